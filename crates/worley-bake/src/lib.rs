@@ -1,0 +1,1 @@
+//! Bakes Worley noise and recipes into images, volumes and materials.

@@ -1,0 +1,37 @@
+//! `cargo xtask`: the repository's chores.
+
+mod setup;
+mod steps;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::Shell;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run the linters and every test, installing what they need
+    Test(steps::Args),
+}
+
+fn main() -> Result<()> {
+    let sh = shell()?;
+    match Task::parse() {
+        Task::Test(args) => steps::run(&sh, &args),
+    }
+}
+
+/// The root of the repository.
+fn root() -> &'static Path {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().expect("xtask is inside the repository")
+}
+
+/// A shell at the root of the repository.
+fn shell() -> Result<Shell> {
+    let sh = Shell::new()?;
+    sh.change_dir(root());
+    Ok(sh)
+}

@@ -1,0 +1,151 @@
+//! Installs what a step needs, unless it is there already.
+//!
+//! Everything but Debian's packages and rustup's targets goes under `target/tools`.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Cmd, Shell, cmd};
+
+/// The version of conda-forge's Rust, which is also the oldest that we support.
+const CONDA_RUST: &str = "1.94.0";
+
+/// Returns the folder `target/tools/NAME`, after `install` has filled it if need be.
+///
+/// It is installed afresh whenever `version` changes, or if the last attempt didn't finish.
+pub fn tool(
+    name: &str,
+    version: &str,
+    install: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let tools = crate::root().join("target/tools");
+    fs::create_dir_all(&tools)?;
+    let tools = if tools.is_symlink() {
+        tools.canonicalize()?
+    } else {
+        tools
+    };
+    let lock = File::create(tools.join(format!("{name}.lock")))?;
+    lock.lock()?;
+
+    let folder = tools.join(name);
+    let stamp = folder.join("installed-version");
+    if fs::read_to_string(&stamp).ok().as_deref() != Some(version) {
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        install(&folder).with_context(|| format!("could not install {name}"))?;
+        fs::write(stamp, version)?;
+    }
+    Ok(folder)
+}
+
+/// Returns a Python that has the tools of `xtask/requirements.txt`. Run them with `-m`.
+pub fn python(sh: &Shell) -> Result<PathBuf> {
+    let (system, inside) = if cfg!(windows) {
+        ("python", "Scripts/python")
+    } else {
+        ("python3", "bin/python")
+    };
+    let requirements = crate::root().join("xtask/requirements.txt");
+    let venv = tool("python", &sh.read_file(&requirements)?, |venv| {
+        if !succeeds(cmd!(sh, "{system} -c 'import ensurepip'")) {
+            debian(sh, &["python3-venv"])?;
+        }
+        cmd!(sh, "{system} -m venv {venv}").run()?;
+        let python = venv.join(inside);
+        let pip = cmd!(
+            sh,
+            "{python} -m pip install --quiet --disable-pip-version-check"
+        );
+        Ok(pip.arg("--requirement").arg(&requirements).run()?)
+    })?;
+    Ok(venv.join(inside))
+}
+
+/// Installs those of Debian's `packages` that are missing.
+pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
+    let installed = |package: &str| {
+        let query = cmd!(sh, "dpkg-query --status {package}")
+            .ignore_stderr()
+            .read();
+        query.is_ok_and(|status| status.contains("Status: install ok installed"))
+    };
+    let missing: &[&str] = &packages
+        .iter()
+        .copied()
+        .filter(|p| !installed(p))
+        .collect::<Vec<_>>();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let advice = format!(
+        "this step needs Debian or Ubuntu, with `apt-get install {}` run as root",
+        missing.join(" ")
+    );
+    ensure!(succeeds(cmd!(sh, "apt-get --version")), "{advice}");
+    let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
+    let apt = |arguments: &[&str]| {
+        let options = ["-qq", "-o", "DPkg::Lock::Timeout=300"];
+        cmd!(
+            sh,
+            "env {sudo...} env DEBIAN_FRONTEND=noninteractive apt-get {options...}"
+        )
+        .args(arguments)
+        .run()
+    };
+    apt(&["update"])
+        .and_then(|()| apt(&[&["install", "--no-install-recommends"], missing].concat()))
+        .context(advice)
+}
+
+/// Returns a `cargo` command that can build for `target`. The caller adds `--target`.
+///
+/// That is the user's own cargo if it has the target or rustup can add it, else conda-forge's.
+pub fn cargo_for<'a>(sh: &'a Shell, target: &str) -> Result<Cmd<'a>> {
+    let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
+    let from_conda = crate::root()
+        .join(format!("target/tools/rust-{target}"))
+        .exists();
+    if Path::new(&libraries).exists()
+        || (!from_conda && succeeds(cmd!(sh, "rustup target add {target}")))
+    {
+        return Ok(cmd!(sh, "cargo"));
+    }
+    let packages = [
+        format!("rust={CONDA_RUST}"),
+        format!("rust-std-{target}={CONDA_RUST}"),
+    ];
+    let bin = conda(sh, &format!("rust-{target}"), &[&packages[0], &packages[1]])
+        .with_context(|| format!("`rustup target add {target}` failed, and so did conda-forge"))?;
+    Ok(sh
+        .cmd(bin.join("cargo"))
+        .env("RUSTC", bin.join("rustc"))
+        .env("RUSTDOC", bin.join("rustdoc")))
+}
+
+/// Installs `packages` from conda-forge as the tool `name`, and returns their `bin` folder.
+pub fn conda(sh: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
+    let prefix = tool(name, &packages.join(" "), |prefix| {
+        ensure!(
+            succeeds(cmd!(sh, "micromamba --version")),
+            "micromamba is not on the PATH"
+        );
+        let create = cmd!(sh, "micromamba create --yes --quiet --prefix {prefix}");
+        Ok(create
+            .args(["--channel", "conda-forge"])
+            .args(packages)
+            .run()?)
+    })?;
+    Ok(prefix.join("bin"))
+}
+
+fn succeeds(command: Cmd) -> bool {
+    command
+        .quiet()
+        .ignore_stdout()
+        .ignore_stderr()
+        .run()
+        .is_ok()
+}

@@ -1,0 +1,60 @@
+//! `cargo xtask test`: one module per step.
+
+mod lint;
+mod neon;
+mod rust;
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use xshell::Shell;
+
+/// A name, a line of help, and what to run.
+type Step = (&'static str, &'static str, fn(&Shell) -> Result<()>);
+
+/// The steps, in the order in which they run.
+#[rustfmt::skip]
+const STEPS: &[Step] = &[
+    ("lint", "rustfmt, clippy and ruff", lint::run),
+    ("rust", "The tests of every crate", rust::run),
+    ("neon", "The pinned values on ARM, under qemu", neon::run),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The steps to run [default: all]
+    #[arg(value_name = "STEP", value_parser = PossibleValuesParser::new(
+        STEPS.iter().map(|(name, help, _)| PossibleValue::new(name).help(help))
+    ))]
+    steps: Vec<String>,
+}
+
+/// Runs the chosen steps, going on after a failure so that one run shows them all.
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    let mut report = String::new();
+    let mut failed = Vec::new();
+    for &(name, help, step) in STEPS {
+        if !args.steps.is_empty() && !args.steps.iter().any(|chosen| chosen == name) {
+            continue;
+        }
+        eprintln!("\n== {name}: {help}");
+        let start = Instant::now();
+        // A copy, so that a step's directory and variables stay its own.
+        let outcome = match step(&sh.clone()) {
+            Ok(()) => "ok",
+            Err(error) => {
+                eprintln!("error: {error:#}");
+                failed.push(name);
+                "FAILED"
+            }
+        };
+        report += &format!(
+            "{name:<12} {outcome:<6} {:>4} s\n",
+            start.elapsed().as_secs()
+        );
+    }
+    eprint!("\n{report}");
+    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+    Ok(())
+}
