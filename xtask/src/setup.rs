@@ -21,11 +21,7 @@ pub fn tool(
 ) -> Result<PathBuf> {
     let tools = crate::root().join("target/tools");
     fs::create_dir_all(&tools)?;
-    let tools = if tools.is_symlink() {
-        tools.canonicalize()?
-    } else {
-        tools
-    };
+    let tools = if tools.is_symlink() { tools.canonicalize()? } else { tools };
     let lock = File::create(tools.join(format!("{name}.lock")))?;
     lock.lock()?;
 
@@ -43,11 +39,8 @@ pub fn tool(
 
 /// Returns a Python that has the tools of `xtask/requirements.txt`. Run them with `-m`.
 pub fn python(sh: &Shell) -> Result<PathBuf> {
-    let (system, inside) = if cfg!(windows) {
-        ("python", "Scripts/python")
-    } else {
-        ("python3", "bin/python")
-    };
+    let (system, inside) =
+        if cfg!(windows) { ("python", "Scripts/python") } else { ("python3", "bin/python") };
     let requirements = crate::root().join("xtask/requirements.txt");
     let venv = tool("python", &sh.read_file(&requirements)?, |venv| {
         if !succeeds(cmd!(sh, "{system} -c 'import ensurepip'")) {
@@ -55,10 +48,7 @@ pub fn python(sh: &Shell) -> Result<PathBuf> {
         }
         cmd!(sh, "{system} -m venv {venv}").run()?;
         let python = venv.join(inside);
-        let pip = cmd!(
-            sh,
-            "{python} -m pip install --quiet --disable-pip-version-check"
-        );
+        let pip = cmd!(sh, "{python} -m pip install --quiet --disable-pip-version-check");
         Ok(pip.arg("--requirement").arg(&requirements).run()?)
     })?;
     Ok(venv.join(inside))
@@ -67,16 +57,10 @@ pub fn python(sh: &Shell) -> Result<PathBuf> {
 /// Installs those of Debian's `packages` that are missing.
 pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
     let installed = |package: &str| {
-        let query = cmd!(sh, "dpkg-query --status {package}")
-            .ignore_stderr()
-            .read();
+        let query = cmd!(sh, "dpkg-query --status {package}").ignore_stderr().read();
         query.is_ok_and(|status| status.contains("Status: install ok installed"))
     };
-    let missing: &[&str] = &packages
-        .iter()
-        .copied()
-        .filter(|p| !installed(p))
-        .collect::<Vec<_>>();
+    let missing: &[&str] = &packages.iter().copied().filter(|p| !installed(p)).collect::<Vec<_>>();
     if missing.is_empty() {
         return Ok(());
     }
@@ -88,12 +72,9 @@ pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
     let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
     let apt = |arguments: &[&str]| {
         let options = ["-qq", "-o", "DPkg::Lock::Timeout=300"];
-        cmd!(
-            sh,
-            "env {sudo...} env DEBIAN_FRONTEND=noninteractive apt-get {options...}"
-        )
-        .args(arguments)
-        .run()
+        cmd!(sh, "env {sudo...} env DEBIAN_FRONTEND=noninteractive apt-get {options...}")
+            .args(arguments)
+            .run()
     };
     apt(&["update"])
         .and_then(|()| apt(&[&["install", "--no-install-recommends"], missing].concat()))
@@ -105,18 +86,13 @@ pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
 /// That is the user's own cargo if it has the target or rustup can add it, else conda-forge's.
 pub fn cargo_for<'a>(sh: &'a Shell, target: &str) -> Result<Cmd<'a>> {
     let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
-    let from_conda = crate::root()
-        .join(format!("target/tools/rust-{target}"))
-        .exists();
+    let from_conda = crate::root().join(format!("target/tools/rust-{target}")).exists();
     if Path::new(&libraries).exists()
         || (!from_conda && succeeds(cmd!(sh, "rustup target add {target}")))
     {
         return Ok(cmd!(sh, "cargo"));
     }
-    let packages = [
-        format!("rust={CONDA_RUST}"),
-        format!("rust-std-{target}={CONDA_RUST}"),
-    ];
+    let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{target}={CONDA_RUST}")];
     let bin = conda(sh, &format!("rust-{target}"), &[&packages[0], &packages[1]])
         .with_context(|| format!("`rustup target add {target}` failed, and so did conda-forge"))?;
     Ok(sh
@@ -128,24 +104,13 @@ pub fn cargo_for<'a>(sh: &'a Shell, target: &str) -> Result<Cmd<'a>> {
 /// Installs `packages` from conda-forge as the tool `name`, and returns their `bin` folder.
 pub fn conda(sh: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
     let prefix = tool(name, &packages.join(" "), |prefix| {
-        ensure!(
-            succeeds(cmd!(sh, "micromamba --version")),
-            "micromamba is not on the PATH"
-        );
+        ensure!(succeeds(cmd!(sh, "micromamba --version")), "micromamba is not on the PATH");
         let create = cmd!(sh, "micromamba create --yes --quiet --prefix {prefix}");
-        Ok(create
-            .args(["--channel", "conda-forge"])
-            .args(packages)
-            .run()?)
+        Ok(create.args(["--channel", "conda-forge"]).args(packages).run()?)
     })?;
     Ok(prefix.join("bin"))
 }
 
 fn succeeds(command: Cmd) -> bool {
-    command
-        .quiet()
-        .ignore_stdout()
-        .ignore_stderr()
-        .run()
-        .is_ok()
+    command.quiet().ignore_stdout().ignore_stderr().run().is_ok()
 }

@@ -10,10 +10,6 @@ pub fn run(sh: &Shell) -> Result<()> {
     let python = setup::python(sh)?;
     cmd!(sh, "{python} -m ruff format --check --no-cache").run()?;
     cmd!(sh, "{python} -m ruff check --no-cache").run()?;
-    cmd!(
-        sh,
-        "cargo clippy --release --workspace --all-targets -- -D warnings"
-    )
-    .run()?;
+    cmd!(sh, "cargo clippy --release --workspace --all-targets -- -D warnings").run()?;
     Ok(())
 }

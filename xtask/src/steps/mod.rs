@@ -49,10 +49,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
                 "FAILED"
             }
         };
-        report += &format!(
-            "{name:<12} {outcome:<6} {:>4} s\n",
-            start.elapsed().as_secs()
-        );
+        report += &format!("{name:<12} {outcome:<6} {:>4} s\n", start.elapsed().as_secs());
     }
     eprint!("\n{report}");
     ensure!(failed.is_empty(), "failed: {}", failed.join(", "));

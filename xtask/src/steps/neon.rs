@@ -13,33 +13,18 @@ pub fn run(sh: &Shell) -> Result<()> {
     let test = if ARCH == "aarch64" {
         cmd!(sh, "cargo test")
     } else {
-        setup::debian(
-            sh,
-            &[
-                "qemu-user",
-                "gcc-aarch64-linux-gnu",
-                "libc6-dev-arm64-cross",
-            ],
-        )?;
+        setup::debian(sh, &["qemu-user", "gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross"])?;
         let variable = "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU";
         setup::cargo_for(sh, TARGET)?
             .args(["test", "--target", TARGET])
             .env(format!("{variable}_LINKER"), "aarch64-linux-gnu-gcc")
-            .env(
-                format!("{variable}_RUNNER"),
-                "qemu-aarch64 -L /usr/aarch64-linux-gnu",
-            )
+            .env(format!("{variable}_RUNNER"), "qemu-aarch64 -L /usr/aarch64-linux-gnu")
     };
-    let output = test
-        .args(["--release", "-p", "worley", "--tests", "pinned"])
-        .ignore_status()
-        .output()?;
+    let output =
+        test.args(["--release", "-p", "worley", "--tests", "pinned"]).ignore_status().output()?;
     let report = String::from_utf8_lossy(&output.stdout);
     eprint!("{}{report}", String::from_utf8_lossy(&output.stderr));
     ensure!(output.status.success(), "the pinned tests fail on NEON");
-    ensure!(
-        report.contains("... ok"),
-        "no test has `pinned` in its name"
-    );
+    ensure!(report.contains("... ok"), "no test has `pinned` in its name");
     Ok(())
 }

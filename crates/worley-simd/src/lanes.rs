@@ -1,0 +1,75 @@
+//! Vectors of the CPU's own width, and ways in and out of them.
+
+use fearless_simd::prelude::*;
+
+/// A vector of `f32`.
+pub type F32s<S> = <S as Simd>::f32s;
+/// A vector of `u32`.
+pub type U32s<S> = <S as Simd>::u32s;
+/// A vector of `i32`.
+pub type I32s<S> = <S as Simd>::i32s;
+/// The result of comparing vectors of 32-bit lanes.
+pub type Mask<S> = <S as Simd>::mask32s;
+
+/// A number that can fill a lane.
+pub trait Element: Copy {
+    /// The vector of these.
+    type Vector<S: Simd>: SimdBase<S, Element = Self>;
+}
+
+impl Element for f32 {
+    type Vector<S: Simd> = S::f32s;
+}
+
+impl Element for u32 {
+    type Vector<S: Simd> = S::u32s;
+}
+
+impl Element for i32 {
+    type Vector<S: Simd> = S::i32s;
+}
+
+/// How many 32-bit lanes a vector has: 4, 8 or 16.
+#[inline(always)]
+pub const fn lanes<S: Simd>() -> usize {
+    F32s::<S>::LEN
+}
+
+/// `value` in every lane.
+#[inline(always)]
+pub fn splat<S: Simd, T: Element>(simd: S, value: T) -> T::Vector<S> {
+    T::Vector::<S>::splat(simd, value)
+}
+
+/// The vector that starts at `from[at]`.
+#[inline(always)]
+pub fn load<S: Simd, T: Element>(simd: S, from: &[T], at: usize) -> T::Vector<S> {
+    T::Vector::<S>::from_slice(simd, &from[at..][..lanes::<S>()])
+}
+
+/// Writes `vector` from `to[at]` on.
+#[inline(always)]
+pub fn store<S: Simd, V: SimdBase<S>>(vector: V, to: &mut [V::Element], at: usize) {
+    vector.store_slice(&mut to[at..][..V::LEN]);
+}
+
+#[doc(hidden)]
+#[inline(always)]
+pub fn array_from<T: Copy, const N: usize>(mut item: impl FnMut(usize) -> T) -> [T; N] {
+    let mut items = [item(0); N];
+    for index in 1..N {
+        items[index] = item(index);
+    }
+    items
+}
+
+/// `std::array::from_fn`, but certain to be inlined: `each!(|axis| a[axis] - b[axis])`.
+#[macro_export]
+macro_rules! each {
+    (|$index:pat_param| $item:expr) => {
+        $crate::array_from(
+            #[inline(always)]
+            |$index| $item,
+        )
+    };
+}

@@ -1,0 +1,168 @@
+//! Choosing an instruction set at run time.
+
+use std::{fmt, str::FromStr};
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+use fearless_simd::x86;
+
+/// An instruction set that this CPU can run. Every level gives the same bits.
+#[derive(Clone, Copy)]
+pub struct Level(#[doc(hidden)] pub Token);
+
+/// Proof that the CPU has a level. Plain SSE2 is left out: the compiler makes it of `Scalar`.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub enum Token {
+    Scalar(fearless_simd::Fallback),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Sse4(x86::Sse4_2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx2(x86::Avx2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx512(x86::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::aarch64::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Wasm(fearless_simd::wasm32::WasmSimd128),
+}
+
+impl Level {
+    /// The fastest level on this CPU.
+    #[inline]
+    pub fn best() -> Self {
+        Self::detect().last().expect("every CPU runs scalar code")
+    }
+
+    /// Every level on this CPU, slowest first.
+    pub fn available() -> Vec<Self> {
+        Self::detect().collect()
+    }
+
+    #[inline]
+    fn detect() -> impl Iterator<Item = Self> {
+        #[allow(unused_variables, reason = "some targets have only the scalar level")]
+        let cpu = fearless_simd::Level::new();
+        let tokens = [
+            Some(Token::Scalar(fearless_simd::Fallback::new())),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            cpu.as_sse4_2().map(Token::Sse4),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            cpu.as_avx2().map(Token::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            cpu.as_avx512().map(Token::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            cpu.as_neon().map(Token::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            cpu.as_wasm_simd128().map(Token::Wasm),
+        ];
+        tokens.into_iter().flatten().map(Self)
+    }
+
+    fn name(self) -> &'static str {
+        match self.0 {
+            Token::Scalar(_) => "scalar",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Token::Sse4(_) => "sse4",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Token::Avx2(_) => "avx2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Token::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Token::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Token::Wasm(_) => "wasm",
+        }
+    }
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self::best()
+    }
+}
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Level {
+    type Err = UnknownLevel;
+
+    fn from_str(name: &str) -> Result<Self, UnknownLevel> {
+        Self::detect().find(|level| level.name() == name).ok_or(UnknownLevel)
+    }
+}
+
+/// The name of a level that this CPU lacks, or of none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct UnknownLevel;
+
+impl fmt::Display for UnknownLevel {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names: Vec<_> = Level::detect().map(Level::name).collect();
+        write!(f, "this CPU runs {}", names.join(", "))
+    }
+}
+
+impl std::error::Error for UnknownLevel {}
+
+/// Runs an expression compiled for a [`Level`]: `dispatch!(level, simd => kernel(simd, data))`.
+#[cfg(not(worley_avx2_only))]
+#[macro_export]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $body:expr) => {
+        match $level.0 {
+            $crate::Token::Scalar($simd) => $crate::vectorize!($simd => $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::Token::Sse4($simd) => $crate::vectorize!($simd => $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::Token::Avx2($simd) => $crate::vectorize!($simd => $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::Token::Avx512($simd) => $crate::vectorize!($simd => $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::Token::Neon($simd) => $crate::vectorize!($simd => $body),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::Token::Wasm($simd) => $crate::vectorize!($simd => $body),
+        }
+    };
+}
+
+/// With `--cfg worley_avx2_only` every level runs as AVX2, which builds four times as fast while
+/// you work on a kernel.
+#[cfg(worley_avx2_only)]
+#[macro_export]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $body:expr) => {{
+        let $simd = match $level.0 {
+            $crate::Token::Avx2(token) => token,
+            _ => $crate::fearless_simd::Level::new().as_avx2().expect("this build needs AVX2"),
+        };
+        $crate::vectorize!($simd => $body)
+    }};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! vectorize {
+    ($simd:ident => $body:expr) => {
+        $crate::fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}

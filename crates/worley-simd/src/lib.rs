@@ -1,0 +1,24 @@
+//! SIMD dispatch and lane maths that give the same bits on every CPU.
+//!
+//! This is the layer between [`fearless_simd`] and the `worley` crates. It leaves out what differs
+//! between instruction sets: fused multiply-add, approximate reciprocals, the platform's `sin` and
+//! `exp`, and the hardware's `min` and `max` on NaN and ±0.
+//!
+//! Everything that touches a vector must be inlined into a [`dispatch!`] or a `#[simd]` function.
+//! A call that is not runs about twenty times slower, with no warning.
+
+mod lanes;
+mod level;
+mod maths;
+
+pub use fearless_simd;
+pub use lanes::{Element, F32s, I32s, Mask, U32s, array_from, lanes, load, splat, store};
+pub use level::{Level, Token, UnknownLevel};
+pub use maths::{exp2, greatest, least, log2, max, min, sin_turns};
+
+/// The vector traits, the vector types and the functions that move data in and out of them.
+pub mod prelude {
+    pub use crate::lanes::{F32s, I32s, Mask, U32s, lanes, load, splat, store};
+    pub use crate::{dispatch, each};
+    pub use fearless_simd::prelude::*;
+}

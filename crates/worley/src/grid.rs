@@ -1,0 +1,130 @@
+/// Evenly spaced samples, addressed by integer index.
+///
+/// Sample `i` of an axis lies at `origin + (i + 0.5) * step`, in cells. It is computed from the
+/// index, so a [`chunk`](Self::chunk) has exactly the samples of the grid that it came from. In a
+/// buffer, x varies fastest.
+///
+/// ```
+/// use worley::Grid;
+///
+/// let image = Grid::new([1024, 512], 1.0 / 64.0); // 64 samples for each cell
+/// let slice = image.with_origin([0.0, 0.0, 2.5]); // the plane z = 2.5 of 3D noise
+/// let far = slice.chunk([-1_000_000, 0], [64, 64]);
+/// assert_eq!((far.dimensions(), far.len()), (3, 4096));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    axes: usize,
+    dimensions: usize,
+    start: [i64; 4],
+    size: [usize; 4],
+    origin: [f64; 4],
+    step: [f64; 4],
+}
+
+impl Grid {
+    /// A grid with `size` samples along each axis, `step` cells apart, with a corner at the origin.
+    ///
+    /// # Panics
+    /// Unless `size` has 1 to 4 axes.
+    #[track_caller]
+    pub fn new(size: impl AsRef<[usize]>, step: f64) -> Self {
+        let axes = size.as_ref().len();
+        assert!((1..=4).contains(&axes), "a grid has 1 to 4 axes, not {axes}");
+        let mut grid = Self {
+            axes,
+            dimensions: axes.max(2),
+            start: [0; 4],
+            size: [1; 4],
+            origin: [0.0; 4],
+            step: [0.0; 4],
+        };
+        grid.size[..axes].copy_from_slice(size.as_ref());
+        grid.step[..axes].fill(step);
+        grid
+    }
+
+    /// Sets the distance between samples along each axis, in cells.
+    ///
+    /// # Panics
+    /// Unless there is one step for each axis.
+    #[must_use]
+    #[track_caller]
+    pub fn with_step(mut self, step: impl AsRef<[f64]>) -> Self {
+        assert_eq!(step.as_ref().len(), self.axes, "a grid needs one step for each axis");
+        self.step[..self.axes].copy_from_slice(step.as_ref());
+        self
+    }
+
+    /// Moves the corner of sample 0. With more coordinates than the grid has axes, the grid is a
+    /// slice through noise of that many dimensions, at exactly those further coordinates.
+    ///
+    /// # Panics
+    /// With fewer coordinates than axes, or more than 4.
+    #[must_use]
+    #[track_caller]
+    pub fn with_origin(mut self, origin: impl AsRef<[f64]>) -> Self {
+        let (count, axes) = (origin.as_ref().len(), self.axes);
+        assert!(
+            (axes..=4).contains(&count),
+            "an origin needs {axes} to 4 coordinates, not {count}"
+        );
+        self.dimensions = count.max(2);
+        self.origin = [0.0; 4];
+        self.origin[..count].copy_from_slice(origin.as_ref());
+        self
+    }
+
+    /// The `size` samples from index `start` on. They may lie outside this grid, at any index.
+    ///
+    /// # Panics
+    /// Unless `start` and `size` have one item for each axis.
+    #[must_use]
+    #[track_caller]
+    pub fn chunk(&self, start: impl AsRef<[i64]>, size: impl AsRef<[usize]>) -> Self {
+        let (start, size) = (start.as_ref(), size.as_ref());
+        assert!(
+            start.len() == self.axes && size.len() == self.axes,
+            "a chunk needs one start and one size for each axis"
+        );
+        let mut chunk = *self;
+        for axis in 0..self.axes {
+            chunk.start[axis] = self.start[axis].saturating_add(start[axis]);
+            chunk.size[axis] = size[axis];
+        }
+        chunk
+    }
+
+    /// The number of samples along each axis.
+    pub fn size(&self) -> &[usize] {
+        &self.size[..self.axes]
+    }
+
+    /// How many coordinates each sample has.
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
+    }
+
+    /// The number of samples, or `usize::MAX` if there are more.
+    pub fn len(&self) -> usize {
+        self.size.iter().fold(1, |len, &size| len.saturating_mul(size))
+    }
+
+    /// Whether there are no samples.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Where the samples with this index along this axis lie, in cells.
+    #[inline(always)]
+    pub fn coordinate(&self, axis: usize, index: usize) -> f64 {
+        self.coordinate_from(axis, index, 0)
+    }
+
+    /// The coordinate at `index + ahead`, in a form that vectorises over `ahead`.
+    #[inline(always)]
+    pub(crate) fn coordinate_from(&self, axis: usize, index: usize, ahead: i32) -> f64 {
+        let index = self.start[axis] as f64 + index as f64 + f64::from(ahead);
+        self.origin[axis] + (index + 0.5) * self.step[axis]
+    }
+}

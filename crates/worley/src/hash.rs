@@ -1,0 +1,69 @@
+//! The hash behind every point, id and gradient. docs/pattern.md defines it.
+
+use worley_simd::prelude::*;
+
+const GOLDEN: u32 = 0x9E37_79B9;
+const STRIDE: [u32; 4] = [0x8DA6_B343, 0xD816_3841, 0xCB1A_B31F, 0x9F6A_BC1D];
+const MIXERS: [u32; 2] = [0x21F0_AAAD, 0x735A_2D97];
+
+/// A multiplier whose powers spread one key evenly over several dimensions.
+const SPREAD: u32 = 0x93D7_65DD;
+
+#[inline(always)]
+const fn mix(mut h: u32) -> u32 {
+    h = (h ^ (h >> 16)).wrapping_mul(MIXERS[0]);
+    h = (h ^ (h >> 15)).wrapping_mul(MIXERS[1]);
+    h ^ (h >> 15)
+}
+
+/// Random value number `n` of the point with this `id`, uniform in `0..1`.
+///
+/// Values with different `n` are independent of each other and of where the point lies.
+#[inline(always)]
+pub const fn random(id: u32, n: u32) -> f32 {
+    let bits = mix(id.wrapping_add(n.wrapping_add(1).wrapping_mul(GOLDEN)));
+    (bits >> 8) as i32 as f32 / (1 << 24) as f32
+}
+
+/// What makes one seed's and one stream's hash of an axis differ from another's.
+#[inline(always)]
+pub(crate) const fn salt(seed: u32, stream: u32, axis: usize) -> u32 {
+    mix(mix(seed).wrapping_add((4 * stream + axis as u32 + 1).wrapping_mul(GOLDEN)))
+}
+
+/// A point's id, from its cell's key and hash along x.
+#[inline(always)]
+pub(crate) const fn id(key: u32, x_hash: u32, slot: u32) -> u32 {
+    // A key is odd: the hash along x brings the 32nd bit.
+    mix(key.wrapping_add(x_hash >> 1).wrapping_add(slot.wrapping_mul(GOLDEN)))
+}
+
+/// The hash of `cell + step` along one axis. A cell's key is the product of these.
+///
+/// Calls that differ only in a constant `step` share their first multiplication.
+#[inline(always)]
+pub(crate) fn axis<S: Simd>(axis: usize, cell: U32s<S>, step: u32, salt: U32s<S>) -> U32s<S> {
+    let h = cell * STRIDE[axis] + salt + step.wrapping_mul(STRIDE[axis]);
+    let h = (h ^ (h >> 16)) * MIXERS[0];
+    (h ^ (h >> 15)) | 1
+}
+
+/// Field number `n` of a key. Only its high bits are random.
+#[inline(always)]
+pub(crate) fn field<S: Simd>(key: U32s<S>, n: usize) -> U32s<S> {
+    const POWERS: [u32; 16] = {
+        let (mut powers, mut n) = ([1u32; 16], 1);
+        while n < 16 {
+            powers[n] = powers[n - 1].wrapping_mul(SPREAD);
+            n += 1;
+        }
+        powers
+    };
+    key * POWERS[n]
+}
+
+/// The key of a cell's next point.
+#[inline(always)]
+pub(crate) fn next<S: Simd>(key: U32s<S>) -> U32s<S> {
+    (key ^ ((key >> 16) << 1)) * MIXERS[1]
+}

@@ -1,0 +1,239 @@
+//! Where the points of one octave lie.
+
+use worley_simd::{prelude::*, sin_turns};
+
+use crate::{Layout, Settings, hash};
+
+/// Coordinates within a cell come out with this added. Floats from 8 to 16 are 2⁻²⁰ apart, so
+/// hash bits make one without a conversion, and any sum that lands there is snapped for free.
+pub(crate) const BIAS: f32 = 8.0;
+
+/// `ceil(exp(-mean) * 2^28)` for a mean of 1 to 8: the share of Poisson cells with no point.
+const EMPTY_SHARE: [u32; 8] =
+    [98_751_886, 36_328_789, 13_364_615, 4_916_567, 1_808_704, 665_385, 244_782, 90_051];
+
+/// The hash of one seed and stream over a lattice that may repeat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hasher {
+    pub stream: u32,
+    pub salts: [u32; 4],
+    pub period: [u32; 4],
+}
+
+impl Hasher {
+    #[inline]
+    pub fn new(seed: u32, stream: u32, period: [u32; 4]) -> Self {
+        Self { stream, salts: each!(|axis| hash::salt(seed, stream, axis)), period }
+    }
+
+    /// The salts of the samples from `at` on: from their own seeds, if they have them.
+    #[inline(always)]
+    pub fn salts<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        seeds: Option<&[u32]>,
+        at: usize,
+    ) -> [U32s<S>; D] {
+        let Some(seeds) = seeds else { return each!(|axis| splat(simd, self.salts[axis])) };
+        let seeds = load(simd, seeds, at);
+        each!(|axis| {
+            let mut salts = seeds;
+            for salt in salts.as_mut_slice() {
+                *salt = hash::salt(*salt, self.stream, axis);
+            }
+            salts
+        })
+    }
+
+    /// Reduces cells, which are signed, to `0..period`.
+    #[inline(always)]
+    pub fn wrap<S: Simd>(&self, simd: S, axis: usize, cell: U32s<S>) -> U32s<S> {
+        let period = self.period[axis];
+        if period & period.wrapping_sub(1) == 0 {
+            // A power of two, or no period at all, which is 2³².
+            return cell & period.wrapping_sub(1);
+        }
+        let (mut cell, period): (I32s<S>, _) = (cell.cast_signed(), period as i32);
+        loop {
+            // The quotient of a far cell is inexact, and leaves a near one for the next round.
+            let tiles = (cell.to_float::<F32s<S>>() * (1.0 / period as f32)).floor();
+            cell -= tiles.to_int::<I32s<S>>() * period;
+            cell += (cell >> 31) & period;
+            let reduced = cell.cast_unsigned().min(cell.cast_unsigned() - period as u32);
+            if reduced.simd_lt(splat(simd, period as u32)).all_true() {
+                return reduced;
+            }
+        }
+    }
+
+    /// The hashes of `W` cells in a row along an axis.
+    #[inline(always)]
+    pub fn run<S: Simd, const W: usize>(
+        &self,
+        simd: S,
+        axis: usize,
+        first: U32s<S>,
+        salt: U32s<S>,
+    ) -> [U32s<S>; W] {
+        if self.period[axis] == 0 {
+            return each!(|step| hash::axis::<S>(axis, first, step as u32, salt));
+        }
+        let mut cell = self.wrap(simd, axis, first);
+        each!(|_| {
+            let hash = hash::axis::<S>(axis, cell, 0, salt);
+            cell = (cell + 1).min(cell + 1 - self.period[axis]);
+            hash
+        })
+    }
+
+    /// What a cell's coordinate on one axis contributes to it.
+    #[inline(always)]
+    pub fn line<S: Simd>(&self, simd: S, axis: usize, cell: U32s<S>, salt: U32s<S>) -> Line<S> {
+        let wrapped = self.wrap(simd, axis, cell);
+        Line { wrapped, hash: hash::axis::<S>(axis, wrapped, 0, salt) }
+    }
+}
+
+/// One coordinate of a cell in each lane, reduced by the period, and its hash.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<S: Simd> {
+    pub wrapped: U32s<S>,
+    pub hash: U32s<S>,
+}
+
+/// One octave's points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lattice {
+    pub hasher: Hasher,
+    pub layout: Layout,
+    pub points: u32,
+    pub jitter: f32,
+    /// The phase, where 2³² is a whole turn.
+    pub phase: Option<u32>,
+}
+
+impl Lattice {
+    #[inline]
+    pub fn new(settings: &Settings, stream: u32, period: [u32; 4]) -> Self {
+        let Settings { seed, layout, points, jitter, .. } = *settings;
+        let turn =
+            |phase: f32| ((f64::from(phase) * 1_048_576.0).round_ties_even() as i64 as u32) << 12;
+        let hasher = Hasher::new(seed, stream, period);
+        Self { hasher, layout, points, jitter, phase: settings.phase.map(turn) }
+    }
+
+    /// Whether each cell has just one point, which stands still and stays inside it.
+    #[inline(always)]
+    pub fn is_simple(&self) -> bool {
+        self.layout == Layout::Grid && self.points == 1 && self.phase.is_none()
+    }
+
+    /// How far every point keeps from its cell's walls across an axis. Negative if it may leave.
+    #[inline(always)]
+    pub fn inset(&self, axis: usize) -> f32 {
+        let slide = match (self.layout, axis) {
+            (Layout::Hex, 0) if self.hasher.period[1..].iter().any(|period| period % 2 == 1) => 0.5,
+            (Layout::Hex, 0) => 0.25,
+            _ => 0.0,
+        };
+        0.5 - 0.5 * self.jitter - slide
+    }
+
+    /// A still point's coordinate in its cell, plus [`BIAS`]. Full jitter needs no `SCALE`.
+    #[inline(always)]
+    pub fn still<S: Simd, const SCALE: bool>(&self, key: U32s<S>, axis: usize) -> F32s<S> {
+        let anywhere = unit::<S>(hash::field::<S>(key, axis));
+        if SCALE { (anywhere - (BIAS + 0.5)) * self.jitter + (BIAS + 0.5) } else { anywhere }
+    }
+
+    #[inline(always)]
+    fn coordinate<S: Simd>(&self, simd: S, key: U32s<S>, axis: usize) -> F32s<S> {
+        let Some(phase) = self.phase else { return self.still::<S, true>(key, axis) };
+        let turns = unit::<S>(hash::field::<S>(key, axis) + phase);
+        sin_turns(simd, turns) * (0.5 * self.jitter) + (BIAS + 0.5)
+    }
+
+    /// How far the hex layout slides a row along x.
+    #[inline(always)]
+    fn slide<S: Simd, const D: usize>(&self, simd: S, cell: &[Line<S>; D]) -> F32s<S> {
+        let mut slide = splat(simd, 1u32 << 18);
+        for axis in 1..D {
+            let period = self.hasher.period[axis];
+            let shortfall = if period % 2 == 1 { (1 << 19) / period } else { 0 };
+            slide += cell[axis].wrapped * ((1 << 19) - shortfall);
+        }
+        unit::<S>(slide << 12) - (BIAS + 0.5)
+    }
+
+    /// Visits the slots of one cell in each lane, with the slot's number, its point's place in the
+    /// cell and the lanes whose cell has that many points.
+    #[inline(always)]
+    pub fn visit<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        cell: &[Line<S>; D],
+        mut visitor: impl FnMut(u32, [F32s<S>; D], Mask<S>),
+    ) {
+        let mut key = cell[0].hash;
+        for line in &cell[1..] {
+            key *= line.hash;
+        }
+        let poisson = self.layout == Layout::Poisson;
+        let mut draw: I32s<S> = (key >> 4).cast_signed();
+        let mut share = EMPTY_SHARE[(self.points as usize - 1) & 7];
+        for slot in 0.. {
+            let mut present = Mask::<S>::splat(simd, true);
+            if poisson {
+                draw -= share as i32;
+                present = draw.simd_ge(0);
+                if slot == 0 {
+                    present |= self.anchors_small_tile(simd, cell);
+                }
+                if share == 0 || present.all_false() {
+                    return;
+                }
+                share = share * self.points / (slot + 1);
+            } else if slot == self.points {
+                return;
+            }
+            if poisson || slot > 0 {
+                key = hash::next::<S>(key);
+            }
+            let mut place: [F32s<S>; D] = each!(|axis| self.coordinate(simd, key, axis) - BIAS);
+            if self.layout == Layout::Hex {
+                place[0] += self.slide(simd, cell);
+            }
+            visitor(slot, place, present);
+        }
+    }
+
+    /// The lanes whose cell must hold a point, lest a small Poisson tile have none at all.
+    #[inline(always)]
+    fn anchors_small_tile<S: Simd, const D: usize>(&self, simd: S, cell: &[Line<S>; D]) -> Mask<S> {
+        let cells = self.hasher.period[..D].iter().fold(1u32, |cells, &n| cells.saturating_mul(n));
+        let mut anchors = Mask::<S>::splat(simd, (1..64).contains(&cells));
+        for line in cell {
+            anchors &= line.wrapped.simd_eq(0);
+        }
+        anchors
+    }
+
+    /// The ids of the points in these cells and slots.
+    #[inline(always)]
+    pub fn ids<S: Simd, const D: usize>(cell: &[Line<S>; D], slots: U32s<S>) -> U32s<S> {
+        let mut ids = cell[0].hash;
+        for line in &cell[1..] {
+            ids *= line.hash;
+        }
+        for lane in 0..lanes::<S>() {
+            ids[lane] = hash::id(ids[lane], cell[0].hash[lane], slots[lane]);
+        }
+        ids
+    }
+}
+
+/// The top 20 bits as a fraction, plus [`BIAS`].
+#[inline(always)]
+fn unit<S: Simd>(bits: U32s<S>) -> F32s<S> {
+    F32s::<S>::from_bits((bits >> 12) | BIAS.to_bits())
+}

@@ -1,0 +1,40 @@
+use std::{fmt, str::FromStr};
+
+use crate::Error;
+
+/// How points are scattered over the lattice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Layout {
+    /// The same number of points in every cell.
+    #[default]
+    Grid,
+    /// As `Grid`, with alternate rows half a cell apart: a honeycomb at low jitter. In 3D and 4D,
+    /// alternate layers are staggered too.
+    Hex,
+    /// A Poisson-distributed number of points in each cell, so that no trace of the lattice is left.
+    Poisson,
+}
+
+impl Layout {
+    /// The names that `parse` takes.
+    pub const NAMES: &[&str] = &["grid", "hex", "poisson"];
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize])
+    }
+}
+
+impl FromStr for Layout {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text {
+            "grid" => Ok(Self::Grid),
+            "hex" => Ok(Self::Hex),
+            "poisson" => Ok(Self::Poisson),
+            _ => Err(Error::not_one_of("layout", Self::NAMES, text)),
+        }
+    }
+}

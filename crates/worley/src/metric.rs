@@ -1,0 +1,126 @@
+use std::{fmt, str::FromStr};
+
+use worley_simd::{exp2, greatest, least, log2, prelude::*};
+
+use crate::Error;
+
+/// How distance is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Metric {
+    /// Along a straight line: round contours and straight borders.
+    #[default]
+    Euclidean,
+    /// The sum over the axes: diamond contours.
+    Manhattan,
+    /// The largest of the axes: square contours.
+    Chebyshev,
+    /// `(Σ |d|^p)^(1/p)` for `p ≥ 1`: Manhattan at 1, Euclidean at 2, and towards Chebyshev above.
+    Minkowski(f32),
+}
+
+impl Metric {
+    /// The names that `parse` takes, where `P` stands for a number.
+    pub const NAMES: &[&str] = &["euclidean", "manhattan", "chebyshev", "minkowski:P"];
+
+    /// The plainest name for this metric.
+    pub(crate) fn validated(self) -> Result<Self, Error> {
+        match self {
+            Self::Minkowski(1.0) => Ok(Self::Manhattan),
+            Self::Minkowski(2.0) => Ok(Self::Euclidean),
+            Self::Minkowski(p) if !(p >= 1.0 && p.is_finite()) => Err(Self::bad_exponent(p)),
+            metric => Ok(metric),
+        }
+    }
+
+    fn bad_exponent(p: impl fmt::Debug) -> Error {
+        Error::option("metric", format!("minkowski:P needs a finite P of 1 or more, not {p:?}"))
+    }
+
+    /// What points are ranked by: the distance, squared if it is Euclidean.
+    #[inline(always)]
+    pub(crate) fn rank<S: Simd, const D: usize>(self, simd: S, offset: [F32s<S>; D]) -> F32s<S> {
+        match self {
+            Self::Euclidean => dot(offset, offset),
+            Self::Manhattan => sum::<S, _, D>(each!(|axis| offset[axis].abs())),
+            Self::Chebyshev | Self::Minkowski(_) => {
+                // Sorting sets the largest aside: its term is exactly one.
+                let mut sizes: [F32s<S>; D] = each!(|axis| offset[axis].abs());
+                for axis in 1..D {
+                    let (a, b) = (sizes[0], sizes[axis]);
+                    (sizes[0], sizes[axis]) = (greatest(a, b), least(a, b));
+                }
+                let Self::Minkowski(p) = self else { return sizes[0] };
+                // Dividing by the largest keeps every power within range, whatever `p` is.
+                let largest = greatest(sizes[0], splat(simd, f32::MIN_POSITIVE));
+                let mut total = splat(simd, 1.0f32);
+                for &size in &sizes[1..] {
+                    // A tiny term changes nothing, and a subnormal one would be slow.
+                    let exponent = log2(simd, size / largest) * p;
+                    total += exp2(simd, worley_simd::max(exponent, splat(simd, -60.0f32)));
+                }
+                sizes[0] * exp2(simd, log2(simd, total) * (1.0 / p))
+            }
+        }
+    }
+
+    /// The rank of a point at `distance`.
+    #[inline(always)]
+    pub(crate) fn rank_of<T: Copy + std::ops::Mul<Output = T>>(self, distance: T) -> T {
+        if matches!(self, Self::Euclidean) { distance * distance } else { distance }
+    }
+
+    /// The distance of a point of `rank`.
+    #[inline(always)]
+    pub(crate) fn distance_of<S: Simd, V: SimdFloat<S>>(self, rank: V) -> V {
+        if matches!(self, Self::Euclidean) { rank.sqrt() } else { rank }
+    }
+}
+
+/// Adds the axes in the order w, z, x, y. With y last, a grid reuses the rest from row to row.
+#[inline(always)]
+pub(crate) fn sum<S: Simd, V: SimdFloat<S>, const D: usize>(terms: [V; D]) -> V {
+    sum_without_y(terms) + terms[1]
+}
+
+/// All of [`sum`] but its last addition.
+#[inline(always)]
+pub(crate) fn sum_without_y<S: Simd, V: SimdFloat<S>, const D: usize>(terms: [V; D]) -> V {
+    match D {
+        2 => terms[0],
+        3 => terms[D - 1] + terms[0],
+        _ => terms[D - 1] + terms[D - 2] + terms[0],
+    }
+}
+
+#[inline(always)]
+pub(crate) fn dot<S: Simd, V: SimdFloat<S>, const D: usize>(a: [V; D], b: [V; D]) -> V {
+    sum::<S, V, D>(each!(|axis| a[axis] * b[axis]))
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Euclidean => f.pad("euclidean"),
+            Self::Manhattan => f.pad("manhattan"),
+            Self::Chebyshev => f.pad("chebyshev"),
+            Self::Minkowski(p) => f.pad(&format!("minkowski:{p}")),
+        }
+    }
+}
+
+impl FromStr for Metric {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match (text, text.strip_prefix("minkowski:")) {
+            ("euclidean", _) => Ok(Self::Euclidean),
+            ("manhattan", _) => Ok(Self::Manhattan),
+            ("chebyshev", _) => Ok(Self::Chebyshev),
+            (_, Some(p)) => {
+                let metric = Self::Minkowski(p.trim().parse().map_err(|_| Self::bad_exponent(p))?);
+                metric.validated().and(Ok(metric))
+            }
+            _ => Err(Error::not_one_of("metric", Self::NAMES, text)),
+        }
+    }
+}

@@ -1,0 +1,392 @@
+//! Positions in the form that every search takes: a lattice corner and a snapped fraction.
+//!
+//! Splitting them before anything else is what keeps far positions exact, and makes every way of
+//! giving a position the same.
+
+use std::ops::{Deref, DerefMut};
+
+use fearless_simd_macros::simd;
+use worley_simd::{Level, prelude::*};
+
+use crate::fractal::Octave;
+use crate::samples::{Lines, Points};
+
+/// Samples must lie within this many cells of the origin, on every axis. Elsewhere, and at NaN,
+/// every float result is NaN and every integer result is 0.
+pub const MAX_COORDINATE: f64 = 2e9;
+
+/// How many samples are worked on at a time.
+pub(crate) const BATCH: usize = 1024;
+
+/// The lanes of the widest vector. Arrays are padded to a multiple of it.
+pub(crate) const WIDE: usize = 16;
+
+/// Added to a number within ±4, rounds it to a multiple of 2⁻²⁰.
+const SNAP_F32: f32 = 12.0;
+
+/// Added to a number within ±2³¹, leaves it in the low 52 bits with 20 of them fractional.
+const SNAP_F64: f64 = 1.5 * (1u64 << 32) as f64;
+
+/// One number for each sample of a batch, with room to write a vector past the end.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Plane<T>([T; BATCH + WIDE]);
+
+impl<T: Copy + Default> Default for Plane<T> {
+    fn default() -> Self {
+        Self([T::default(); BATCH + WIDE])
+    }
+}
+
+impl<T> Deref for Plane<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Plane<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
+
+/// Coordinates along one axis. The last one is repeated up to a multiple of [`WIDE`].
+#[derive(Default)]
+pub(crate) struct Axis {
+    pub len: usize,
+    /// The nearest whole number, as the bits of an `i32`.
+    pub corner: Plane<u32>,
+    /// The rest: within ±½, and a multiple of 2⁻²⁰.
+    pub fraction: Plane<f32>,
+}
+
+/// Up to [`BATCH`] samples; or the coordinates along each axis of a block of a grid.
+#[derive(Default)]
+pub(crate) struct Positions {
+    pub dimensions: usize,
+    pub axes: [Axis; 4],
+}
+
+/// One coordinate, split. It must be in range.
+#[inline(always)]
+pub(crate) fn split(coordinate: f64) -> (u32, f32) {
+    let fixed = (coordinate + SNAP_F64).to_bits();
+    let corner = (fixed.wrapping_add(1 << 19) >> 20) as u32 ^ (1 << 31);
+    (corner, ((fixed as u32) << 12) as i32 as f32 * (1.0 / (1u64 << 32) as f32))
+}
+
+#[inline(always)]
+pub(crate) fn in_range(coordinate: f64) -> bool {
+    coordinate.abs() <= MAX_COORDINATE
+}
+
+impl Axis {
+    /// The coordinates from `at` on, measured from `origin`: exactly, up to 16 cells away.
+    #[inline(always)]
+    pub fn local<S: Simd>(&self, simd: S, at: usize, origin: u32) -> F32s<S> {
+        let cells: I32s<S> = (load(simd, &self.corner, at) - origin).cast_signed();
+        cells.to_float::<F32s<S>>() + load(simd, &self.fraction, at)
+    }
+
+    #[inline(always)]
+    pub fn coordinate(&self, index: usize) -> f64 {
+        f64::from(self.corner[index] as i32) + f64::from(self.fraction[index])
+    }
+
+    /// Sets the length, once that many coordinates are in place.
+    #[inline(always)]
+    pub fn finish(&mut self, len: usize) {
+        self.len = len;
+        if !len.is_multiple_of(WIDE) {
+            let last = (self.corner[len - 1], self.fraction[len - 1]);
+            self.corner[len..][..WIDE].fill(last.0);
+            self.fraction[len..][..WIDE].fill(last.1);
+        }
+    }
+
+    /// Becomes the coordinates of `all` at `indices`.
+    #[inline(always)]
+    pub fn pick(&mut self, all: &Self, indices: impl ExactSizeIterator<Item = usize>) {
+        let len = indices.len();
+        for ((corner, fraction), index) in
+            self.corner.iter_mut().zip(&mut *self.fraction).zip(indices)
+        {
+            (*corner, *fraction) = (all.corner[index % BATCH], all.fraction[index % BATCH]);
+        }
+        self.finish(len);
+    }
+
+    /// The distance from the first coordinate to the last.
+    #[inline(always)]
+    pub fn extent(&self, range: std::ops::Range<usize>) -> f32 {
+        let (first, last) = (range.start, range.end - 1);
+        let cells = self.corner[last].wrapping_sub(self.corner[first]) as i32;
+        (cells as f32 + (self.fraction[last] - self.fraction[first])).abs()
+    }
+
+    /// Splits `len` coordinates, and says whether all were in range.
+    #[inline(always)]
+    fn fill(&mut self, len: usize, coordinate: impl Fn(usize) -> f64) -> bool {
+        let mut valid = true;
+        let (corners, fractions) = (&mut self.corner[..len], &mut self.fraction[..len]);
+        for index in 0..len {
+            let coordinate = coordinate(index);
+            valid &= in_range(coordinate);
+            (corners[index], fractions[index]) = split(coordinate);
+        }
+        self.finish(len);
+        valid
+    }
+
+    /// Splits the vector of coordinates from `at` on, and gives the lanes that were in range.
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, at: usize, coordinates: F32s<S>) -> Mask<S> {
+        let corner = coordinates.round_ties_even();
+        store(corner.to_int::<I32s<S>>().cast_unsigned(), &mut self.corner, at);
+        store(coordinates - corner + SNAP_F32 - SNAP_F32, &mut self.fraction, at);
+        coordinates.abs().simd_le(MAX_COORDINATE as f32)
+    }
+}
+
+/// Splits `N`-dimensional points into `N` axes, and says whether all were in range.
+#[inline(always)]
+fn split_f32<S: Simd, const N: usize>(simd: S, flat: &[f32], axes: &mut [Axis]) -> bool {
+    let (axes, len) = (&mut axes[..N], flat.len() / N);
+    let mut valid = Mask::<S>::splat(simd, true);
+    let vectors = flat.chunks_exact(N * lanes::<S>());
+    let rest = vectors.remainder();
+    for (index, points) in vectors.enumerate() {
+        for axis in 0..N {
+            let mut coordinates = splat(simd, 0.0f32);
+            for lane in 0..lanes::<S>() {
+                coordinates[lane] = points[lane * N + axis];
+            }
+            valid &= axes[axis].put::<S>(index * lanes::<S>(), coordinates);
+        }
+    }
+    let mut valid = valid.all_true();
+    for (axis, to) in axes.iter_mut().enumerate() {
+        for (index, point) in (len - rest.len() / N..).zip(rest.chunks_exact(N)) {
+            valid &= in_range(point[axis].into());
+            (to.corner[index], to.fraction[index]) = split(point[axis].into());
+        }
+        to.finish(len);
+    }
+    valid
+}
+
+#[inline(always)]
+fn split_f64<const N: usize>(flat: &[f64], axes: &mut [Axis]) -> bool {
+    let (points, mut valid) = (flat.as_chunks::<N>().0, true);
+    for axis in 0..N {
+        valid &= axes[axis].fill(
+            points.len(),
+            #[inline(always)]
+            |index| points[index][axis],
+        );
+    }
+    valid
+}
+
+impl Positions {
+    /// How many samples a batch holds.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.axes[0].len
+    }
+
+    /// How many samples a block has along each axis.
+    #[inline(always)]
+    pub fn size(&self) -> [usize; 4] {
+        each!(|axis| if axis < self.dimensions { self.axes[axis].len } else { 1 })
+    }
+
+    /// Loads `len` points from `start` on. Those out of range move to the origin, and their indices
+    /// go to `invalid`.
+    #[simd]
+    pub fn load_points<S: Simd>(
+        &mut self,
+        simd: S,
+        points: &Points,
+        (start, len): (usize, usize),
+        invalid: &mut Vec<usize>,
+    ) {
+        let (dimensions, axes) = (self.dimensions, &mut self.axes);
+        let flat = start * dimensions..(start + len) * dimensions;
+        let valid = match (points, dimensions) {
+            (Points::F32(all), 2) => split_f32::<S, 2>(simd, &all[flat], axes),
+            (Points::F32(all), 3) => split_f32::<S, 3>(simd, &all[flat], axes),
+            (Points::F32(all), _) => split_f32::<S, 4>(simd, &all[flat], axes),
+            (Points::F64(all), 2) => split_f64::<2>(&all[flat], axes),
+            (Points::F64(all), 3) => split_f64::<3>(&all[flat], axes),
+            (Points::F64(all), _) => split_f64::<4>(&all[flat], axes),
+            (Points::Columns(columns), _) => {
+                let mut valid = true;
+                for axis in 0..dimensions {
+                    valid &=
+                        split_f32::<S, 1>(simd, &columns[axis][start..][..len], &mut axes[axis..]);
+                }
+                valid
+            }
+        };
+        if !valid {
+            self.clear_invalid(points, start, invalid);
+        }
+    }
+
+    #[cold]
+    fn clear_invalid(&mut self, points: &Points, start: usize, invalid: &mut Vec<usize>) {
+        let (dimensions, len) = (self.dimensions, self.len());
+        for (axis, to) in self.axes[..dimensions].iter_mut().enumerate() {
+            for index in 0..len {
+                let coordinate = match points {
+                    Points::F32(flat) => flat[(start + index) * dimensions + axis].into(),
+                    Points::F64(flat) => flat[(start + index) * dimensions + axis],
+                    Points::Columns(columns) => columns[axis][start + index].into(),
+                };
+                if !in_range(coordinate) {
+                    (to.corner[index], to.fraction[index]) = (0, 0.0);
+                    invalid.push(index);
+                }
+            }
+            to.finish(len);
+        }
+    }
+
+    /// Loads the coordinates of a block of a grid. They must be in range.
+    #[simd]
+    pub fn load_lines<S: Simd>(
+        &mut self,
+        _: S,
+        lines: &Lines,
+        start: [usize; 4],
+        size: [usize; 4],
+    ) {
+        for (axis, to) in self.axes[..self.dimensions].iter_mut().enumerate() {
+            let (start, len) = (start[axis], size[axis]);
+            match lines {
+                Lines::Even(grid) => to.fill(
+                    len,
+                    #[inline(always)]
+                    |index| grid.coordinate_from(axis, start, index as i32),
+                ),
+                Lines::Listed(axes) => {
+                    let listed = &axes[axis][start..][..len];
+                    to.fill(
+                        len,
+                        #[inline(always)]
+                        |index| listed[index],
+                    )
+                }
+            };
+        }
+    }
+
+    /// Becomes every sample of a strip of a grid, [`WIDE`] to a row.
+    #[simd]
+    pub fn expand<S: Simd>(&mut self, _: S, strip: &Self) {
+        let len = strip.axes[1].len * WIDE;
+        self.dimensions = strip.dimensions;
+        for (axis, (to, from)) in
+            self.axes[..self.dimensions].iter_mut().zip(&strip.axes).enumerate()
+        {
+            to.len = len;
+            let corners = to.corner[..len].as_chunks_mut::<WIDE>().0;
+            let fractions = to.fraction[..len].as_chunks_mut::<WIDE>().0;
+            for (row, (corners, fractions)) in corners.iter_mut().zip(fractions).enumerate() {
+                if axis == 0 {
+                    corners.copy_from_slice(&from.corner[..WIDE]);
+                    fractions.copy_from_slice(&from.fraction[..WIDE]);
+                } else {
+                    let index = if axis == 1 { row } else { 0 };
+                    (*corners, *fractions) =
+                        ([from.corner[index]; WIDE], [from.fraction[index]; WIDE]);
+                }
+            }
+        }
+    }
+
+    /// Moves each sample by `amount` times its `shifts`.
+    #[simd]
+    pub fn displace<S: Simd>(&mut self, simd: S, shifts: &[Plane<f32>; 4], amount: f32) {
+        for (axis, shifts) in self.axes[..self.dimensions].iter_mut().zip(shifts) {
+            for at in (0..axis.len.min(BATCH)).step_by(lanes::<S>()) {
+                let (fraction, shift) =
+                    (load(simd, &axis.fraction, at), load(simd, shifts, at) * amount);
+                let cells = (fraction + shift).round_ties_even();
+                // Only the shift is snapped, so the split of the sample doesn't affect the sum.
+                let near = shift.round_ties_even();
+                let rest = (shift - near + SNAP_F32 - SNAP_F32) + (near - cells) + fraction;
+                let corner =
+                    load(simd, &axis.corner, at) + cells.to_int::<I32s<S>>().cast_unsigned();
+                store(corner, &mut axis.corner, at);
+                store(rest, &mut axis.fraction, at);
+            }
+            axis.finish(axis.len);
+        }
+    }
+
+    /// These positions in the cells of an octave, kept in `scaled` if they differ.
+    pub fn in_octave<'a>(
+        &'a self,
+        level: Level,
+        octave: &Octave,
+        scaled: &'a mut Self,
+    ) -> &'a Self {
+        if octave.is_unscaled() {
+            return self;
+        }
+        dispatch!(level, simd => scaled.scale(simd, self, octave));
+        scaled
+    }
+
+    #[simd]
+    fn scale<S: Simd>(&mut self, _: S, base: &Self, octave: &Octave) {
+        self.dimensions = base.dimensions;
+        for axis in 0..base.dimensions {
+            let (to, from, [times, over]) =
+                (&mut self.axes[axis], &base.axes[axis], octave.scale[axis]);
+            let len = from.len.min(BATCH);
+            // Dividing last keeps the product exact, so that tiles agree to the bit.
+            let in_range = if over == 1.0 {
+                to.fill(
+                    len,
+                    #[inline(always)]
+                    |index| from.coordinate(index) * times,
+                )
+            } else {
+                to.fill(
+                    len,
+                    #[inline(always)]
+                    |index| from.coordinate(index) * times / over,
+                )
+            };
+            if !in_range {
+                let period = match octave.period[axis] {
+                    0 => (1u64 << 32) as f64,
+                    period => period.into(),
+                };
+                to.fill(
+                    len,
+                    #[inline(always)]
+                    |index| {
+                        let far = from.coordinate(index) * times / over;
+                        far - (far / period).round_ties_even() * period
+                    },
+                );
+            }
+        }
+    }
+
+    /// Becomes the samples of `all` at `indices`.
+    pub fn pick(&mut self, all: &Self, indices: &[u32]) {
+        self.dimensions = all.dimensions;
+        for (to, from) in self.axes[..all.dimensions].iter_mut().zip(&all.axes) {
+            to.pick(from, indices.iter().map(|&index| index as usize));
+        }
+    }
+}

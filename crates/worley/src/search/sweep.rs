@@ -1,0 +1,150 @@
+//! Coarse grids: a window three cells across slides down each column of vectors.
+//!
+//! With a few samples to a cell, culling costs more than it saves. But a row of the window, once
+//! hashed and measured along every axis but y, serves each sample row that it is near.
+
+use fearless_simd_macros::simd;
+use worley_simd::{least, prelude::*};
+
+use super::window::Span;
+use super::{ABSENT, Block, Query, keep_least};
+use crate::index::{advance, offset};
+use crate::metric::sum_without_y;
+use crate::positions::Positions;
+
+/// How many rows a column runs for. Longer runs would hash less, but scatter the writes.
+const BAND: usize = 32;
+
+/// The cells of one row of the window, in 4D.
+const MOST_CELLS: usize = 27;
+
+/// Whether sweeping beats culling for this block.
+pub(super) fn suits(query: &Query, lines: &Positions) -> bool {
+    let finest = [10.0, 3.0, 2.5][lines.dimensions - 2];
+    let coarse =
+        lines.axes[..2].iter().any(|axis| axis.extent(0..axis.len) * finest > axis.len as f32);
+    coarse && query.lattice.is_simple()
+}
+
+/// What a band's sample rows need to know about y.
+struct Rows {
+    first: [u32; BAND],
+    hashes: [[u32; BAND]; 3],
+    shifts: [[f32; BAND]; 3],
+    horizon: [f32; BAND],
+}
+
+#[simd]
+#[inline(never)]
+pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
+    simd: S,
+    query: &Query,
+    block: &mut Block,
+) {
+    let (lattice, lines, value) = (query.lattice, block.lines, block.value);
+    let (size, cells, inset) = (lines.size(), 3usize.pow(D as u32 - 1), lattice.inset(1));
+    let salts = lattice.hasher.salts::<S, D>(simd, None, 0);
+    let zero = splat(simd, 0.0f32);
+    // For each point of the window: its squared offset without y, and its biased y.
+    let mut window = [[[zero; 2]; MOST_CELLS]; 3];
+    let mut keys = [splat(simd, 0u32); MOST_CELLS];
+    let mut rows = Rows {
+        first: [0; BAND],
+        hashes: [[0; BAND]; 3],
+        shifts: [[0.0; BAND]; 3],
+        horizon: [0.0; BAND],
+    };
+
+    for top in (0..size[1]).step_by(BAND) {
+        let height = BAND.min(size[1] - top);
+        for at in (0..height).step_by(lanes::<S>()) {
+            let span = Span::load(simd, &lines.axes[1], top + at, 3);
+            let hashes = lattice.hasher.run::<S, 3>(simd, 1, span.first, salts[1]);
+            let horizon = span.horizon(simd, 3, inset);
+            store(span.first, &mut rows.first, at);
+            store(horizon * horizon, &mut rows.horizon, at);
+            for step in 0..3 {
+                store(hashes[step], &mut rows.hashes[step], at);
+                store(span.shift(simd, step), &mut rows.shifts[step], at);
+            }
+        }
+
+        let mut index = [0, top, 0, 0];
+        loop {
+            for x in (0..size[0]).step_by(lanes::<S>()) {
+                index[0] = x;
+                let spans: [Span<S>; D] = each!(|axis| match axis {
+                    0 => Span::load(simd, &lines.axes[0], x, 3),
+                    _ => Span::splat(simd, &lines.axes[axis], index[axis], 3),
+                });
+                let hashes: [[U32s<S>; 3]; D] =
+                    each!(|axis| lattice.hasher.run(simd, axis, spans[axis].first, salts[axis]));
+                let shifts: [[F32s<S>; 3]; D] =
+                    each!(|axis| each!(|step| spans[axis].shift(simd, step)));
+                let mut horizon = spans[0].horizon(simd, 3, inset);
+                for axis in 2..D {
+                    horizon = least(horizon, spans[axis].horizon(simd, 3, inset));
+                }
+                let horizon = horizon * horizon;
+                for cell in 0..cells {
+                    keys[cell] = hashes[0][cell % 3];
+                    for axis in 2..D {
+                        keys[cell] *= hashes[axis][steps(cell)[axis]];
+                    }
+                }
+
+                // Where each of the window's three rows is kept, and the cell of its first.
+                let (mut order, mut first) = ([0, 1, 2], rows.first[0].wrapping_sub(3));
+                let mut at = offset(index, block.strides);
+                for row in 0..height {
+                    let moved = rows.first[row].wrapping_sub(first).min(3) as usize;
+                    first = rows.first[row];
+                    for step in 3 - moved..3 {
+                        order = [order[1], order[2], order[0]];
+                        let (points, hash) = (&mut window[order[2] % 3], rows.hashes[step][row]);
+                        for cell in 0..cells {
+                            let key = keys[cell] * hash;
+                            let place: [F32s<S>; D] = if lattice.jitter < 1.0 {
+                                each!(|axis| lattice.still::<S, true>(key, axis))
+                            } else {
+                                each!(|axis| lattice.still::<S, false>(key, axis))
+                            };
+                            let squares: [F32s<S>; D] = each!(|axis| {
+                                let offset = place[axis] + shifts[axis][steps(cell)[axis]];
+                                offset * offset
+                            });
+                            points[cell] = [sum_without_y(squares), place[1]];
+                        }
+                    }
+
+                    let mut best = [splat(simd, ABSENT); K];
+                    for step in 0..3 {
+                        let shift = rows.shifts[step][row];
+                        for [rest, y] in &window[order[step] % 3][..cells] {
+                            let dy = *y + shift;
+                            keep_least(&mut best, *rest + dy * dy);
+                        }
+                    }
+                    let unproven =
+                        best[K - 1].simd_ge(least(horizon, splat(simd, rows.horizon[row])));
+                    let mut values = Block::finish(value, best);
+                    if unproven.any_true() {
+                        block.postpone([x, top + row, index[2], index[3]], unproven.to_bitmask());
+                        values = unproven.select(zero, values);
+                    }
+                    block.write(simd, values, at, size[0] - x);
+                    at += block.strides[1];
+                }
+            }
+            if !advance(&mut index[2..], &size[2..]) {
+                break;
+            }
+        }
+    }
+}
+
+/// Where a cell of a row of the window lies along each axis.
+#[inline(always)]
+const fn steps(cell: usize) -> [usize; 4] {
+    [cell % 3, 0, cell / 3 % 3, cell / 9 % 3]
+}

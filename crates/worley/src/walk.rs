@@ -1,0 +1,141 @@
+//! Cuts any samples into batches, and says where each batch's results go.
+
+use worley_simd::{Level, prelude::*};
+
+use crate::index::{advance, offset, pieces, strides};
+use crate::positions::{BATCH, Plane, Positions, WIDE, in_range};
+use crate::samples::{Lines, Points, Samples, Source};
+
+/// A grid narrower than this would leave most lanes idle, so its samples are listed instead.
+const NARROWEST: usize = 6;
+
+/// Where a batch's samples are in the caller's buffers: in `rows` runs of `width`.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    start: usize,
+    width: usize,
+    rows: usize,
+    stride: usize,
+}
+
+impl Place {
+    /// Calls `put` with each sample's item in `out` and in `plane`.
+    #[inline(always)]
+    pub fn write<T, U: Copy>(&self, out: &mut [T], plane: &[U], put: impl Fn(&mut T, U)) {
+        for row in 0..self.rows {
+            let (out, plane) = (&mut out[self.start + row * self.stride..], &plane[row * WIDE..]);
+            if self.width == WIDE {
+                // A known length spares a strip's short rows the overhead of a general loop.
+                let items: [U; WIDE] = each!(|lane| plane[..WIDE][lane]);
+                out[..WIDE].iter_mut().zip(items).for_each(|(out, item)| put(out, item));
+            } else {
+                out[..self.width].iter_mut().zip(plane).for_each(|(out, &item)| put(out, item));
+            }
+        }
+    }
+
+    /// The index in the caller's buffers of a sample of a batch of listed points.
+    pub fn index(&self, sample: usize) -> usize {
+        self.start + sample
+    }
+}
+
+/// The batch that is being worked on.
+#[derive(Default)]
+pub(crate) struct Input {
+    /// Whether `positions` holds the axes of a strip of a grid, and not yet its samples.
+    pub is_strip: bool,
+    pub positions: Positions,
+    pub seeds: Plane<u32>,
+    /// The samples that are out of range, and stand at the origin instead.
+    pub invalid: Vec<usize>,
+    flattened: Vec<f64>,
+}
+
+impl Lines<'_> {
+    /// Whether the grid can be worked on by whole rows.
+    pub fn has_rows(&self, dimensions: usize) -> bool {
+        let size = self.size();
+        let valid = |axis: usize| match self {
+            Self::Even(grid) => {
+                [0, size[axis] - 1].into_iter().all(|end| in_range(grid.coordinate(axis, end)))
+            }
+            Self::Listed(axes) => axes[axis].iter().fold(true, |valid, &at| valid & in_range(at)),
+        };
+        size[0] >= NARROWEST && (0..dimensions).all(valid)
+    }
+}
+
+impl Input {
+    /// Loads each batch of `len` samples in turn, and calls `work` on it.
+    pub fn walk(
+        &mut self,
+        level: Level,
+        samples: &Samples,
+        len: usize,
+        work: &mut dyn FnMut(&mut Self, Place),
+    ) {
+        let dimensions = samples.dimensions;
+        self.positions.dimensions = dimensions;
+        if let Source::Lines(lines) = &samples.source
+            && lines.has_rows(dimensions)
+        {
+            return self.walk_strips(level, lines, samples.seeds, work);
+        }
+        let mut index = [0; 4];
+        for start in (0..len).step_by(BATCH) {
+            let width = BATCH.min(len - start);
+            let (points, first) = match &samples.source {
+                Source::Points(points) => (*points, start),
+                Source::Lines(lines) => {
+                    let size = lines.size();
+                    self.flattened.clear();
+                    for _ in 0..width {
+                        self.flattened.extend(
+                            (0..dimensions).map(|axis| lines.coordinate(axis, index[axis])),
+                        );
+                        advance(&mut index, &size);
+                    }
+                    (Points::F64(&self.flattened), 0)
+                }
+            };
+            self.is_strip = false;
+            self.invalid.clear();
+            let (positions, invalid) = (&mut self.positions, &mut self.invalid);
+            dispatch!(level, simd => positions.load_points(simd, &points, (first, width), invalid));
+            if let Some(seeds) = samples.seeds {
+                self.seeds[..width].copy_from_slice(&seeds[start..][..width]);
+            }
+            work(self, Place { start, width, rows: 1, stride: 0 });
+        }
+    }
+
+    fn walk_strips(
+        &mut self,
+        level: Level,
+        lines: &Lines,
+        seeds: Option<&[u32]>,
+        work: &mut dyn FnMut(&mut Self, Place),
+    ) {
+        let strides = strides(lines.size());
+        self.invalid.clear();
+        for (start, size) in pieces(lines.size(), [WIDE, BATCH / WIDE, 1, 1]) {
+            self.is_strip = true;
+            dispatch!(level, simd => self.positions.load_lines(simd, lines, start, size));
+            let place = Place {
+                start: offset(start, strides),
+                width: size[0],
+                rows: size[1],
+                stride: strides[1],
+            };
+            if let Some(seeds) = seeds {
+                for (row, to) in self.seeds.chunks_exact_mut(WIDE).take(place.rows).enumerate() {
+                    let from = &seeds[place.start + row * place.stride..][..place.width];
+                    to[..place.width].copy_from_slice(from);
+                    to[place.width..].fill(from[place.width - 1]);
+                }
+            }
+            work(self, place);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+use worley::{Gradient, Level, Output, Samples, Value};
+
+use crate::cases::{Dice, assert_same_bits, cases, fill, ids, positions, values_of};
+
+fn every_way_in_agrees<const D: usize>(mut dice: Dice, most: usize) {
+    let (cells, grid) = (dice.layered_settings().build().unwrap(), dice.grid(D, most));
+    let (points, len, values) = (positions::<D>(&grid), grid.len(), values_of(&cells));
+    let value =
+        [Value::F1, Value::F2MinusF1, dice.pick(&values), dice.pick(&values)][dice.below(4)];
+    let context = (value, cells.settings(), grid);
+    let expected = fill(&cells, &grid, len, value);
+    assert!(expected.iter().all(|value| value.is_finite()), "{context:?}");
+    assert_same_bits(&expected, &fill(&cells, &points, len, value), ("listed", context));
+
+    let level = dice.pick(&Level::available());
+    assert_same_bits(
+        &expected,
+        &fill(&cells.with_level(level), &grid, len, value),
+        (level, context),
+    );
+
+    // Shuffled, no two neighbours share any work.
+    let order: Vec<usize> = (0..len).map(|_| dice.below(len)).collect();
+    let shuffled: Vec<_> = order.iter().map(|&index| points[index]).collect();
+    let reordered: Vec<f32> = order.iter().map(|&index| expected[index]).collect();
+    assert_same_bits(
+        &reordered,
+        &fill(&cells.with_level(level), &shuffled, len, value),
+        ("shuffled", level, context),
+    );
+    let singly: Vec<f32> = shuffled
+        .iter()
+        .take(40)
+        .map(|&point| cells.with_level(level).value(value, point))
+        .collect();
+    assert_same_bits(&reordered[..singly.len()], &singly, ("singly", level, context));
+
+    let other = dice.pick(&values);
+    let (mut first, mut second, mut together) = (vec![0.0; len], vec![0.0; len], vec![0; len]);
+    let outputs = &mut [
+        Output::Value(other, &mut second),
+        Output::Id(&mut together),
+        Output::Value(value, &mut first),
+    ];
+    cells.fill_many(&grid, outputs).unwrap();
+    assert_same_bits(&expected, &first, ("beside", other, context));
+    assert!(
+        order.iter().map(|&index| together[index]).eq(ids(&cells, &shuffled, len)),
+        "ids {context:?}"
+    );
+
+    let start: Vec<i64> = grid.size().iter().map(|&size| dice.below(size) as i64).collect();
+    let size: Vec<usize> = grid
+        .size()
+        .iter()
+        .zip(&start)
+        .map(|(&size, &at)| 1 + dice.below(size - at as usize))
+        .collect();
+    let chunk = grid.chunk(&start, &size);
+    let inside = |mut index: usize| {
+        (0..size.len()).all(|axis| {
+            let along = (index % grid.size()[axis]) as i64 - start[axis];
+            index /= grid.size()[axis];
+            (0..size[axis] as i64).contains(&along)
+        })
+    };
+    let part: Vec<f32> =
+        (0..len).filter(|&index| inside(index)).map(|index| expected[index]).collect();
+    assert_same_bits(&part, &fill(&cells, &chunk, chunk.len(), value), ("chunk", chunk, context));
+}
+
+#[test]
+fn every_way_in_agrees_in_2d() {
+    cases(1000).for_each(|dice| every_way_in_agrees::<2>(dice, 20_000));
+}
+
+#[test]
+fn every_way_in_agrees_in_3d() {
+    cases(300).for_each(|dice| every_way_in_agrees::<3>(dice, 8000));
+}
+
+#[test]
+fn every_way_in_agrees_in_4d() {
+    cases(100).for_each(|dice| every_way_in_agrees::<4>(dice, 2000));
+}
+
+#[test]
+fn f32_positions_agree_with_the_same_in_f64() {
+    for mut dice in cases(60) {
+        let (cells, scale) =
+            (dice.layered_settings().build().unwrap(), dice.pick(&[1e-6, 0.01, 3.0, 1e4, 1.9e9]));
+        let narrow: Vec<[f32; 3]> =
+            (0..333).map(|_| [(); 3].map(|()| dice.between(-scale, scale) as f32)).collect();
+        let wide: Vec<[f64; 3]> = narrow.iter().map(|point| point.map(f64::from)).collect();
+        let columns: [Vec<f32>; 3] =
+            std::array::from_fn(|axis| narrow.iter().map(|point| point[axis]).collect());
+        let expected = fill(&cells, &wide, 333, Value::F1);
+        assert_same_bits(&expected, &fill(&cells, &narrow, 333, Value::F1), cells);
+        assert_same_bits(
+            &expected,
+            &fill(
+                &cells,
+                Samples::columns(&[&columns[0], &columns[1], &columns[2]]),
+                333,
+                Value::F1,
+            ),
+            cells,
+        );
+    }
+}
+
+#[test]
+fn uneven_axes_agree_with_their_points() {
+    for mut dice in cases(200) {
+        let (cells, span) =
+            (dice.layered_settings().build().unwrap(), dice.pick(&[0.5, 4.0, 300.0]));
+        let [xs, ys] = [50, 37].map(|len| {
+            let mut axis: Vec<f64> = (0..len).map(|_| dice.between(0.0, span)).collect();
+            if dice.below(3) > 0 {
+                axis.sort_by(f64::total_cmp);
+            }
+            axis
+        });
+        let points: Vec<[f64; 2]> =
+            ys.iter().flat_map(|&y| xs.iter().map(move |&x| [x, y])).collect();
+        let value = dice.pick(&[Value::F1, Value::F2, Value::F3]);
+        let on_axes = fill(&cells, Samples::axes(&[&xs, &ys]), points.len(), value);
+        assert_same_bits(&on_axes, &fill(&cells, &points, points.len(), value), cells);
+    }
+}
+
+#[test]
+fn a_samples_own_seed_stands_in_for_the_patterns() {
+    for mut dice in cases(120) {
+        let (settings, grid) = (dice.layered_settings(), dice.grid(2, 5000));
+        let (cells, len, run) = (settings.build().unwrap(), grid.len(), dice.pick(&[1, 100, 2000]));
+        let value = dice.pick(&values_of(&cells));
+        let seeds: Vec<u32> = (0..len).map(|index| (index / run % 2) as u32 * 77).collect();
+        let whole = [0, 77].map(|seed| {
+            fill(&worley::Settings { seed, ..settings }.build().unwrap(), &grid, len, value)
+        });
+        let expected: Vec<f32> = (0..len).map(|index| whole[index / run % 2][index]).collect();
+        assert_same_bits(
+            &expected,
+            &fill(&cells, Samples::from(&grid).with_seeds(&seeds), len, value),
+            cells,
+        );
+        let points = positions::<2>(&grid);
+        assert_same_bits(
+            &expected,
+            &fill(&cells, Samples::from(&points).with_seeds(&seeds), len, value),
+            cells,
+        );
+    }
+}
+
+fn gradient_agrees<const D: usize>(mut dice: Dice) {
+    let period = [(); D].map(|()| dice.pick(&[0, 0, 1, 6]));
+    let noise = Gradient::new(dice.bits() as u32)
+        .with_period(period)
+        .with_octaves(dice.pick(&[1, 3]), 1.9, 0.5)
+        .unwrap();
+    let grid = dice.grid(D, 3000);
+    let points = positions::<D>(&grid);
+    let [mut on_grid, mut listed] = [(); 2].map(|()| [(); D].map(|()| vec![0.0; grid.len()]));
+    noise.fill_channels(&grid, &mut on_grid.each_mut().map(Vec::as_mut_slice)).unwrap();
+    let other = noise.with_level(dice.pick(&Level::available()));
+    other.fill_channels(&points, &mut listed.each_mut().map(Vec::as_mut_slice)).unwrap();
+    assert_same_bits(&on_grid.concat(), &listed.concat(), (other, grid));
+    assert_same_bits(&on_grid[0][..1], &[noise.value(points[0])], noise);
+}
+
+#[test]
+fn gradient_noise_agrees_every_way_in() {
+    cases(60).for_each(gradient_agrees::<2>);
+    cases(60).for_each(gradient_agrees::<3>);
+    cases(60).for_each(gradient_agrees::<4>);
+}
+
+#[test]
+fn threads_change_nothing() {
+    for mut dice in cases(12) {
+        let settings = worley::Settings { points: 1, ..dice.layered_settings() };
+        let (cells, size) = (
+            settings.build().unwrap(),
+            dice.pick(&[&[517, 300][..], &[150_000, 1], &[64, 50, 45]]),
+        );
+        let grid = worley::Grid::new(size, 0.03);
+        let (len, value) = (grid.len(), dice.pick(&[Value::F1, Value::F3]));
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(dice.pick(&[1, 2, 7])).build().unwrap();
+        let (expected, mut shared) = (fill(&cells, &grid, len, value), vec![0.0; len]);
+        pool.install(|| cells.par_fill(&grid, value, &mut shared)).unwrap();
+        assert_same_bits(&expected, &shared, cells);
+        if size.len() == 2 {
+            let (points, seeds) = (positions::<2>(&grid), vec![settings.seed; len]);
+            pool.install(|| {
+                cells.par_fill(Samples::from(&points).with_seeds(&seeds), value, &mut shared)
+            })
+            .unwrap();
+            assert_same_bits(&expected, &shared, cells);
+        }
+    }
+}
