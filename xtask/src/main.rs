@@ -1,5 +1,6 @@
 //! `cargo xtask`: the repository's chores.
 
+mod bench;
 mod setup;
 mod steps;
 
@@ -14,12 +15,15 @@ use xshell::Shell;
 enum Task {
     /// Run the linters and every test, installing what they need
     Test(steps::Args),
+    /// Time us beside other libraries
+    Bench(bench::Args),
 }
 
 fn main() -> Result<()> {
     let sh = shell()?;
     match Task::parse() {
         Task::Test(args) => steps::run(&sh, &args),
+        Task::Bench(args) => bench::run(&sh, &args),
     }
 }
 

@@ -104,8 +104,8 @@ impl<const D: usize> Search<'_, '_, D> {
                 let cells = corners[index].wrapping_sub(corners[index - 1]) as i32 as f32;
                 let step = cells + (fractions[index] - fractions[index - 1]);
                 // Huge steps could add up to a whole turn of the 32-bit lattice.
-                rises |= (step > 0.0) | (step < -1e6);
-                falls |= (step < 0.0) | (step > 1e6);
+                rises |= (step > 0.0) | (step.abs() > 1e6);
+                falls |= (step < 0.0) | (step.abs() > 1e6);
             }
             ordered &= !(rises && falls);
         }

@@ -1,0 +1,9 @@
+//! What both sides of the benchmark share.
+
+mod row;
+mod timer;
+mod workload;
+
+pub use row::{Peer, fastest_peer, print_row, wanted};
+pub use timer::{nanoseconds, time_fill};
+pub use workload::{Field, SCATTERED, WORKLOADS, Workload, scattered};

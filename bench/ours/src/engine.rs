@@ -1,0 +1,68 @@
+//! The headline rows: the Rust library on one thread.
+
+use std::hint::black_box;
+
+use harness::{
+    Field, SCATTERED, WORKLOADS, Workload, fastest_peer, print_row, scattered, time_fill, wanted,
+};
+use worley::{Grid, Value, Worley};
+
+pub fn run() {
+    for value in [Value::F1, Value::F2MinusF1] {
+        for &(name, workload) in
+            WORKLOADS.iter().filter(|(name, _)| wanted(name, &value.to_string()))
+        {
+            let ns = time(Worley::new(1), workload, value);
+            print_row("rust", name, &value.to_string(), ns, fastest_peer(name, &value.to_string()));
+        }
+    }
+}
+
+pub fn time(cells: Worley, workload: Workload, value: Value) -> f64 {
+    let cells = black_box(cells);
+    match workload {
+        Workload::Grid(field) => grid(cells, field, value),
+        Workload::Scattered(2) => listed::<2>(cells, value),
+        Workload::Scattered(3) => listed::<3>(cells, value),
+        Workload::Scattered(_) => listed::<4>(cells, value),
+        Workload::Single(2) => single::<2>(cells, value),
+        Workload::Single(_) => single::<3>(cells, value),
+    }
+}
+
+fn grid(mut cells: Worley, field: Field, value: Value) -> f64 {
+    cells = cells.with_octaves(field.octaves, 2.0, 0.5);
+    if field.warped {
+        cells = cells.with_warp(0.5, 1.0, 1);
+    }
+    if field.tiled {
+        cells = cells.with_period([field.cells(); 3]);
+    }
+    let grid = Grid::new(vec![field.side(); field.dimensions], field.step().into());
+    time_fill(grid.len(), |out| cells.fill(&grid, value, out).unwrap())
+}
+
+pub fn points<const D: usize>() -> Vec<[f32; D]> {
+    let columns: [Vec<f32>; D] = std::array::from_fn(scattered);
+    (0..SCATTERED).map(|index| std::array::from_fn(|axis| columns[axis][index])).collect()
+}
+
+fn listed<const D: usize>(cells: Worley, value: Value) -> f64 {
+    let points = points::<D>();
+    time_fill(SCATTERED, |out| cells.fill(&points, value, out).unwrap())
+}
+
+fn single<const D: usize>(cells: Worley, value: Value) -> f64 {
+    match value {
+        Value::F1 => one_by_one::<D>(&|point| cells.f1(*point)),
+        Value::F2MinusF1 => one_by_one::<D>(&|point| cells.value(Value::F2MinusF1, *point)),
+        _ => one_by_one::<D>(&|point| cells.value(value, *point)),
+    }
+}
+
+pub fn one_by_one<const D: usize>(noise: &dyn Fn(&[f32; D]) -> f32) -> f64 {
+    let (points, noise) = (points::<D>(), black_box(noise));
+    time_fill(SCATTERED / 4, |out| {
+        out.iter_mut().zip(&points).for_each(|(out, point)| *out = noise(point))
+    })
+}

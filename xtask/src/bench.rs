@@ -1,0 +1,96 @@
+//! `cargo xtask bench`: runs suites that print rows of JSON, and tabulates them.
+
+use std::env::consts::EXE_SUFFIX;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::PossibleValuesParser;
+use serde_json::Value;
+use xshell::{Shell, cmd};
+
+use crate::setup;
+
+/// A name, whether it runs by default, and what builds it and gives the command that prints rows.
+type Suite = (&'static str, bool, fn(&Shell) -> Result<Command>);
+
+#[rustfmt::skip]
+const SUITES: &[Suite] = &[
+    ("rust", true, |sh| ours(sh, "rust")),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The suites to run [default: those that compare with peers on a CPU]
+    #[arg(value_name = "SUITE", value_parser = PossibleValuesParser::new(SUITES.iter().map(|suite| suite.0)))]
+    suites: Vec<String>,
+    /// Run only rows whose "workload/value" holds one of these words
+    #[arg(long, value_name = "WORD|WORD")]
+    only: Option<String>,
+    /// Print a line of JSON for each row
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    let chosen = |&&(name, default, _): &&Suite| match &args.suites[..] {
+        [] => default,
+        names => names.iter().any(|chosen| chosen == name),
+    };
+    // Everything is built before anything is timed.
+    let commands = SUITES.iter().filter(chosen).map(|(name, _, build)| Ok((name, build(sh)?)));
+    for (name, mut command) in commands.collect::<Result<Vec<_>>>()? {
+        command.envs(args.only.iter().map(|only| ("WORLEY_BENCH_ONLY", only)));
+        let mut child = command.stdout(Stdio::piped()).spawn()?;
+        let mut leads = Vec::new();
+        for line in BufReader::new(child.stdout.take().context("no output")?).lines() {
+            let line = line?;
+            if args.json {
+                println!("{line}");
+            } else {
+                leads.extend(tabulate(&serde_json::from_str(&line)?)?);
+            }
+        }
+        ensure!(child.wait()?.success(), "the suite {name} failed");
+        if let Some(least) = leads.iter().copied().reduce(f64::min) {
+            let mean = (leads.iter().map(|lead| lead.ln()).sum::<f64>() / leads.len() as f64).exp();
+            println!("{name}: geometric mean {mean:.2}×, least {least:.2}×\n");
+        }
+    }
+    Ok(())
+}
+
+/// Prints a row, and gives how many times as fast as its peer it is.
+fn tabulate(row: &Value) -> Result<Option<f64>> {
+    let text = |key: &str| row[key].as_str().unwrap_or_default();
+    let ns = row["ns"].as_f64().context("a row has no time")?;
+    print!("{:<8} {:<34} {:<8} {ns:>10.3} ns", text("interface"), text("workload"), text("value"));
+    let peer_ns = row["peer_ns"].as_f64();
+    match peer_ns {
+        Some(peer_ns) => println!(" {:>7.2}× {peer_ns:>10.3} ns {}", peer_ns / ns, text("peer")),
+        None => println!(),
+    }
+    Ok(peer_ns.map(|peer_ns| peer_ns / ns))
+}
+
+/// Installs what FastNoise2 is built with.
+pub fn set_up_peers(sh: &Shell) -> Result<()> {
+    setup::debian(sh, &["cmake", "make", "g++", "clang-19", "libclang-19-dev"])?;
+    sh.set_var("CXX", "clang++-19");
+    Ok(())
+}
+
+/// A suite of `bench/ours`.
+fn ours(sh: &Shell, suite: &str) -> Result<Command> {
+    let sh = sh.clone();
+    sh.change_dir("bench");
+    set_up_peers(&sh)?;
+    cmd!(sh, "cargo build --quiet --profile peers --package peers --target-dir target")
+        .env("RUSTFLAGS", "-C target-cpu=native")
+        .run()?;
+    cmd!(sh, "cargo build --quiet --release --package ours --target-dir target").run()?;
+    let target = sh.current_dir().join("target");
+    let mut command = Command::new(target.join(format!("release/ours{EXE_SUFFIX}")));
+    command.arg(suite).env("WORLEY_BENCH_PEERS", target.join(format!("peers/peers{EXE_SUFFIX}")));
+    Ok(command)
+}
