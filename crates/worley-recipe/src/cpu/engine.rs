@@ -1,0 +1,99 @@
+//! The tape's calls into the engine, and the conversion of their results to registers.
+
+use bytemuck::cast_slice_mut;
+use worley::{Error, Gradient, Level, Output, Samples, Settings, Value, Worley};
+
+/// Which noise a call samples. Gradient noise reads only the seed, period and octaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Source {
+    Cells(Settings),
+    Gradient(Settings),
+}
+
+/// One number that a call gives for each sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Reading {
+    Value(Value),
+    Id,
+    Slot,
+    /// The nearest point along an axis, in tiles.
+    Point(usize),
+    /// Its cell along an axis, reduced by the period.
+    Cell(usize),
+    /// Of gradient noise.
+    Channel(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Engine {
+    Cells(Worley),
+    Gradient(Gradient),
+}
+
+impl Engine {
+    pub fn new(source: Source, level: Level) -> Result<Self, Error> {
+        Ok(match source {
+            Source::Cells(settings) => Self::Cells(settings.build()?.with_level(level)),
+            Source::Gradient(Settings { seed, period, octaves, lacunarity, gain, .. }) => {
+                let gradient = Gradient::new(seed).with_period(period).with_level(level);
+                Self::Gradient(gradient.with_octaves(octaves, lacunarity, gain)?)
+            }
+        })
+    }
+
+    /// Fills a buffer for each reading. Those of gradient noise are its first channels, in order.
+    pub fn fill(
+        &self,
+        samples: Samples,
+        readings: &[Reading],
+        buffers: &mut [&mut [f32]],
+        scratch: &mut [Vec<f64>; 3],
+    ) -> Result<(), Error> {
+        let cells = match self {
+            Self::Gradient(gradient) => return gradient.fill_channels(samples, buffers),
+            Self::Cells(cells) => cells,
+        };
+        let mut spare = scratch.iter_mut();
+        let outputs =
+            readings.iter().zip(buffers.iter_mut()).map(|(&reading, buffer)| match reading {
+                Reading::Value(value) => Output::Value(value, buffer),
+                Reading::Id => Output::Id(cast_slice_mut(buffer)),
+                Reading::Slot => Output::Slot(cast_slice_mut(buffer)),
+                Reading::Cell(axis) => Output::Cell(axis, cast_slice_mut(buffer)),
+                Reading::Point(axis) => {
+                    let wide = spare.next().expect("there is one for each axis");
+                    wide.resize(buffer.len(), 0.0);
+                    Output::Position(axis, wide)
+                }
+                Reading::Channel(_) => unreachable!("cells have no channels"),
+            });
+        cells.fill_many(samples, &mut outputs.collect::<Vec<_>>())?;
+
+        let (period, mut points) = (cells.settings().period, scratch.iter());
+        for (&reading, buffer) in readings.iter().zip(buffers) {
+            match reading {
+                Reading::Slot => {
+                    buffer.iter_mut().for_each(|slot| *slot = slot.to_bits() as i32 as f32)
+                }
+                Reading::Cell(axis) => wrap_cells(buffer, period[axis] as i32),
+                Reading::Point(axis) => {
+                    let per_cell = 1.0 / f64::from(period[axis]);
+                    for (out, position) in buffer.iter_mut().zip(points.next().expect("as above")) {
+                        *out = (position * per_cell) as f32;
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Turns the bits of lattice coordinates into numbers below the period.
+fn wrap_cells(cells: &mut [f32], period: i32) {
+    for cell in cells {
+        let whole = cell.to_bits() as i32;
+        // Nearly every cell is inside the tile, and division is slow.
+        *cell = if (0..period).contains(&whole) { whole } else { whole.rem_euclid(period) } as f32;
+    }
+}

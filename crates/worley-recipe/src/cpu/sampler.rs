@@ -1,0 +1,252 @@
+//! Compiled outputs, evaluated on grids and at points.
+
+use super::engine::Reading;
+use super::lower::{Inputs, Lowering};
+use super::machine::{Block, Machine, on_lines};
+use super::tape::{Position, Step, Tape};
+use crate::program::Program;
+use crate::{Error, Output};
+use std::ops::Range;
+use worley::{Grid, Level, MAX_COORDINATE};
+
+/// The samples in a block: enough to repay the engine's set-up, few enough for the cache.
+const BLOCK: usize = 4096;
+
+/// The pixel centres of one tile, so that `p` runs from 0 to 1 along each axis.
+///
+/// Take a [`chunk`](Grid::chunk) for part of it, or move its origin by a fraction of a pixel to
+/// anti-alias.
+///
+/// # Panics
+/// Unless `size` has 1 to 4 axes.
+pub fn tile(size: &[usize]) -> Grid {
+    let steps: Vec<f64> = size.iter().map(|&side| 1.0 / side.max(1) as f64).collect();
+    Grid::new(size, 0.0).with_step(steps)
+}
+
+/// Some of a recipe's outputs, compiled for its present inputs. Threads can share one.
+///
+/// Each fill takes one buffer per output, in the order asked for, with channels interleaved. A
+/// position gives the same bits on every CPU, in any grid and among any points. NaN is written as 0.
+#[derive(Debug)]
+pub struct Sampler {
+    dimensions: usize,
+    level: Level,
+    /// Each output's roots.
+    channels: Vec<Range<usize>>,
+    on_points: Tape,
+    on_grids: Tape,
+    /// Gives the `lines` of `on_grids`.
+    lines: Tape,
+}
+
+impl Sampler {
+    pub(crate) fn new(
+        program: &Program,
+        inputs: &Inputs,
+        outputs: &[&Output],
+        dimensions: usize,
+    ) -> Result<Self, Error> {
+        if !(2..=3).contains(&dimensions) {
+            return Err(Error::Shape(format!("a recipe has 2 or 3 dimensions, not {dimensions}")));
+        }
+        let values = outputs.iter().map(|output| &program.definitions[output.definition].value);
+        let mut lowering = Lowering::new(inputs.clone(), dimensions);
+        lowering.define_for(program, values.clone());
+        let (mut roots, mut channels) = (Vec::new(), Vec::new());
+        for value in values {
+            let first = roots.len();
+            roots.extend(lowering.value(value));
+            channels.push(first..roots.len());
+        }
+        let graph = &lowering.graph;
+        let (on_points, on_grids) =
+            (Tape::new(graph, &roots, false)?, Tape::new(graph, &roots, true)?);
+        let lines = Tape::new(graph, &on_grids.lines, false)?;
+        Ok(Self { dimensions, level: inputs.level, channels, on_points, on_grids, lines })
+    }
+
+    fn check(
+        &self,
+        dimensions: usize,
+        samples: usize,
+        outputs: &[&mut [f32]],
+    ) -> Result<(), Error> {
+        let wanted: Vec<_> =
+            self.channels.iter().map(|roots| roots.len().saturating_mul(samples)).collect();
+        let given: Vec<_> = outputs.iter().map(|buffer| buffer.len()).collect();
+        if dimensions != self.dimensions {
+            Err(Error::Shape(format!(
+                "the sampler is {}D, but the samples are {dimensions}D",
+                self.dimensions
+            )))
+        } else if given != wanted {
+            Err(Error::Shape(format!(
+                "the outputs need buffers of lengths {wanted:?}, not {given:?}"
+            )))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Evaluates the outputs at points, given in tiles. Points that lie close together are fastest.
+    pub fn fill_points<const D: usize>(
+        &self,
+        points: &[[f32; D]],
+        outputs: &mut [&mut [f32]],
+    ) -> Result<(), Error> {
+        self.check(D, points.len(), outputs)?;
+        let (tape, mut memory) = (&self.on_points, Vec::new());
+        let mut machine = Machine::new(tape, self.level, points.len().min(BLOCK / 4), &mut memory);
+        for (index, block) in points.chunks(BLOCK / 4).enumerate() {
+            machine.run(&block)?;
+            for (roots, out) in self.channels.iter().zip(&mut *outputs) {
+                machine.write(
+                    &tape.results[roots.clone()],
+                    block.len(),
+                    &[index * (BLOCK / 4)],
+                    out,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Evaluates the outputs on a grid, given in tiles, with x fastest. See [`tile`].
+    pub fn fill(&self, grid: &Grid, outputs: &mut [&mut [f32]]) -> Result<(), Error> {
+        self.check(grid.dimensions(), grid.len(), outputs)?;
+        if grid.is_empty() {
+            return Ok(());
+        }
+        let size = [0, 1, 2].map(|axis| grid.size().get(axis).copied().unwrap_or(1));
+        let coordinates: [Vec<f32>; 3] = [0, 1, 2]
+            .map(|axis| (0..size[axis]).map(|index| grid.coordinate(axis, index) as f32).collect());
+        let lines = self.lines(&coordinates)?;
+        let whole = GridBlock { coordinates: &coordinates, lines: &lines, start: [0; 3], size };
+        if self.fill_directly(&whole, outputs)? {
+            return Ok(());
+        }
+        let (tape, shape, mut memory) = (&self.on_grids, self.block_shape(size), Vec::new());
+        let mut machine = Machine::new(tape, self.level, shape.iter().product(), &mut memory);
+        let mut rows = Vec::new();
+        for block in whole.split(shape) {
+            machine.run(&block)?;
+            let ([x, y, z], [width, height, depth]) = (block.start, block.size);
+            rows.clear();
+            for z in z..z + depth {
+                rows.extend((y..y + height).map(|y| x + size[0] * (y + size[1] * z)));
+            }
+            for (roots, out) in self.channels.iter().zip(&mut *outputs) {
+                machine.write(&tape.results[roots.clone()], width, &rows, out);
+            }
+        }
+        Ok(())
+    }
+
+    /// The coordinates of the calls that sample a grid. Each depends on one axis alone, so one walk
+    /// down the grid's diagonal gives them all.
+    fn lines(&self, coordinates: &[Vec<f32>; 3]) -> Result<Vec<Vec<f64>>, Error> {
+        let longest = coordinates.iter().map(Vec::len).max().unwrap_or(0);
+        let point =
+            |index: usize| coordinates.each_ref().map(|axis| axis[index.min(axis.len() - 1)]);
+        let diagonal: Vec<[f32; 3]> = (0..longest).map(point).collect();
+        let mut lines = vec![Vec::new(); self.lines.results.len()];
+        let mut memory = Vec::new();
+        let mut machine = Machine::new(&self.lines, self.level, longest.min(BLOCK), &mut memory);
+        for block in diagonal.chunks(BLOCK) {
+            machine.run(&block)?;
+            for (root, line) in lines.iter_mut().enumerate() {
+                line.extend(machine.result(root, block.len()).map(f64::from));
+            }
+        }
+        Ok(lines)
+    }
+
+    /// If the outputs are just the results of one call, lets the engine write them in place.
+    fn fill_directly(&self, whole: &GridBlock, outputs: &mut [&mut [f32]]) -> Result<bool, Error> {
+        let tape = &self.on_grids;
+        let [Step::Call(call)] = &tape.steps[..] else { return Ok(false) };
+        let Position::Lines(lines) = &call.position else { return Ok(false) };
+        let plain = |reading: &Reading| matches!(reading, Reading::Value(_) | Reading::Channel(_));
+        let direct = call.results == tape.results
+            && outputs.len() == call.results.len()
+            && call.readings.iter().all(plain)
+            && whole.lines.iter().flatten().all(|coordinate| coordinate.abs() <= MAX_COORDINATE);
+        if direct {
+            call.engine.fill(
+                on_lines(lines, whole),
+                &call.readings,
+                outputs,
+                &mut Default::default(),
+            )?;
+        }
+        Ok(direct)
+    }
+
+    /// Compact blocks, so that few cells touch each. Warped samples go in strips 16 wide, which the
+    /// engine's path for nearby points needs.
+    fn block_shape(&self, size: [usize; 3]) -> [usize; 3] {
+        let warped = |step: &Step| matches!(step, Step::Call(call) if call.seeds.is_some() || matches!(call.position, Position::Columns(_)));
+        let (widest, samples) =
+            if self.on_grids.steps.iter().any(warped) { (16, BLOCK / 2) } else { (64, BLOCK) };
+        let depth = size[2].min(8);
+        let height = size[1].min(samples / widest / depth);
+        // A thin grid would leave blocks nearly empty.
+        let width = if height * depth < 8 { samples / 8 } else { widest };
+        [size[0].min(width), height, depth]
+    }
+}
+
+impl<const D: usize> Block for &[[f32; D]] {
+    fn len(&self) -> usize {
+        <[_]>::len(self)
+    }
+
+    fn load(&self, axis: usize, out: &mut [f32]) {
+        out.iter_mut().zip(*self).for_each(|(out, point)| *out = point[axis]);
+    }
+}
+
+/// A box of a grid.
+#[derive(Clone, Copy)]
+struct GridBlock<'a> {
+    coordinates: &'a [Vec<f32>; 3],
+    lines: &'a [Vec<f64>],
+    start: [usize; 3],
+    size: [usize; 3],
+}
+
+impl GridBlock<'_> {
+    fn split(self, shape: [usize; 3]) -> impl Iterator<Item = Self> {
+        let [across, down, deep] = [0, 1, 2].map(|axis| self.size[axis].div_ceil(shape[axis]));
+        (0..across * down * deep).map(move |index| {
+            let place = [index % across, index / across % down, index / across / down];
+            let start = [0, 1, 2].map(|axis| place[axis] * shape[axis]);
+            Self {
+                start,
+                size: [0, 1, 2].map(|axis| shape[axis].min(self.size[axis] - start[axis])),
+                ..self
+            }
+        })
+    }
+}
+
+impl Block for GridBlock<'_> {
+    fn len(&self) -> usize {
+        self.size.iter().product()
+    }
+
+    fn load(&self, axis: usize, out: &mut [f32]) {
+        let along = &self.coordinates[axis][self.start[axis]..][..self.size[axis]];
+        if axis == 0 {
+            out.chunks_exact_mut(along.len()).for_each(|row| row.copy_from_slice(along));
+        } else {
+            let runs = out.chunks_exact_mut(self.size[..axis].iter().product());
+            runs.zip(along.iter().cycle()).for_each(|(run, &coordinate)| run.fill(coordinate));
+        }
+    }
+
+    fn line(&self, line: usize, axis: usize) -> &[f64] {
+        &self.lines[line][self.start[axis]..][..self.size[axis]]
+    }
+}

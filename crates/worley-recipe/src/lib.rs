@@ -1,0 +1,52 @@
+//! Recipes: short texts that turn cellular noise into tileable materials.
+//!
+//! ```
+//! use worley_recipe::Recipe;
+//!
+//! let mut recipe = Recipe::parse("
+//!     param stones = 6 in 2..20  // Stones across the tile
+//!     c = cells(p, count: stones)
+//!     out height = smoothstep(0, 0.2, c.round)
+//!     out color  = ramp(random(c.id), #6b6259, #a59c8e) * height
+//! ")?;
+//! recipe.set("stones", "8")?;
+//!
+//! // One output of a whole tile, as linear RGB.
+//! let color = recipe.render("color", &[128, 128])?;
+//! assert_eq!(color.len(), 128 * 128 * 3);
+//!
+//! // The same look in 3D, at any points.
+//! let sampler = recipe.with_seed(7).sampler(&["height"], 3)?;
+//! let mut heights = [0.0; 2];
+//! sampler.fill_points(&[[0.1, 0.2, 0.3], [0.5, 0.5, 0.5]], &mut [&mut heights])?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Recipe::look`] opens one of the built-in [`LOOKS`]. The language is described in
+//! `docs/language.md`.
+//!
+//! Inside, `syntax` parses the text, `check` turns it into a typed `program`, and `cpu` compiles
+//! that to a flat tape for each choice of parameters and outputs.
+
+mod check;
+mod color;
+mod cpu;
+mod error;
+mod limits;
+mod looks;
+mod op;
+mod param;
+mod program;
+mod recipe;
+mod syntax;
+
+pub use color::Color;
+pub use cpu::{Sampler, tile};
+pub use error::{Error, SourceError};
+pub use limits::MAX_SOURCE_BYTES;
+pub use looks::{LOOKS, Look};
+pub use op::{Function, functions};
+pub use param::{Param, ParamKind, ParamValue};
+pub use program::{Output, Type};
+pub use recipe::Recipe;
+pub use worley::{Grid, Level};

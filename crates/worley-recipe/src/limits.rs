@@ -1,0 +1,22 @@
+//! The limits on a recipe. They bound the work that text from a stranger can ask for.
+
+/// The longest source text, in bytes.
+pub const MAX_SOURCE_BYTES: usize = 65_536;
+/// The deepest expression. Each operator in a chain such as `a + b + c` is one level.
+pub(crate) const MAX_NESTING: usize = 64;
+/// Numbers, names, operators and calls in the whole recipe.
+pub(crate) const MAX_TERMS: usize = 4096;
+/// Arguments of one call.
+pub(crate) const MAX_ARGUMENTS: usize = 33;
+pub(crate) const MAX_PARAMS: usize = 32;
+pub(crate) const MAX_OUTPUTS: usize = 16;
+/// Characters in a name.
+pub(crate) const MAX_NAME: usize = 64;
+/// Calls to `cells`, `noise` and `warp`. A shader compiler inlines every one.
+pub(crate) const MAX_PATTERNS: usize = 48;
+/// The summed [`Pattern::cost`](crate::program::Pattern::cost) of those calls.
+pub(crate) const MAX_COST: u32 = 256;
+/// Cells along one side of the tile.
+pub(crate) const MAX_COUNT: f32 = 4096.0;
+/// The side of the volume that a look may suggest.
+pub(crate) const MAX_VOLUME: f32 = 512.0;

@@ -1,0 +1,35 @@
+//! The built-in looks: the files in `looks/`.
+
+use crate::Error;
+
+/// A built-in recipe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// Its text.
+    pub source: &'static str,
+}
+
+macro_rules! looks {
+    ($($name:literal),* $(,)?) => {
+        &[$(Look { name: $name, source: include_str!(concat!("../looks/", $name, ".worley")) }),*]
+    };
+}
+
+/// Every built-in look, in the gallery's order.
+pub const LOOKS: &[Look] = looks!["mud"];
+
+impl Look {
+    /// The look with this name.
+    pub fn named(name: &str) -> Result<&'static Look, Error> {
+        let found = LOOKS.iter().find(|look| look.name == name);
+        found.ok_or_else(|| Error::unknown("look", name, LOOKS.iter().map(|look| look.name)))
+    }
+
+    /// The first line of its opening comment.
+    pub fn summary(&self) -> &'static str {
+        let first = self.source.lines().next().unwrap_or_default();
+        first.trim_start_matches('/').trim()
+    }
+}

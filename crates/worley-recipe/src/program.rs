@@ -1,0 +1,338 @@
+//! A checked recipe: typed expressions that keep the author's names and comments.
+//!
+//! Parameters, seed and phase are still symbols here, and vectors are still whole. The CPU
+//! compiler and the shader printer both start from this form.
+
+use crate::op::Op;
+use crate::{Color, Param};
+use std::fmt;
+use worley::{Layout, Metric, Settings, Value};
+
+/// The type of an expression. An output has one of the first five.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// An `f32`.
+    Number,
+    /// Two numbers.
+    Vec2,
+    /// Three numbers. Positions have this type in 2D too, with z = 0.
+    Vec3,
+    /// Four numbers.
+    Vec4,
+    /// Red, green and blue in linear light.
+    Color,
+    /// The result of a comparison.
+    Bool,
+    /// A `u32` that picks a pattern or a random value.
+    Id,
+    /// The result of `cells`.
+    Cells,
+}
+
+impl Type {
+    /// How many numbers it holds, or `None` for a type that has no arithmetic.
+    pub(crate) fn width(self) -> Option<usize> {
+        match self {
+            Self::Number => Some(1),
+            Self::Vec2 => Some(2),
+            Self::Vec3 | Self::Color => Some(3),
+            Self::Vec4 => Some(4),
+            Self::Bool | Self::Id | Self::Cells => None,
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Number => "number",
+            Self::Vec2 => "vec2",
+            Self::Vec3 => "vec3",
+            Self::Vec4 => "vec4",
+            Self::Color => "colour",
+            Self::Bool => "condition",
+            Self::Id => "id",
+            Self::Cells => "cells",
+        })
+    }
+}
+
+/// One of a recipe's results.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Output {
+    /// Its name in the recipe.
+    pub name: String,
+    /// The comment on its line, or else the one above it.
+    pub help: String,
+    /// A number, a vector or a colour.
+    pub ty: Type,
+    /// Its place in [`Program::definitions`].
+    pub(crate) definition: usize,
+}
+
+impl Output {
+    /// The numbers in one sample, from 1 to 4.
+    pub fn channels(&self) -> usize {
+        self.ty.width().unwrap_or(1)
+    }
+
+    /// Whether it is linear light, to be stored as sRGB. Anything else is data, stored as it is.
+    pub fn is_color(&self) -> bool {
+        self.ty == Type::Color
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    /// The opening comment.
+    pub description: String,
+    pub params: Vec<Param>,
+    /// In the order written, outputs included. Each refers only to earlier ones.
+    pub definitions: Vec<Definition>,
+    pub outputs: Vec<Output>,
+    /// `set light` and `set relief`: uniform numbers.
+    pub light: Option<Expr>,
+    pub relief: Option<Expr>,
+    /// `set volume`.
+    pub volume: Option<usize>,
+    /// The summed [`Pattern::cost`].
+    pub cost: u32,
+}
+
+/// `name = value`
+#[derive(Debug)]
+#[allow(dead_code)]
+pub(crate) struct Definition {
+    pub name: String,
+    pub value: Expr,
+    pub comments: Comments,
+}
+
+/// The comments of a statement, without their slashes. They hold no control character or line end.
+#[derive(Clone, Debug)]
+pub(crate) struct Comments {
+    /// The lines above it, then any inside it.
+    pub above: Vec<String>,
+    /// What follows it on its last line.
+    pub beside: String,
+    /// Whether a blank line parts it from the statement before.
+    #[allow(dead_code)]
+    pub starts_paragraph: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub rate: Rate,
+}
+
+/// How often a value changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rate {
+    /// Fixed by the text.
+    Constant,
+    /// The same for every sample: it depends on parameters or on inputs other than `p`.
+    Uniform,
+    Varying,
+}
+
+#[derive(Debug)]
+pub(crate) enum ExprKind {
+    Number(f32),
+    Color(Color),
+    Input(Input),
+    /// An index into [`Program::params`].
+    Param(usize),
+    /// An index into [`Program::definitions`].
+    Name(usize),
+    /// Where the operation takes `T`, a number may stand beside vectors, and applies to each component.
+    Call(Op, Vec<Expr>),
+    /// `vec2`, `vec3`, `vec4` or `rgb`, of parts that fill it or of one number.
+    Vector(Vec<Expr>),
+    /// Components of a vector, by index.
+    Swizzle(Box<Expr>, Vec<usize>),
+    Ramp(Box<Ramp>),
+    Cells(Box<Pattern>),
+    /// A value of `Cells`, or of the `Name` of one.
+    Field(Box<Expr>, Field),
+    /// Channel 0 of gradient noise.
+    Noise(Box<Pattern>),
+    /// `position + amount * channels / aspect`, for the pattern's gradient noise and an amount that
+    /// is a number or a vec3.
+    Warp(Box<Pattern>, Box<Expr>),
+}
+
+/// A value that the caller, or mathematics, provides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Position,
+    Phase,
+    Seed,
+    Aspect,
+    Dimensions,
+    Pi,
+    Tau,
+}
+
+impl Input {
+    pub const ALL: [(&str, Input, Type, Rate); 7] = [
+        ("p", Self::Position, Type::Vec3, Rate::Varying),
+        ("phase", Self::Phase, Type::Number, Rate::Uniform),
+        ("seed", Self::Seed, Type::Id, Rate::Uniform),
+        ("aspect", Self::Aspect, Type::Vec3, Rate::Uniform),
+        ("dimensions", Self::Dimensions, Type::Number, Rate::Uniform),
+        ("pi", Self::Pi, Type::Number, Rate::Constant),
+        ("tau", Self::Tau, Type::Number, Rate::Constant),
+    ];
+}
+
+/// `ramp` or `pick`: it starts as `first`, and each stage mixes the result towards its own value.
+#[derive(Debug)]
+pub(crate) struct Ramp {
+    pub at: Expr,
+    pub first: Expr,
+    pub stages: Vec<Stage>,
+}
+
+/// Its weight is `saturate((at - from) / (to - from))`, or `step(from, at)` when they are equal.
+#[derive(Debug)]
+pub(crate) struct Stage {
+    pub from: f32,
+    pub to: f32,
+    pub value: Expr,
+}
+
+/// A call to `cells`, `noise` or `warp`.
+///
+/// Along each axis the tile holds `n = clamp(floor(count * aspect + 0.5), 1, MAX_COUNT)` cells. The
+/// engine samples `position * n` with period `n`.
+#[derive(Debug)]
+pub(crate) struct Pattern {
+    /// A vec3. In 2D its z is ignored.
+    pub position: Expr,
+    /// A uniform number or vec3.
+    pub count: Expr,
+    /// An id, which may vary.
+    pub seed: Expr,
+    /// Every option whose value is a constant. Its seed and period are not used.
+    pub settings: Settings,
+    /// The other options, by the engine's names: uniform numbers. Each is clamped to the range in
+    /// [`Settings::OPTIONS`], except the phase, which wraps.
+    pub adjustable: Vec<(&'static str, Expr)>,
+}
+
+impl Pattern {
+    /// The work per sample, roughly, where one octave of plain cells is 1.
+    pub fn cost(&self) -> u32 {
+        let settings = &self.settings;
+        let layout = if settings.layout == Layout::Poisson { 2 } else { 1 };
+        let metric = if matches!(settings.metric, Metric::Minkowski(_)) { 4 } else { 1 };
+        let warp = if self.warps() { settings.warp_octaves } else { 0 };
+        settings.octaves * settings.points * layout * metric + warp
+    }
+
+    /// Whether the option `warp` is in use, or may be.
+    pub fn warps(&self) -> bool {
+        self.settings.warp != 0.0 || self.adjustable.iter().any(|(name, _)| *name == "warp")
+    }
+
+    fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let options = self.adjustable.iter().map(|(_, value)| value);
+        [&self.position, &self.count, &self.seed].into_iter().chain(options)
+    }
+}
+
+/// What can be read from `cells`. In 2D, the z of a vector is 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Field {
+    /// One of the engine's distances.
+    Distance(Value),
+    Id,
+    /// From the sample to the nearest point, in cells.
+    Offset,
+    /// The nearest point, in tiles.
+    Point,
+    /// The nearest point's lattice cell, reduced by the period.
+    Cell,
+    Slot,
+}
+
+impl Field {
+    pub const ALL: [(&str, Field, Type); 14] = [
+        ("f1", Self::Distance(Value::F1), Type::Number),
+        ("f2", Self::Distance(Value::F2), Type::Number),
+        ("f3", Self::Distance(Value::F3), Type::Number),
+        ("f4", Self::Distance(Value::F4), Type::Number),
+        ("f2_minus_f1", Self::Distance(Value::F2MinusF1), Type::Number),
+        ("f1_times_f2", Self::Distance(Value::F1TimesF2), Type::Number),
+        ("edge", Self::Distance(Value::Edge), Type::Number),
+        ("round", Self::Distance(Value::Round), Type::Number),
+        ("smooth", Self::Distance(Value::Smooth), Type::Number),
+        ("id", Self::Id, Type::Id),
+        ("offset", Self::Offset, Type::Vec3),
+        ("point", Self::Point, Type::Vec3),
+        ("cell", Self::Cell, Type::Vec3),
+        ("slot", Self::Slot, Type::Number),
+    ];
+}
+
+impl ExprKind {
+    pub fn children(&self) -> Vec<&Expr> {
+        match self {
+            Self::Number(_) | Self::Color(_) | Self::Input(_) | Self::Param(_) | Self::Name(_) => {
+                Vec::new()
+            }
+            Self::Call(_, parts) | Self::Vector(parts) => parts.iter().collect(),
+            Self::Swizzle(inner, _) | Self::Field(inner, _) => vec![inner],
+            Self::Ramp(ramp) => {
+                let later = ramp.stages.iter().map(|stage| &stage.value);
+                [&ramp.at, &ramp.first].into_iter().chain(later).collect()
+            }
+            Self::Cells(pattern) | Self::Noise(pattern) => pattern.expressions().collect(),
+            Self::Warp(pattern, amount) => pattern.expressions().chain([&**amount]).collect(),
+        }
+    }
+}
+
+impl Expr {
+    /// An expression that changes as often as its most changeable part.
+    pub fn new(kind: ExprKind, ty: Type) -> Self {
+        let rate = kind.children().iter().map(|child| child.rate).max();
+        Self { kind, ty, rate: rate.unwrap_or(Rate::Constant) }
+    }
+
+    pub fn number(number: f32) -> Self {
+        Self::new(ExprKind::Number(number), Type::Number)
+    }
+}
+
+impl Program {
+    /// Calls `visit` once on each expression that the roots depend on, themselves included.
+    pub fn visit<'a>(
+        &'a self,
+        roots: impl IntoIterator<Item = &'a Expr>,
+        mut visit: impl FnMut(&'a Expr),
+    ) {
+        let mut seen = vec![false; self.definitions.len()];
+        let mut pending: Vec<&Expr> = roots.into_iter().collect();
+        while let Some(expr) = pending.pop() {
+            visit(expr);
+            pending.extend(expr.kind.children());
+            if let ExprKind::Name(index) = expr.kind
+                && !std::mem::replace(&mut seen[index], true)
+            {
+                pending.push(&self.definitions[index].value);
+            }
+        }
+    }
+
+    /// The call that an expression of type `Cells` stands for.
+    pub fn pattern<'a>(&'a self, cells: &'a Expr) -> &'a Pattern {
+        match &cells.kind {
+            ExprKind::Cells(pattern) => pattern,
+            ExprKind::Name(index) => self.pattern(&self.definitions[*index].value),
+            _ => unreachable!("cells are a call or the name of one"),
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A checked program together with the values of its inputs.
+
+use crate::cpu::{Inputs, Lowering};
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::program::{Expr, ExprKind, Input, Program};
+use crate::{Error, Look, Output, Param, ParamValue, Sampler, SourceError, check, syntax, tile};
+use std::sync::Arc;
+use worley::Level;
+
+const DEFAULT_RELIEF: f32 = 0.02;
+
+/// A parsed recipe, with its parameters, seed, phase and shape. Clones share the parsed form.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub(crate) program: Arc<Program>,
+    pub(crate) inputs: Inputs,
+}
+
+impl Recipe {
+    /// Reads and checks a recipe. Its parameters start at their defaults.
+    pub fn parse(source: &str) -> Result<Self, SourceError> {
+        let program = if source.len() > MAX_SOURCE_BYTES {
+            let message = format!("a recipe is at most {MAX_SOURCE_BYTES} bytes long");
+            Err(SourceError::new(&(0..0), message))
+        } else {
+            syntax::parse(source).and_then(check::check)
+        };
+        let program = program.map_err(|error| error.located_in(source))?;
+        let values = program.params.iter().map(Param::default_value).collect();
+        Ok(Self { program: Arc::new(program), inputs: Inputs { values, ..Inputs::default() } })
+    }
+
+    /// One of the built-in [`LOOKS`](crate::LOOKS).
+    pub fn look(name: &str) -> Result<Self, Error> {
+        let source = Look::named(name)?.source;
+        Ok(Self::parse(source).unwrap_or_else(|error| panic!("{}", error.report(name, source))))
+    }
+
+    /// The opening comment, up to the first blank line.
+    pub fn description(&self) -> &str {
+        &self.program.description
+    }
+
+    /// The parameters, in the order written.
+    pub fn params(&self) -> &[Param] {
+        &self.program.params
+    }
+
+    /// Their present values, in the same order.
+    pub fn values(&self) -> &[ParamValue] {
+        &self.inputs.values
+    }
+
+    fn param_index(&self, name: &str) -> Result<usize, Error> {
+        let names = self.params().iter().map(|param| param.name.as_str());
+        let index = names.clone().position(|known| known == name);
+        index.ok_or_else(|| Error::unknown("parameter", name, names))
+    }
+
+    /// Sets a parameter from text, such as `8` or `#86603c`.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        self.set_value(name, self.params()[self.param_index(name)?].parse(text)?)
+    }
+
+    /// Sets a parameter to a number within its range, or to a [`Color`](crate::Color).
+    pub fn set_value(&mut self, name: &str, value: impl Into<ParamValue>) -> Result<(), Error> {
+        let index = self.param_index(name)?;
+        self.inputs.values[index] = self.params()[index].check(value.into())?;
+        Ok(())
+    }
+
+    /// Picks another variation of the same look.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u32) -> Self {
+        self.inputs.seed = seed;
+        self
+    }
+
+    /// Sets the moment of the animation, which loops from 0 to 1. Other numbers wrap into that.
+    #[must_use]
+    pub fn with_phase(mut self, phase: f32) -> Self {
+        self.inputs.phase = crate::cpu::wrap_phase(phase);
+        self
+    }
+
+    /// Keeps cells round on an image or volume of this size, x first. A `count` spans the shorter
+    /// of width and height, and the other axes get the nearest whole number of cells that fits.
+    #[must_use]
+    pub fn with_shape(mut self, size: &[usize]) -> Self {
+        let unit = size.iter().take(2).min().map_or(1, |&side| side.max(1));
+        let ratio = |&side: &usize| side.max(1) as f32 / unit as f32;
+        self.inputs.aspect = [0, 1, 2].map(|axis| size.get(axis).map_or(1.0, ratio));
+        self
+    }
+
+    /// Runs on this instruction set. Every one gives the same bits.
+    #[must_use]
+    pub fn with_level(mut self, level: Level) -> Self {
+        self.inputs.level = level;
+        self
+    }
+
+    /// The seed: 0 unless set.
+    pub fn seed(&self) -> u32 {
+        self.inputs.seed
+    }
+
+    /// The phase: 0 unless set.
+    pub fn phase(&self) -> f32 {
+        self.inputs.phase
+    }
+
+    /// The tile's sides over the shorter of its width and height: all 1 unless a shape is set.
+    pub fn aspect(&self) -> [f32; 3] {
+        self.inputs.aspect
+    }
+
+    /// The outputs, in the order written. There is at least one.
+    pub fn outputs(&self) -> &[Output] {
+        &self.program.outputs
+    }
+
+    /// The output with this name.
+    pub fn output(&self, name: &str) -> Result<&Output, Error> {
+        let names = self.outputs().iter().map(|output| output.name.as_str());
+        let found = self.outputs().iter().find(|output| output.name == name);
+        found.ok_or_else(|| Error::unknown("output", name, names))
+    }
+
+    /// The output to show when none is named: `color`, or else the first.
+    pub fn main_output(&self) -> &Output {
+        self.output("color").unwrap_or(&self.outputs()[0])
+    }
+
+    /// Whether any output depends on the phase.
+    pub fn is_animated(&self) -> bool {
+        let program = &self.program;
+        let roots = self.outputs().iter().map(|out| &program.definitions[out.definition].value);
+        let mut animated = false;
+        program.visit(roots, |expr| animated |= matches!(expr.kind, ExprKind::Input(Input::Phase)));
+        animated
+    }
+
+    /// How strongly a picture of the look should be lit by its `height`, from 0 (the default) to 1.
+    pub fn light(&self) -> f32 {
+        self.setting(self.program.light.as_ref()).unwrap_or(0.0)
+    }
+
+    /// The depth that `height` spans from 0 to 1, as a fraction of the tile's shorter side.
+    pub fn relief(&self) -> f32 {
+        self.setting(self.program.relief.as_ref()).unwrap_or(DEFAULT_RELIEF)
+    }
+
+    fn setting(&self, value: Option<&Expr>) -> Option<f32> {
+        let mut lowering = Lowering::new(self.inputs.clone(), 2);
+        lowering.define_for(&self.program, value);
+        Some(crate::cpu::clamp(lowering.numbers(value?)[0], 0.0, 1.0))
+    }
+
+    /// The side of the cube that the look is meant to fill, if it is meant as a volume.
+    pub fn volume(&self) -> Option<usize> {
+        self.program.volume
+    }
+
+    /// The work per sample, roughly, where one octave of plain cells is 1. It is at most 256.
+    pub fn cost(&self) -> u32 {
+        self.program.cost
+    }
+
+    /// Compiles these outputs for positions of 2 or 3 dimensions, with the present inputs.
+    pub fn sampler(&self, outputs: &[&str], dimensions: usize) -> Result<Sampler, Error> {
+        let outputs: Result<Vec<_>, _> = outputs.iter().map(|name| self.output(name)).collect();
+        Sampler::new(&self.program, &self.inputs, &outputs?, dimensions)
+    }
+
+    /// One output over a whole tile of this size, with x fastest and channels interleaved. It takes
+    /// one sample per pixel, on this thread.
+    pub fn render(&self, output: &str, size: &[usize]) -> Result<Vec<f32>, Error> {
+        let sampler = self.clone().with_shape(size).sampler(&[output], size.len())?;
+        let grid = tile(size);
+        let len = grid.len().saturating_mul(self.output(output)?.channels());
+        let mut values = Vec::new();
+        let too_large = |_| Error::Shape(format!("a size of {size:?} does not fit in memory"));
+        values.try_reserve_exact(len).map_err(too_large)?;
+        values.resize(len, 0.0);
+        sampler.fill(&grid, &mut [&mut values])?;
+        Ok(values)
+    }
+}
