@@ -52,6 +52,7 @@ mod output;
 mod parallel;
 mod point;
 mod positions;
+mod range;
 mod samples;
 mod scratch;
 mod search;

@@ -1,0 +1,139 @@
+//! The range that a value keeps to, for mapping it to the levels of an image.
+//!
+//! Hard bounds are far too wide for good contrast, or don't exist, and tables can't cover every
+//! mix of settings. So a small fixed set of samples is taken, each from another seed, and the
+//! tails of their distribution are continued as exponentials. The true tails fall at least as
+//! fast, which errs on the wide side. The samples have the same bits on every CPU, so the range
+//! does too.
+
+use crate::{Layout, Samples, Settings, Value, Worley, random};
+
+/// How many of the most extreme samples a tail is fitted to.
+const TAIL: usize = 128;
+/// The bounds on the number of samples, as powers of two.
+const SAMPLE_BITS: [u32; 2] = [13, 16];
+/// The part of all samples that may lie beyond each end is 2 to the minus this. It is well under
+/// one in a million, to allow for the error of the fit.
+const CLIPPED_BITS: u32 = 23;
+
+impl Worley {
+    /// A range that holds `value` at all but one sample in a million, in noise of `dimensions` axes.
+    ///
+    /// It depends on the settings alone, and not on the seed, the warp or where the phase stands, so
+    /// chunks and frames that are mapped by it match. It takes a few milliseconds: keep the result.
+    /// If the pattern has no such value (see [`check`](Self::check)), both ends are NaN.
+    ///
+    /// ```
+    /// use worley::{Value, Worley};
+    ///
+    /// let cells = Worley::new(7);
+    /// let [black, white] = cells.range(Value::F1, 2);
+    /// let grey = (cells.f1([0.3, 4.1]) - black) / (white - black);
+    /// assert!((0.0..1.0).contains(&grey));
+    /// ```
+    pub fn range(&self, value: Value, dimensions: usize) -> [f32; 2] {
+        let Some(mut values) = self.survey(value, dimensions) else { return [f32::NAN; 2] };
+        // Poisson's tails are the longest, and in a small tile they owe most to the rarest counts.
+        let margin = if self.settings().layout == Layout::Poisson { 3 } else { 0 };
+        let halvings = CLIPPED_BITS + margin - (values.len() / TAIL).ilog2();
+
+        let high = extreme(&mut values, halvings);
+        values.iter_mut().for_each(|value| *value = -*value);
+        let low = -extreme(&mut values, halvings);
+        let [floor, ceiling] = match value {
+            Value::Offset(_) => [f64::MIN, f64::MAX],
+            Value::Random(_) => [0.0, 1.0],
+            _ => [0.0, f64::MAX],
+        };
+        rounded_outwards(low.max(floor), high.min(ceiling))
+    }
+
+    /// `value` at the fixed samples.
+    fn survey(&self, value: Value, dimensions: usize) -> Option<Vec<f32>> {
+        let settings = *self.settings();
+        // Neither a warp nor the time changes which values occur, only where.
+        let plain = Settings { warp: 0.0, phase: settings.phase.map(|_| 0.0), ..settings };
+        let plain = plain.build().ok()?.with_level(self.level);
+
+        let cost = (settings.octaves * settings.points).ilog2()
+            + [0, 1, 3].get(dimensions.checked_sub(2)?)?;
+        let count = 1 << SAMPLE_BITS[1].saturating_sub(cost).max(SAMPLE_BITS[0]);
+        let seeds: Vec<u32> = (0..count).collect();
+        let mut coordinates = Vec::with_capacity(seeds.len() * dimensions);
+        for &seed in &seeds {
+            // Near the origin too, where the lattices of the octaves line up.
+            let extent = (2 << (seed % 10)) as f32;
+            coordinates.extend((0..dimensions as u32).map(|axis| extent * random(seed, axis)));
+        }
+        let mut values = vec![0.0; seeds.len()];
+        let samples = Samples::interleaved(&coordinates, dimensions).with_seeds(&seeds);
+        plain.fill(samples, value, &mut values).ok()?;
+        Some(values)
+    }
+}
+
+/// Where the upper tail of `values` has halved so many times.
+fn extreme(values: &mut [f32], halvings: u32) -> f64 {
+    let (tail, &mut threshold, _) = values.select_nth_unstable_by(TAIL, |a, b| b.total_cmp(a));
+    // In order, so that the sum doesn't depend on how the selection left them.
+    tail.sort_unstable_by(f32::total_cmp);
+    let mean_excess =
+        tail.iter().map(|&value| f64::from(value - threshold)).sum::<f64>() / TAIL as f64;
+    let fitted = f64::from(threshold) + mean_excess * std::f64::consts::LN_2 * f64::from(halvings);
+    fitted.max(tail[TAIL - 1].into())
+}
+
+/// To two or three digits of the span, so that the ends are easy to quote.
+fn rounded_outwards(low: f64, high: f64) -> [f32; 2] {
+    // A value that never changes, such as F2 − F1 where points coincide, still needs a range.
+    let high = if high - low > 1e-6 { high } else { low + 1.0 };
+    let mut scale = 1.0;
+    while (high - low) * scale < 30.0 {
+        scale *= 10.0;
+    }
+    // Adding zero turns −0 into 0.
+    [(low * scale).floor(), (high * scale).ceil()].map(|end| (end / scale) as f32 + 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Grid;
+
+    #[test]
+    fn ranges_are_tight_and_hardly_clip() {
+        for (value, dimensions, options) in [
+            (Value::F1, 2, &[][..]),
+            (Value::F4, 3, &[("metric", "manhattan")]),
+            (Value::Edge, 2, &[("layout", "hex"), ("jitter", "0.3")]),
+            (Value::F1TimesF2, 2, &[("layout", "poisson")]),
+            (Value::F2MinusF1, 2, &[("octaves", "4"), ("points", "2"), ("phase", "0.3")]),
+            (Value::Offset(1), 2, &[("warp", "0.5")]),
+        ] {
+            let mut settings = Settings { seed: 9, ..Settings::default() };
+            options.iter().for_each(|(name, text)| settings.set(name, text).unwrap());
+            let cells = settings.build().unwrap();
+            let grid = Grid::new([1500, 1500], 0.371).with_origin(&[0.0, 0.0, 0.1][..dimensions]);
+            let mut values = vec![0.0; grid.len()];
+            cells.fill(&grid, value, &mut values).unwrap();
+
+            let [low, high] = cells.range(value, dimensions);
+            let clipped = values.iter().filter(|value| !(low..=high).contains(value)).count();
+            assert!(clipped <= 2, "{value} {options:?}: {clipped} outside {low}..{high}");
+            values.sort_unstable_by(f32::total_cmp);
+            let used = (values[values.len() - 1] - values[0]) / (high - low);
+            assert!(used > 0.55, "{value} {options:?}: only {used} of {low}..{high} is used");
+        }
+    }
+
+    #[test]
+    fn ranges_ignore_the_seed_and_the_time() {
+        let range = |seed, phase| {
+            let settings = Settings { seed, phase: Some(phase), ..Settings::default() };
+            settings.build().unwrap().range(Value::F2, 2)
+        };
+        assert_eq!(range(1, 0.1), range(2, 0.7));
+        assert_eq!(Worley::new(0).range(Value::Random(0), 3), [0.0, 1.0]);
+        assert!(Worley::new(0).range(Value::F1, 5)[0].is_nan());
+    }
+}
