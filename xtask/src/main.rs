@@ -1,6 +1,7 @@
 //! `cargo xtask`: the repository's chores.
 
 mod bench;
+mod gallery;
 mod setup;
 mod steps;
 
@@ -17,6 +18,8 @@ enum Task {
     Test(steps::Args),
     /// Time us beside other libraries
     Bench(bench::Args),
+    /// Make the pictures under docs/images
+    Gallery,
 }
 
 fn main() -> Result<()> {
@@ -24,6 +27,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test(args) => steps::run(&sh, &args),
         Task::Bench(args) => bench::run(&sh, &args),
+        Task::Gallery => gallery::run(&sh),
     }
 }
 

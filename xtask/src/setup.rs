@@ -54,6 +54,27 @@ pub fn python(sh: &Shell) -> Result<PathBuf> {
     Ok(venv.join(inside))
 }
 
+/// Installs `packages` from npm as the tool `name`, and returns their `node_modules`.
+pub fn npm(sh: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
+    if !succeeds(cmd!(sh, "npm --version")) {
+        debian(sh, &["nodejs", "npm"])?;
+    }
+    let prefix = tool(name, &packages.join(" "), |prefix| {
+        let install =
+            cmd!(sh, "npm install --no-audit --no-fund --no-package-lock --prefix {prefix}");
+        Ok(install.args(packages).run()?)
+    })?;
+    Ok(prefix.join("node_modules"))
+}
+
+/// Builds the `worley` command, and returns its path.
+pub fn worley(sh: &Shell) -> Result<PathBuf> {
+    // With the whole workspace, features are as in the `rust` step, and nothing is built twice.
+    cmd!(sh, "cargo build --release --workspace --bin worley").run()?;
+    let target = crate::root().join(sh.var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
+    Ok(target.join("release").join(format!("worley{}", std::env::consts::EXE_SUFFIX)))
+}
+
 /// Installs those of Debian's `packages` that are missing.
 pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
     let installed = |package: &str| {

@@ -1,1 +1,46 @@
-//! Bakes Worley noise and recipes into images, volumes and materials.
+//! Bakes Worley noise and recipes into images, volumes, animations and materials.
+//!
+//! A [`Noise`] or a [`Render`] makes a [`Raster`], which streams to any writer in any [`Format`].
+//! A [`Material`] streams several at once. The bytes are the same on any number of threads, and
+//! nothing here opens a file, so all of it runs in a browser too.
+//!
+//! ```
+//! use worley::Settings;
+//! use worley_bake::{Area, Cpu, Format, Noise, Work};
+//!
+//! let (worley, grid) = Area::default().grid(Settings::default(), &"256".parse()?)?;
+//! let noise = Noise::new(worley, "f2-f1".parse()?);
+//!
+//! let (encoding, mut png) = (Format::Png.into(), Vec::new());
+//! noise.on_grid(grid, encoding, &Cpu)?.write(encoding, &mut png, Work::default())?;
+//! assert!(png.starts_with(b"\x89PNG"));
+//! # Ok::<(), worley_bake::Error>(())
+//! ```
+
+mod area;
+mod atlas;
+mod device;
+mod error;
+mod format;
+mod light;
+mod material;
+mod noise;
+mod raster;
+mod region;
+mod render;
+mod size;
+mod supersample;
+mod surface;
+mod work;
+
+pub use area::Area;
+pub use device::{Cpu, Device, Fill};
+pub use error::Error;
+pub use format::{Encoding, Format};
+pub use material::{Material, Target};
+pub use noise::{Noise, Quantity};
+pub use raster::{Content, Planes, Raster, Shape};
+pub use region::Region;
+pub use render::Render;
+pub use size::Size;
+pub use work::Work;

@@ -1,5 +1,6 @@
 //! `cargo xtask test`: one module per step.
 
+mod formats;
 mod lint;
 mod neon;
 mod rust;
@@ -18,6 +19,7 @@ type Step = (&'static str, &'static str, fn(&Shell) -> Result<()>);
 const STEPS: &[Step] = &[
     ("lint", "rustfmt, clippy and ruff", lint::run),
     ("rust", "The tests of every crate", rust::run),
+    ("formats", "The command's files, read by other programs", formats::run),
     ("neon", "The pinned values on ARM, under qemu", neon::run),
 ];
 

@@ -1,0 +1,63 @@
+use worley::{Grid, Output, Samples, Worley};
+use worley_recipe::Recipe;
+
+use crate::{Error, Planes, Quantity};
+
+/// Evaluates a recipe on a grid, into a buffer for each output with its channels interleaved.
+pub type Fill<'a> = dyn Fn(&Grid, &mut [&mut [f32]]) -> Result<(), Error> + 'a;
+
+/// What computes the samples. It is called from several threads, a band at a time.
+pub trait Device: Sync {
+    /// The raw `quantity` at the samples of `grid`.
+    fn noise(&self, worley: &Worley, quantity: Quantity, grid: &Grid) -> Result<Planes, Error>;
+
+    /// Prepares `outputs` of `recipe`. Every band asks anew, so keep whatever is slow to make.
+    fn recipe(
+        &self,
+        recipe: &Recipe,
+        outputs: &[&str],
+        dimensions: usize,
+    ) -> Result<Box<Fill<'_>>, Error>;
+}
+
+/// The engine itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu;
+
+impl Cpu {
+    pub(crate) fn search(
+        worley: &Worley,
+        quantity: Quantity,
+        samples: Samples,
+        count: usize,
+    ) -> Result<Planes, Error> {
+        Ok(match quantity {
+            Quantity::Value(value) => {
+                let mut values = vec![0.0; count];
+                worley.fill(samples, value, &mut values)?;
+                Planes::Floats(vec![values])
+            }
+            Quantity::Id => {
+                let mut ids = vec![0; count];
+                worley.fill_many(samples, &mut [Output::Id(&mut ids)])?;
+                Planes::Ids(ids)
+            }
+        })
+    }
+}
+
+impl Device for Cpu {
+    fn noise(&self, worley: &Worley, quantity: Quantity, grid: &Grid) -> Result<Planes, Error> {
+        Self::search(worley, quantity, grid.into(), grid.len())
+    }
+
+    fn recipe(
+        &self,
+        recipe: &Recipe,
+        outputs: &[&str],
+        dimensions: usize,
+    ) -> Result<Box<Fill<'_>>, Error> {
+        let sampler = recipe.sampler(outputs, dimensions)?;
+        Ok(Box::new(move |grid, buffers| Ok(sampler.fill(grid, buffers)?)))
+    }
+}

@@ -1,0 +1,60 @@
+use std::{fmt, io};
+
+/// Why something could not be baked.
+#[derive(Debug)]
+pub enum Error {
+    /// An option is out of range, or at odds with another.
+    Option {
+        /// The option's name, as on the command line but without the dashes.
+        name: &'static str,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// The samples could not be computed.
+    Sampling(Box<dyn std::error::Error + Send + Sync>),
+    /// The writer failed.
+    Io(io::Error),
+}
+
+impl Error {
+    /// An [`Error::Option`].
+    pub fn option(name: &'static str, problem: impl Into<String>) -> Self {
+        Self::Option { name, problem: problem.into() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Option { name, problem } => write!(f, "{name}: {problem}"),
+            Self::Sampling(error) => error.fmt(f),
+            Self::Io(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<worley::Error> for Error {
+    fn from(error: worley::Error) -> Self {
+        match error {
+            worley::Error::Option { name, problem } => Self::Option { name, problem },
+            worley::Error::NeedsEuclidean(value, metric) => {
+                Self::option("value", format!("{value} needs the euclidean metric, not {metric}"))
+            }
+            other => Self::Sampling(other.into()),
+        }
+    }
+}
+
+impl From<worley_recipe::Error> for Error {
+    fn from(error: worley_recipe::Error) -> Self {
+        Self::Sampling(error.into())
+    }
+}

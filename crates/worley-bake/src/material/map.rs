@@ -1,0 +1,67 @@
+use super::Target;
+use crate::surface::Surface;
+use crate::{Content, Format, Planes};
+
+/// One texture of a material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Map {
+    Albedo,
+    Normal,
+    Height,
+    Roughness,
+    Occlusion,
+    Metal,
+    /// Occlusion, roughness and metal in R, G and B.
+    Orm,
+    /// Metal in RGB and smoothness in A.
+    MetalSmoothness,
+}
+
+impl Map {
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Albedo => "albedo",
+            Self::Normal => "normal",
+            Self::Height => "height",
+            Self::Roughness => "roughness",
+            Self::Occlusion => "ao",
+            Self::Metal => "metallic",
+            Self::Orm => "orm",
+            Self::MetalSmoothness => "metallic_smoothness",
+        }
+    }
+
+    pub fn content(self) -> Content {
+        match self {
+            Self::Albedo => Content::Color(3),
+            Self::Height | Self::Roughness | Self::Occlusion | Self::Metal => Content::Data(1),
+            Self::Normal | Self::Orm => Content::Data(3),
+            Self::MetalSmoothness => Content::Data(4),
+        }
+    }
+
+    pub fn format(self, target: Target) -> Format {
+        // Godot imports every PNG at 8 bits, which would terrace the height.
+        if self == Self::Height && target == Target::Godot { Format::Exr } else { Format::Png }
+    }
+
+    pub fn planes(self, surface: &Surface, target: Target) -> Planes {
+        let Surface { color, height, roughness, metal, ao, normal: [x, y, z] } = surface;
+        let scaled = |plane: &[f32], scale: f32, offset: f32| -> Vec<f32> {
+            plane.iter().map(|value| offset + scale * value).collect()
+        };
+        let green = if target == Target::Unreal { -0.5 } else { 0.5 };
+        Planes::Floats(match self {
+            Self::Albedo => color.clone(),
+            Self::Normal => vec![scaled(x, 0.5, 0.5), scaled(y, green, 0.5), scaled(z, 0.5, 0.5)],
+            Self::Height => vec![height.clone()],
+            Self::Roughness => vec![roughness.clone()],
+            Self::Occlusion => vec![ao.clone()],
+            Self::Metal => vec![metal.clone()],
+            Self::Orm => vec![ao.clone(), roughness.clone(), metal.clone()],
+            Self::MetalSmoothness => {
+                vec![metal.clone(), metal.clone(), metal.clone(), scaled(roughness, -1.0, 1.0)]
+            }
+        })
+    }
+}

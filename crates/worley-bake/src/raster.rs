@@ -1,0 +1,95 @@
+use std::io::Write;
+
+use crate::format::{self, Encoding};
+use crate::{Error, Region, Work, atlas};
+
+/// What the samples of a raster mean, which decides how each format stores them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// One to four channels of numbers. Integer formats hold 0 to 1, with no gamma.
+    Data(usize),
+    /// Linear RGB (3) or RGBA (4). Integer formats hold it as sRGB.
+    Color(usize),
+    /// 32-bit ids. Pictures show them as colours.
+    Id,
+}
+
+impl Content {
+    /// The number of planes.
+    pub fn channels(self) -> usize {
+        match self {
+            Self::Data(channels) | Self::Color(channels) => channels,
+            Self::Id => 1,
+        }
+    }
+}
+
+/// The samples of a region: a plane for each channel, x fastest.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Planes {
+    /// For [`Content::Data`] and [`Content::Color`].
+    Floats(Vec<Vec<f32>>),
+    /// For [`Content::Id`].
+    Ids(Vec<u32>),
+}
+
+/// Everything about a raster but its samples.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// Samples along each axis, x first. One axis is a list of samples, which only .npy holds.
+    pub size: Vec<usize>,
+    /// The number of frames, if it is an animation.
+    pub frames: Option<usize>,
+    /// What the samples mean.
+    pub content: Content,
+}
+
+type Sampler<'a> = dyn Fn(&Region) -> Result<Planes, Error> + Sync + 'a;
+
+/// An image, volume or animation whose samples are computed on demand, so that it can be written
+/// without ever being whole in memory.
+pub struct Raster<'a> {
+    shape: Shape,
+    sampler: Box<Sampler<'a>>,
+}
+
+impl<'a> Raster<'a> {
+    /// A raster whose samples come from `sampler`, which may be called from several threads.
+    pub fn new(
+        shape: Shape,
+        sampler: impl Fn(&Region) -> Result<Planes, Error> + Sync + 'a,
+    ) -> Self {
+        Self { shape, sampler: Box::new(sampler) }
+    }
+
+    /// Its size, frames and content.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Computes one region, on this thread.
+    pub fn sample(&self, region: &Region) -> Result<Planes, Error> {
+        (self.sampler)(region)
+    }
+
+    /// One frame of an animation, as a still.
+    pub fn frame(&self, frame: usize) -> Raster<'_> {
+        let shape = Shape { frames: None, ..self.shape.clone() };
+        Raster::new(shape, move |region| self.sample(&Region { frame, ..*region }))
+    }
+
+    /// The columns and rows of slices, if `encoding` stores this raster as an atlas.
+    pub fn atlas(&self, encoding: Encoding) -> Option<[usize; 2]> {
+        let is_atlas = self.shape.size.len() == 3 && encoding.format.is_flat();
+        is_atlas.then(|| atlas::arrangement(self.shape.size[2]))
+    }
+
+    /// Computes the raster and streams it to `out`. A refusal comes before the first byte.
+    pub fn write(&self, encoding: Encoding, mut out: impl Write, work: Work) -> Result<(), Error> {
+        if self.atlas(encoding).is_some() {
+            return atlas::flatten(self)?.write(encoding, &mut out as &mut dyn Write, work);
+        }
+        let file = format::File { encoding, content: self.shape.content, out: &mut out };
+        format::write(&self.shape, &mut [file], work, |region| Ok(vec![self.sample(region)?]))
+    }
+}

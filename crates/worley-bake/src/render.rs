@@ -1,0 +1,85 @@
+use worley_recipe::Recipe;
+
+use crate::supersample::Supersampler;
+use crate::surface::Surface;
+use crate::{Content, Device, Error, Planes, Raster, Shape, Size, light};
+
+const MAX_FRAMES: u64 = 10_000;
+const TILES: std::ops::RangeInclusive<f64> = 0.001..=64.0;
+
+/// A picture, volume or animation of a recipe.
+///
+/// ```
+/// use worley_bake::{Cpu, Format, Render, Work};
+/// use worley_recipe::Recipe;
+///
+/// let render = Render { size: "64".parse()?, ..Render::new(Recipe::look("mud")?) };
+/// let mut png = Vec::new();
+/// render.raster(&Cpu)?.write(Format::Png.into(), &mut png, Work::default())?;
+/// # Ok::<(), worley_bake::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Render {
+    /// What to render, with its parameters, seed and phase.
+    pub recipe: Recipe,
+    /// Two or three axes.
+    pub size: Size,
+    /// One output as it is. By default the main output, lit if the recipe asks for that.
+    pub output: Option<String>,
+    /// Samples along each axis of a pixel, up to 8. By default 2 to 4, and 1 in a volume.
+    pub antialias: Option<usize>,
+    /// The frames of one loop, starting at the recipe's phase.
+    pub frames: Option<usize>,
+    /// How many tiles span each axis: 2 shows the seams, and 0.25 is a close-up.
+    pub tiles: f64,
+}
+
+impl Render {
+    /// One still tile, of 1024² or of the volume that the recipe asks for.
+    pub fn new(recipe: Recipe) -> Self {
+        let volume = recipe.volume().and_then(|side| Size::new(&[side; 3]).ok());
+        let size = volume.unwrap_or_default();
+        Self { recipe, size, output: None, antialias: None, frames: None, tiles: 1.0 }
+    }
+
+    /// Checks the options, and returns the raster that `device` computes on demand.
+    pub fn raster<'a>(&self, device: &'a dyn Device) -> Result<Raster<'a>, Error> {
+        let frames = self.frames.unwrap_or(1);
+        let most = MAX_FRAMES.min(Size::MAX_SAMPLES / self.size.samples()) as usize;
+        if !(1..=most).contains(&frames) {
+            let problem = format!("must be from 1 to {most} at this size, not {frames}");
+            return Err(Error::option("frames", problem));
+        }
+        if !TILES.contains(&self.tiles) {
+            let problem =
+                format!("must be from {} to {}, not {}", TILES.start(), TILES.end(), self.tiles);
+            return Err(Error::option("tiles", problem));
+        }
+        let output = match &self.output {
+            Some(name) => {
+                self.recipe.output(name).map_err(|e| Error::option("output", e.to_string()))?
+            }
+            None => self.recipe.main_output(),
+        };
+        let (name, channels) = (output.name.clone(), output.channels());
+        let content =
+            if output.is_color() { Content::Color(channels) } else { Content::Data(channels) };
+        let strength = self.recipe.light();
+        let is_lit =
+            strength > 0.0 && self.output.is_none() && name == "color" && self.size.len() == 2;
+
+        let mut first = Supersampler::new(&self.recipe, &self.size, self.antialias, device)?;
+        first.tiles = self.tiles;
+        let shape = Shape { size: self.size.to_vec(), frames: self.frames, content };
+        Ok(Raster::new(shape, move |region| {
+            let mut pixels = first.clone();
+            let phase = first.recipe.phase() + region.frame as f32 / frames as f32;
+            pixels.recipe = pixels.recipe.with_phase(phase - phase.floor());
+            Ok(Planes::Floats(if is_lit {
+                light::shade(Surface::sample(&pixels, region)?, strength)
+            } else {
+                pixels.sample(&[&name], region, 0)?.remove(0)
+            }))
+        }))
+    }
+}

@@ -1,0 +1,120 @@
+//! Anti-aliasing: the mean of a recipe over each pixel, in linear light.
+
+use worley::Grid;
+use worley_recipe::Recipe;
+
+use crate::{Device, Error, Region, Size};
+
+const MAX_ANTIALIAS: usize = 8;
+
+/// A recipe laid over the pixels of an image or volume.
+#[derive(Clone)]
+pub(crate) struct Supersampler<'a> {
+    pub recipe: Recipe,
+    pub size: Size,
+    /// How often the pattern repeats along each axis.
+    pub tiles: f64,
+    device: &'a dyn Device,
+    /// Where the samples lie, in pixels from a pixel's centre.
+    offsets: Vec<[f64; 3]>,
+}
+
+impl<'a> Supersampler<'a> {
+    pub fn new(
+        recipe: &Recipe,
+        size: &Size,
+        antialias: Option<usize>,
+        device: &'a dyn Device,
+    ) -> Result<Self, Error> {
+        if size.len() > 3 {
+            return Err(Error::option("size", "a recipe has 2 or 3 axes, not 4"));
+        }
+        let side = antialias.unwrap_or(match size[..] {
+            // Volumes are data for a shader, which filters them itself.
+            [_, _, _] => 1,
+            // Small pictures need it most, and pay least for it.
+            _ if size.samples() <= 512 * 512 => 4,
+            _ if size.samples() <= 768 * 768 => 3,
+            _ => 2,
+        });
+        if !(1..=MAX_ANTIALIAS).contains(&side) {
+            let problem = format!("must be from 1 to {MAX_ANTIALIAS}, not {side}");
+            return Err(Error::option("antialias", problem));
+        }
+        let (recipe, offsets) = (recipe.clone().with_shape(size), offsets(side, size.len()));
+        Ok(Self { recipe, size: size.clone(), tiles: 1.0, device, offsets })
+    }
+
+    /// The same pattern on other pixels, with one sample in each.
+    pub fn resized(&self, size: Size) -> Self {
+        Self { offsets: offsets(1, size.len()), size, ..self.clone() }
+    }
+
+    /// The planes of each of `outputs` over `region`, grown by `margin` pixels in x and y.
+    pub fn sample(
+        &self,
+        outputs: &[&str],
+        region: &Region,
+        margin: usize,
+    ) -> Result<Vec<Vec<Vec<f32>>>, Error> {
+        let axes = self.size.len();
+        let (mut start, mut size) = (region.start.map(|index| index as i64), region.size);
+        for axis in 0..2 {
+            start[axis] -= margin as i64;
+            size[axis] += 2 * margin;
+        }
+        let step: Vec<f64> = self.size.iter().map(|&side| self.tiles / side as f64).collect();
+        let grid =
+            Grid::new(&self.size[..], 0.0).with_step(&step).chunk(&start[..axes], &size[..axes]);
+
+        let fill = self.device.recipe(&self.recipe, outputs, axes)?;
+        let pass = |offset: &[f64; 3], buffers: &mut [Vec<f32>]| {
+            let origin: Vec<f64> =
+                offset.iter().zip(&step).map(|(part, step)| part * step).collect();
+            let mut slices: Vec<_> = buffers.iter_mut().map(Vec::as_mut_slice).collect();
+            fill(&grid.with_origin(origin), &mut slices)
+        };
+        let buffers = || -> Result<Vec<Vec<f32>>, Error> {
+            let buffer = |name| Ok(vec![0.0; grid.len() * self.recipe.output(name)?.channels()]);
+            outputs.iter().copied().map(buffer).collect()
+        };
+
+        let mut sums = buffers()?;
+        pass(&self.offsets[0], &mut sums)?;
+        if self.offsets.len() > 1 {
+            let mut terms = buffers()?;
+            for offset in &self.offsets[1..] {
+                pass(offset, &mut terms)?;
+                for (sums, terms) in sums.iter_mut().zip(&terms) {
+                    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+                }
+            }
+        }
+        let count = self.offsets.len() as f32;
+        let planes = |sums: Vec<f32>| match sums.len() / grid.len() {
+            1 => vec![sums.into_iter().map(|sum| sum / count).collect()],
+            2 => means::<2>(&sums, count),
+            3 => means::<3>(&sums, count),
+            _ => means::<4>(&sums, count),
+        };
+        Ok(sums.into_iter().map(planes).collect())
+    }
+}
+
+fn means<const CHANNELS: usize>(sums: &[f32], count: f32) -> Vec<Vec<f32>> {
+    let pixels = sums.as_chunks::<CHANNELS>().0;
+    let plane = |channel: usize| pixels.iter().map(|pixel| pixel[channel] / count).collect();
+    (0..CHANNELS).map(plane).collect()
+}
+
+/// A grid of `side` samples along each axis, turned so that no two share an x or a y. An edge
+/// that is nearly level then gets `side²` shades, where a straight grid would give it `side`.
+fn offsets(side: usize, axes: usize) -> Vec<[f64; 3]> {
+    let centred = |index: usize, count: usize| (index as f64 + 0.5) / count as f64 - 0.5;
+    let offset = |index: usize| {
+        let (i, j, k) = (index % side, index / side % side, index / side / side);
+        let [x, y] = [i * side + j, j * side + (side - 1 - i)].map(|n| centred(n, side * side));
+        [x, y, centred(k, side)]
+    };
+    (0..side.pow(axes as u32)).map(offset).collect()
+}

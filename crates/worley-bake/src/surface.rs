@@ -1,0 +1,75 @@
+//! A band of a recipe as a physical surface: its colour, finish and normals.
+
+use crate::supersample::Supersampler;
+use crate::{Error, Region};
+
+/// Each output that describes a surface, and its value when a recipe lacks it.
+const OUTPUTS: [(&str, &[f32]); 5] = [
+    ("color", &[0.5; 3]),
+    ("height", &[0.5]),
+    ("roughness", &[0.7]),
+    ("metal", &[0.0]),
+    ("ao", &[1.0]),
+];
+
+/// A plane of pixels for each property.
+pub(crate) struct Surface {
+    /// Linear RGB.
+    pub color: Vec<Vec<f32>>,
+    pub height: Vec<f32>,
+    pub roughness: Vec<f32>,
+    pub metal: Vec<f32>,
+    pub ao: Vec<f32>,
+    /// Unit normals: x to the right, y to the top of the picture, z out of it.
+    pub normal: [Vec<f32>; 3],
+}
+
+impl Surface {
+    pub fn sample(pixels: &Supersampler, band: &Region) -> Result<Self, Error> {
+        let has = |name: &str| pixels.recipe.output(name).is_ok();
+        let names: Vec<&str> = OUTPUTS.iter().map(|output| output.0).filter(|&n| has(n)).collect();
+        // The margin holds the neighbours of the outermost pixels. At the image's border those
+        // belong to the next tile, which is why normals wrap.
+        let mut sampled = pixels.sample(&names, band, 1)?.into_iter();
+        let [width, rows, ..] = band.size;
+        let [color, height, roughness, metal, ao] = OUTPUTS.map(|(name, defaults)| {
+            let constant = || defaults.iter().map(|&v| vec![v; (width + 2) * (rows + 2)]).collect();
+            has(name).then(|| sampled.next()).flatten().unwrap_or_else(constant)
+        });
+
+        // Slopes are per tile, not per pixel, so their strength is the same at any resolution.
+        let pixels_per_tile = pixels.size[0].min(pixels.size[1]) as f64 / pixels.tiles;
+        let normal = normals(&height[0], width, pixels.recipe.relief() * pixels_per_tile as f32);
+        let [height, roughness, metal, ao] =
+            [height, roughness, metal, ao].map(|mut planes| crop(planes.remove(0), width));
+        let color = color.into_iter().map(|plane| crop(plane, width)).collect();
+        Ok(Self { color, height, roughness, metal, ao, normal })
+    }
+}
+
+/// Takes off the margin.
+fn crop(mut plane: Vec<f32>, width: usize) -> Vec<f32> {
+    let rows = plane.len() / (width + 2) - 2;
+    for row in 0..rows {
+        let start = (row + 1) * (width + 2) + 1;
+        plane.copy_within(start..start + width, row * width);
+    }
+    plane.truncate(rows * width);
+    plane
+}
+
+/// By central differences of `height`, which has a margin. A height of 1 is `depth` pixels.
+fn normals(height: &[f32], width: usize, depth: f32) -> [Vec<f32>; 3] {
+    let rows: Vec<&[f32]> = height.chunks(width + 2).collect();
+    let [mut x, mut y] = [(); 2].map(|()| Vec::with_capacity(width * (rows.len() - 2)));
+    let descent = |(from, to): (&f32, &f32)| (from - to) * (0.5 * depth);
+    for near in rows.windows(3) {
+        x.extend(near[1].iter().zip(&near[1][2..]).map(descent));
+        y.extend(near[2][1..=width].iter().zip(&near[0][1..]).map(descent));
+    }
+    let z: Vec<f32> = x.iter().zip(&y).map(|(x, y)| 1.0 / (x * x + y * y + 1.0).sqrt()).collect();
+    for plane in [&mut x, &mut y] {
+        plane.iter_mut().zip(&z).for_each(|(slope, z)| *slope *= z);
+    }
+    [x, y, z]
+}

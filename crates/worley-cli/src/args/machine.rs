@@ -1,0 +1,34 @@
+use worley::Level;
+use worley_bake::{Cpu, Device, Work};
+
+use crate::report::Progress;
+
+/// What does the work. None of it changes the result.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Machine")]
+pub struct MachineArgs {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// scalar, sse4, avx2, avx512 or neon [default: the best that this CPU has]
+    #[arg(long, value_name = "LEVEL")]
+    simd: Option<Level>,
+}
+
+impl MachineArgs {
+    pub fn level(&self) -> Level {
+        self.simd.unwrap_or_default()
+    }
+
+    pub fn device(&self) -> anyhow::Result<Box<dyn Device>> {
+        Ok(Box::new(Cpu))
+    }
+
+    /// Runs `job` on the chosen threads, with a progress bar.
+    pub fn work<T>(&self, job: impl FnOnce(Work) -> T) -> T {
+        let progress = Progress::start();
+        let threads = self.threads.map_or_else(|| Work::default().threads, usize::from);
+        job(Work { threads, progress: &|fraction| progress.set(fraction) })
+    }
+}

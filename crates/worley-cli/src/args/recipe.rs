@@ -1,0 +1,88 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use worley_bake::Error;
+use worley_recipe::{Look, MAX_SOURCE_BYTES, Recipe};
+
+use crate::report::Verbatim;
+use crate::{file, watch};
+
+/// A look or a recipe's file, and its parameters.
+#[derive(clap::Args)]
+pub struct RecipeArgs {
+    /// A built-in look (see `worley looks`) or a .worley file
+    #[arg(value_name = "LOOK|FILE")]
+    source: PathBuf,
+
+    /// Set a parameter, as in plates=8 or clay=#86603c. Repeat it for others
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+
+    /// Picks the pattern
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+
+    /// Where an animation is in its loop from 0 to 1
+    #[arg(long, value_name = "X", default_value_t = 0.0)]
+    phase: f32,
+}
+
+impl RecipeArgs {
+    /// The look's name, or the file's without its folder and extension.
+    pub fn name(&self) -> String {
+        self.source.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn load(&self) -> Result<Recipe> {
+        let mut recipe = match self.file() {
+            Some(path) => parse(path)?,
+            None => Recipe::look(&self.source.to_string_lossy())?,
+        };
+        for setting in &self.set {
+            let malformed = || Error::option("set", format!("must be NAME=VALUE, not {setting:?}"));
+            let (name, value) = setting.split_once('=').ok_or_else(malformed)?;
+            let refused = |error: worley_recipe::Error| Error::option("set", error.to_string());
+            recipe.set(name.trim(), value.trim()).map_err(refused)?;
+        }
+        if !self.phase.is_finite() {
+            return Err(
+                Error::option("phase", format!("must be a number, not {}", self.phase)).into()
+            );
+        }
+        Ok(recipe.with_seed(self.seed).with_phase(self.phase))
+    }
+
+    /// Runs `job` on the recipe: once, or if `watching`, after every save too.
+    pub fn run(&self, watching: bool, job: impl Fn(Recipe) -> Result<()>) -> Result<()> {
+        match self.file() {
+            _ if !watching => job(self.load()?),
+            Some(path) => {
+                // A name that is wrong from the start is not worth waiting for.
+                file::read(path, MAX_SOURCE_BYTES as u64)?;
+                watch::watch(path, || job(self.load()?))
+            }
+            None => {
+                let name = Look::named(&self.source.to_string_lossy())?.name;
+                let problem =
+                    format!("needs a file: make one with `worley looks {name} > {name}.worley`");
+                Err(Error::option("watch", problem).into())
+            }
+        }
+    }
+
+    /// The recipe's file, unless it is a look. A bare word that names no file is taken for a look.
+    fn file(&self) -> Option<&Path> {
+        let text = self.source.to_string_lossy();
+        let is_path = text.contains(['.', '/', '\\']) || self.source.is_file();
+        (is_path && Look::named(&text).is_err()).then_some(&self.source)
+    }
+}
+
+fn parse(path: &Path) -> Result<Recipe> {
+    let bytes = file::read(path, MAX_SOURCE_BYTES as u64)?;
+    let (source, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let report = |error: worley_recipe::SourceError| {
+        Verbatim(error.report(&path.to_string_lossy(), &source))
+    };
+    Ok(Recipe::parse(&source).map_err(report)?)
+}

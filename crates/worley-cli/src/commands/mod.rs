@@ -1,0 +1,8 @@
+//! One module per subcommand: its options, and `run`.
+
+pub mod completions;
+pub mod looks;
+pub mod material;
+pub mod noise;
+pub mod points;
+pub mod render;

@@ -1,0 +1,134 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use worley::Worley;
+use worley_bake::{Error, Format, Noise, Planes, Quantity, Raster, Region};
+
+use crate::args::{AreaArgs, MachineArgs, OutputArgs, PatternArgs, Suggest, numbers};
+use crate::positions::{self, AXES, Positions};
+use crate::{file, report};
+
+/// Bake one value of the noise into an image, a volume or an array
+#[derive(clap::Args)]
+#[command(after_help = "For example: worley noise --value edge --cells 16 --tile -o cracks.png")]
+pub struct Args {
+    #[command(flatten)]
+    output: OutputArgs,
+
+    /// Samples along each axis, x first: 1024, 1024x512, 128x128x64. An --origin with more
+    /// coordinates takes a slice
+    #[arg(long, default_value = "1024")]
+    size: String,
+
+    #[command(flatten)]
+    area: AreaArgs,
+
+    /// Sample at the points of an (N, D) .npy or a CSV, in cells. Writes .npy or .csv
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "origin", "bits"])]
+    at: Option<PathBuf>,
+
+    /// What to compute
+    #[arg(long, value_name = "NAME", default_value = "f1", value_parser = Suggest(Quantity::names()))]
+    value: String,
+
+    /// The values that become 0 (black) and 1 (white) [default: floats stay as they are, and
+    /// other formats get a range that fits the settings]
+    #[arg(long, value_name = "LO,HI", allow_hyphen_values = true)]
+    range: Option<String>,
+
+    /// Take the result from 1, which swaps black and white
+    #[arg(long)]
+    invert: bool,
+
+    #[command(flatten)]
+    pattern: PatternArgs,
+
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<()> {
+        match &self.at {
+            Some(path) => self.at_points(path),
+            None => self.on_grid(),
+        }
+    }
+
+    fn noise(&self, worley: Worley) -> Result<Noise, Error> {
+        let range = self.range.as_deref().map(|text| {
+            let pair = numbers("range", text, &[','])?.try_into();
+            pair.map_err(|_| Error::option("range", format!("must be LO,HI, not {text:?}")))
+        });
+        Ok(Noise {
+            worley: worley.with_level(self.machine.level()),
+            quantity: self.value.parse()?,
+            range: range.transpose()?,
+            invert: self.invert,
+        })
+    }
+
+    fn on_grid(&self) -> Result<()> {
+        let encoding = self.output.encoding()?;
+        let (worley, grid) =
+            self.area.area()?.grid(self.pattern.settings()?, &self.size.parse()?)?;
+        let mut noise = self.noise(worley)?;
+        noise.range = noise.range_in(encoding, grid.dimensions())?;
+        let device = self.machine.device()?;
+        let raster = noise.on_grid(grid, encoding, &*device)?;
+
+        let mut line = self.output.write(&raster, encoding, &self.machine)?;
+        if let Some([low, high]) = noise.range {
+            let [black, white] = if self.invert { [high, low] } else { [low, high] };
+            line += &format!(", with {} from {black} (black) to {white} (white)", noise.quantity);
+        }
+        report::say(line)
+    }
+
+    fn at_points(&self, input: &Path) -> Result<()> {
+        let path = &self.output.path;
+        let is_csv = file::has_extension(path, "csv") || path == Path::new("-");
+        if !is_csv && !file::has_extension(path, "npy") {
+            return Err(Error::option("out", "with --at, the name must end in .npy or .csv").into());
+        }
+        file::keep_apart(input, path)?;
+        let (area, settings) = (self.area.area()?, self.pattern.settings()?);
+        if self.area.cells.is_some() && !area.tile {
+            report::note(
+                "note: positions are in cells already, so --cells matters only with --tile",
+            );
+        }
+
+        let positions = positions::read(input)?;
+        let noise = self.noise(area.pattern(settings, positions.dimensions)?)?;
+        let encoding = Format::Npy.into();
+        let raster = noise.at_points(&positions.coordinates, positions.dimensions, encoding)?;
+        if is_csv {
+            file::write(path, |out| write_csv(&positions, noise.quantity, &raster, out))
+        } else {
+            report::say(self.output.write(&raster, encoding, &self.machine)?)
+        }
+    }
+}
+
+/// Each position, followed by its value.
+fn write_csv(
+    positions: &Positions,
+    quantity: Quantity,
+    raster: &Raster,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let points = positions.coordinates.chunks(positions.dimensions);
+    let all = Region { start: [0; 4], size: [points.len(), 1, 1, 1], frame: 0 };
+    let planes = raster.sample(&all)?;
+    writeln!(out, "{},{quantity}", AXES[..positions.dimensions].join(","))?;
+    for (index, point) in points.enumerate() {
+        point.iter().try_for_each(|coordinate| write!(out, "{coordinate},"))?;
+        match &planes {
+            Planes::Floats(planes) => writeln!(out, "{}", planes[0][index])?,
+            Planes::Ids(ids) => writeln!(out, "{}", ids[index])?,
+        }
+    }
+    Ok(())
+}

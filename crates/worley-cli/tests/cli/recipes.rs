@@ -1,0 +1,154 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use worley_recipe::{LOOKS, Recipe};
+
+use crate::Folder;
+
+/// One smooth bump in the middle of the tile, with slopes that are known.
+const BUMP: &str = "
+    set relief = 0.2
+    set light = 1
+    wave = 0.5 - 0.5 * cos(6.2831853 * p)
+    out height = wave.x * wave.y
+    out color = #808080
+    out roughness = 1
+";
+
+#[test]
+fn a_printed_look_renders_as_the_built_in_one() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("looks").lines().count(), LOOKS.len());
+    folder.write("copy.worley", folder.run("looks mud"));
+    folder.run("render mud --size 64 --seed 3 --set plates=8 -o look.png");
+    folder.run("render copy.worley --size 64 --seed 3 --set plates=8 -o copy.png");
+    folder.run("render mud --size 64 --seed 3 -o other.png");
+    assert_eq!(folder.read("look.png"), folder.read("copy.png"));
+    assert_ne!(folder.read("look.png"), folder.read("other.png"));
+}
+
+#[test]
+fn without_antialiasing_an_output_is_the_recipes_own() {
+    let expected =
+        Recipe::look("mud").unwrap().with_shape(&[300, 150]).render("height", &[300, 150]);
+    let rendered: Vec<f32> =
+        Folder::new().array("render mud --size 300x150 --output height --antialias 1");
+    assert!(rendered == expected.unwrap());
+}
+
+#[test]
+fn edges_are_averaged_in_linear_light() {
+    let folder = Folder::new();
+    folder.write("half.worley", "out color = mix(#000000, #ffffff, step(0.5, p.x))");
+    folder.run("render half.worley --size 3x1 -o half.png");
+    assert_eq!(folder.pixels("half.png"), [[0; 3], [188; 3], [255; 3]].as_flattened());
+}
+
+#[test]
+fn the_lamp_is_at_the_top_left_and_output_is_unlit() {
+    let folder = Folder::new();
+    folder.write("bump.worley", BUMP);
+    folder.run("render bump.worley --size 64 -o lit.png");
+    let lit = folder.pixels("lit.png");
+    let red = |x: usize, y: usize| lit[3 * (64 * y + x)];
+    assert!(red(16, 32) > 132 && red(32, 16) > 132 && red(48, 32) < 120 && red(32, 48) < 120);
+    assert!(red(0, 0).abs_diff(128) <= 3, "level ground keeps its colour");
+    folder.run("render bump.worley --size 64 --output color -o plain.png");
+    assert!(folder.pixels("plain.png").iter().all(|&level| level == 128));
+}
+
+#[test]
+fn normals_are_the_true_ones_at_any_size() {
+    use std::f64::consts::{PI, TAU};
+    let folder = Folder::new();
+    folder.write("bump.worley", BUMP);
+    for (width, height, target, up) in [(64, 64, "blender", 1.0), (400, 200, "unreal", -1.0)] {
+        folder.run(&format!("material bump.worley --size {width}x{height} --for {target} -o ."));
+        for (index, pixel) in folder.pixels("bump_normal.png").chunks(3).enumerate() {
+            let x = TAU * ((index % width) as f64 + 0.5) / width as f64;
+            let y = TAU * ((index / width) as f64 + 0.5) / height as f64;
+            let rise =
+                |along: f64, across: f64| 0.2 * PI * along.sin() * (0.5 - 0.5 * across.cos());
+            let normal = [-rise(x, y) * height as f64 / width as f64, up * rise(y, x), 1.0];
+            let length = normal.iter().map(|part| part * part).sum::<f64>().sqrt();
+            for (&level, part) in pixel.iter().zip(normal) {
+                assert!(
+                    (f64::from(level) - 127.5 * (1.0 + part / length)).abs() < 0.8,
+                    "{target} at {index}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn occlusion_darkens_only_what_lies_low() {
+    let folder = Folder::new();
+    folder.write("ditch.worley", "out height = step(0.01, abs(p.y - 0.5))");
+    let [small, large] = [200, 1000].map(|size| {
+        folder.run(&format!("material ditch.worley --size {size} -o ."));
+        let ao = folder.pixels("ditch_ao.png");
+        assert_eq!([ao[0], ao[size * size * 47 / 100]], [255; 2]);
+        ao[size * size / 2]
+    });
+    assert!(small < 180 && small.abs_diff(large) < 16, "{small} and {large}");
+}
+
+#[test]
+fn each_target_gets_its_files() {
+    let folder = Folder::new();
+    for (target, extras) in [
+        ("blender", &["mud_height.png"][..]),
+        ("godot", &["mud_height.exr", "mud_orm.png", "mud.tres"]),
+        ("unity", &["mud_height.png", "mud_metallic_smoothness.png"]),
+        ("unreal", &["mud_height.png", "mud_orm.png"]),
+        ("gltf", &["mud_height.png", "mud_orm.png", "mud.glb"]),
+    ] {
+        let said = folder.run(&format!("material mud --size 16 --for {target} -o {target}"));
+        let mut expected =
+            [extras, &["mud_albedo.png", "mud_normal.png", "mud_roughness.png", "mud_ao.png"]]
+                .concat();
+        expected.sort_unstable();
+        assert_eq!(folder.names(target), expected);
+        assert!(said.contains(if target == "unreal" { "green down" } else { "green up" }));
+    }
+}
+
+#[test]
+fn frames_step_through_one_loop() {
+    let folder = Folder::new();
+    folder.write("clock.worley", "out time = phase");
+    let times: Vec<f32> = folder.array("render clock.worley --size 1 --frames 4 --phase 0.5");
+    assert_eq!(times, [0.5, 0.75, 0.0, 0.25]);
+    folder.run("render clock.worley --size 1 --frames 2 --bits 8 -o a_##.png");
+    folder.run("render clock.worley --size 1 --frames 2 --bits 8 -o b%03d.png");
+    let frames = ["a_00.png", "a_01.png", "b001.png"].map(|name| folder.pixels(name));
+    assert_eq!(frames, [[0], [128], [128]]);
+}
+
+#[test]
+fn watching_survives_a_mistake() {
+    /// Ends the command even if the test fails.
+    struct Watcher(std::process::Child);
+    impl Drop for Watcher {
+        fn drop(&mut self) {
+            self.0.kill().and_then(|()| self.0.wait()).unwrap();
+        }
+    }
+
+    let folder = Folder::new();
+    folder.write("a.worley", "out level = 0");
+    let mut command = folder.command("render a.worley --size 1 --bits 8 --watch -o a.png");
+    let mut watcher =
+        Watcher(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(watcher.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut said =
+        || lines.by_ref().take_while(|line| !line.starts_with("Watching")).collect::<String>();
+
+    assert_eq!((said(), folder.pixels("a.png")), (String::new(), vec![0]));
+    folder.write("a.worley", "out level = oops");
+    assert!(said().contains("oops"));
+    assert_eq!(folder.pixels("a.png"), [0]);
+    folder.write("a.worley", "out level = 1.0");
+    assert_eq!((said(), folder.pixels("a.png")), (String::new(), vec![255]));
+}

@@ -1,0 +1,17 @@
+//! The command's files, read back by readers that we didn't write.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::setup;
+
+pub fn run(sh: &Shell) -> Result<()> {
+    setup::debian(sh, &["pngcheck"])?;
+    let python = setup::python(sh)?;
+    let readers = setup::npm(sh, "readers", &["gltf-validator@2.0.0-dev.3.10", "ktx-parse@2.0.0"])?;
+    cmd!(sh, "{python} -m pytest -q -p no:cacheprovider crates/worley-cli/tests/formats")
+        .env("WORLEY", setup::worley(sh)?)
+        .env("NODE_PATH", readers)
+        .run()?;
+    Ok(())
+}
