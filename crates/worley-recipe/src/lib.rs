@@ -38,6 +38,7 @@ mod op;
 mod param;
 mod program;
 mod recipe;
+mod shader;
 mod syntax;
 
 pub use color::Color;
@@ -49,4 +50,7 @@ pub use op::{Function, functions};
 pub use param::{Param, ParamKind, ParamValue};
 pub use program::{Output, Type};
 pub use recipe::Recipe;
+#[doc(hidden)]
+pub use shader::Tile;
+pub use shader::{Language, Shader};
 pub use worley::{Grid, Level};

@@ -13,18 +13,17 @@ pub(crate) enum Slot {
     Optional,
 }
 
-/// How a shader writes an operation.
-#[allow(dead_code)]
+/// How a shader writes an operation, in the dialect that every language is translated from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Spelling {
-    /// As in the recipe. WGSL writes `?:` as `select`.
+    /// As in the recipe.
     Operator,
-    /// GLSL, WGSL and HLSL all have it under the recipe's name.
+    /// A built-in function of the same name.
     Same,
-    /// Text for GLSL, WGSL and HLSL. `{0}` is the first argument, and `{T}` the generic type.
-    Text([&'static str; 3]),
-    /// A function that the shader defines.
-    Helper,
+    /// This text, where `{0}` is the first argument and `[1.0]` a number in the generic type.
+    Text(&'static str),
+    /// This function of `shader/text/helpers.glsl`.
+    Helper(&'static str),
 }
 
 pub(crate) struct OpInfo {
@@ -33,7 +32,6 @@ pub(crate) struct OpInfo {
     pub arguments: &'static [(&'static str, Slot)],
     pub result: Slot,
     pub help: &'static str,
-    #[allow(dead_code)]
     pub spelling: Spelling,
 }
 
@@ -46,10 +44,6 @@ const ID: Slot = Slot::Fixed(Type::Id);
 const OPTIONAL: Slot = Slot::Optional;
 
 use Spelling::{Helper, Operator, Same, Text};
-
-const fn all(text: &'static str) -> Spelling {
-    Text([text; 3])
-}
 
 macro_rules! operations {
     ($($op:ident $name:literal ($($argument:ident: $slot:ident),*) -> $result:ident, $spelling:expr, $help:literal;)*) => {
@@ -70,7 +64,7 @@ macro_rules! operations {
 
 operations! {
     Add "+" (a: T, b: T) -> T, Operator, "";
-    Reseed "+" (id: ID, n: NUMBER) -> ID, Helper, "";
+    Reseed "+" (id: ID, n: NUMBER) -> ID, Helper("reseed"), "";
     Subtract "-" (a: T, b: T) -> T, Operator, "";
     Negate "-" (a: T) -> T, Operator, "";
     Multiply "*" (a: T, b: T) -> T, Operator, "";
@@ -90,36 +84,36 @@ operations! {
     Sign "sign" (x: T) -> T, Same, "-1, 0 or 1";
     Floor "floor" (x: T) -> T, Same, "The whole number at or below x";
     Ceil "ceil" (x: T) -> T, Same, "The whole number at or above x";
-    Round "round" (x: T) -> T, all("floor({0} + 0.5)"), "The nearest whole number; halves go up";
-    Fract "fract" (x: T) -> T, Text(["fract({0})", "fract({0})", "frac({0})"]), "x - floor(x)";
-    Mod "mod" (x: T, y: T) -> T, Text(["mod({0}, {1})", "({0} - {1} * floor({0} / {1}))", "({0} - {1} * floor({0} / {1}))"]), "x - y * floor(x / y)";
+    Round "round" (x: T) -> T, Text("floor({0} + 0.5)"), "The nearest whole number; halves go up";
+    Fract "fract" (x: T) -> T, Same, "x - floor(x)";
+    Mod "mod" (x: T, y: T) -> T, Helper("mod"), "x - y * floor(x / y)";
     Min "min" (a: T, b: T) -> T, Same, "The least of two or more values";
     Max "max" (a: T, b: T) -> T, Same, "The greatest of two or more values";
-    Clamp "clamp" (x: T, low: T, high: T) -> T, Same, "x, kept from low to high";
-    Saturate "saturate" (x: T) -> T, Text(["clamp({0}, 0.0, 1.0)", "saturate({0})", "saturate({0})"]), "x, kept from 0 to 1";
-    Mix "mix" (a: T, b: T, t: T) -> T, Text(["mix({0}, {1}, {2})", "mix({0}, {1}, {2})", "lerp({0}, {1}, {2})"]), "a at t = 0, b at t = 1, and a straight line through them";
+    Clamp "clamp" (x: T, low: T, high: T) -> T, Text("min(max({0}, {1}), {2})"), "x, kept from low to high";
+    Saturate "saturate" (x: T) -> T, Text("clamp({0}, [0.0], [1.0])"), "x, kept from 0 to 1";
+    Mix "mix" (a: T, b: T, t: T) -> T, Same, "a at t = 0, b at t = 1, and a straight line through them";
     Step "step" (edge: T, x: T) -> T, Same, "1 from edge on, and 0 below it";
-    Smoothstep "smoothstep" (from: T, to: T, x: T) -> T, Helper, "Eases from 0 to 1 as x goes from `from` to `to`, which may be the smaller";
-    Remap "remap" (x: T, from: T, to: T, low: T, high: T) -> T, Helper, "low at x = from, high at x = to, and a straight line through them";
+    Smoothstep "smoothstep" (from: T, to: T, x: T) -> T, Helper("ease"), "Eases from 0 to 1 as x goes from `from` to `to`, which may be the smaller";
+    Remap "remap" (x: T, from: T, to: T, low: T, high: T) -> T, Helper("remap"), "low at x = from, high at x = to, and a straight line through them";
 
-    Sqrt "sqrt" (x: T) -> T, all("sqrt(max({0}, {T}(0.0)))"), "The square root; 0 below 0";
-    Pow "pow" (x: T, y: T) -> T, Helper, "x to the power y; 0 for x <= 0, unless y is written as a whole number from 1 to 16";
+    Sqrt "sqrt" (x: T) -> T, Text("sqrt(max({0}, [0.0]))"), "The square root; 0 below 0";
+    Pow "pow" (x: T, y: T) -> T, Helper("pow"), "x to the power y; 0 for x <= 0, unless y is written as a whole number from 1 to 16";
     // The checker picks these two for `pow` with such an exponent.
-    PowEven "" (x: T, y: T) -> T, all("pow(abs({0}), {1})"), "";
-    PowOdd "" (x: T, y: T) -> T, all("(sign({0}) * pow(abs({0}), {1}))"), "";
+    PowEven "" (x: T, y: T) -> T, Text("pow(abs({0}), {1})"), "";
+    PowOdd "" (x: T, y: T) -> T, Helper("odd_pow"), "";
     Exp "exp" (x: T) -> T, Same, "e to the power x";
     Exp2 "exp2" (x: T) -> T, Same, "2 to the power x";
-    Log "log" (x: T) -> T, all("log(max({0}, {T}(1e-30)))"), "The natural logarithm of max(x, 1e-30)";
-    Log2 "log2" (x: T) -> T, all("log2(max({0}, {T}(1e-30)))"), "The base-2 logarithm of max(x, 1e-30)";
+    Log "log" (x: T) -> T, Text("log(max({0}, [1e-30]))"), "The natural logarithm of max(x, 1e-30)";
+    Log2 "log2" (x: T) -> T, Text("log2(max({0}, [1e-30]))"), "The base-2 logarithm of max(x, 1e-30)";
 
     Sin "sin" (angle: T) -> T, Same, "The sine of an angle in radians";
     Cos "cos" (angle: T) -> T, Same, "The cosine";
     Tan "tan" (angle: T) -> T, Same, "The tangent";
-    Asin "asin" (x: T) -> T, all("asin(clamp({0}, {T}(-1.0), {T}(1.0)))"), "The angle with this sine; x is kept from -1 to 1";
-    Acos "acos" (x: T) -> T, all("acos(clamp({0}, {T}(-1.0), {T}(1.0)))"), "The angle with this cosine; x is kept from -1 to 1";
+    Asin "asin" (x: T) -> T, Text("asin(clamp({0}, [-1.0], [1.0]))"), "The angle with this sine; x is kept from -1 to 1";
+    Acos "acos" (x: T) -> T, Text("acos(clamp({0}, [-1.0], [1.0]))"), "The angle with this cosine; x is kept from -1 to 1";
     Atan "atan" (slope: T) -> T, Same, "The angle with this tangent";
-    Atan2 "atan" (y: T, x: T) -> T, Text(["atan({0}, {1})", "atan2({0}, {1})", "atan2({0}, {1})"]), "The angle of the direction (x, y), from -pi to pi";
-    Tanh "tanh" (x: T) -> T, all("tanh(clamp({0}, {T}(-10.0), {T}(10.0)))"), "The hyperbolic tangent: a soft clamp to -1..1";
+    Atan2 "atan" (y: T, x: T) -> T, Helper("angle"), "The angle of the direction (x, y), from -pi to pi";
+    Tanh "tanh" (x: T) -> T, Text("tanh(clamp({0}, [-10.0], [10.0]))"), "The hyperbolic tangent: a soft clamp to -1..1";
     Radians "radians" (degrees: T) -> T, Same, "Degrees as radians";
     Degrees "degrees" (radians: T) -> T, Same, "Radians as degrees";
 
@@ -127,16 +121,16 @@ operations! {
     Distance "distance" (a: T, b: T) -> NUMBER, Same, "length(a - b)";
     Dot "dot" (a: T, b: T) -> NUMBER, Same, "The sum of the components' products";
     Cross "cross" (a: VEC3, b: VEC3) -> VEC3, Same, "The cross product";
-    Normalize "normalize" (v: T) -> T, all("({0} / max(length({0}), 1e-18))"), "v with length 1; a zero vector stays zero";
-    Reflect "reflect" (v: T, normal: T) -> T, Same, "v mirrored in the plane with this unit normal";
-    Rotate2 "rotate" (v: VEC2, angle: NUMBER) -> VEC2, Helper, "v turned from x towards y";
-    Rotate3 "rotate" (v: VEC3, angle: NUMBER) -> VEC3, Helper, "v turned from x towards y, keeping z";
-    RotateAbout "rotate" (v: VEC3, axis: VEC3, angle: NUMBER) -> VEC3, Helper, "v turned about an axis of any length, by the right-hand rule";
-    Luminance "luminance" (color: VEC3) -> NUMBER, Text(["dot({0}, vec3(0.2126, 0.7152, 0.0722))", "dot({0}, vec3f(0.2126, 0.7152, 0.0722))", "dot({0}, float3(0.2126, 0.7152, 0.0722))"]), "The brightness of a colour";
+    Normalize "normalize" (v: T) -> T, Helper("unit"), "v with length 1; a zero vector stays zero";
+    Reflect "reflect" (v: T, normal: T) -> T, Helper("reflect"), "v mirrored in the plane with this unit normal";
+    Rotate2 "rotate" (v: VEC2, angle: NUMBER) -> VEC2, Helper("rotate2"), "v turned from x towards y";
+    Rotate3 "rotate" (v: VEC3, angle: NUMBER) -> VEC3, Helper("rotate3"), "v turned from x towards y, keeping z";
+    RotateAbout "rotate" (v: VEC3, axis: VEC3, angle: NUMBER) -> VEC3, Helper("rotate_about"), "v turned about an axis of any length, by the right-hand rule";
+    Luminance "luminance" (color: VEC3) -> NUMBER, Text("dot({0}, vec3(0.2126, 0.7152, 0.0722))"), "The brightness of a colour";
 
-    Random "random" (id: ID, n: OPTIONAL) -> NUMBER, Helper, "The id's random number n, from 0 up to 1";
-    RandomVector "random_vector" (id: ID, n: OPTIONAL) -> VEC3, Helper, "The id's random vector n, each component from -1 to 1; z is 0 in 2D";
-    RandomDirection "random_direction" (id: ID, n: OPTIONAL) -> VEC3, Helper, "The id's random unit vector n; z is 0 in 2D";
+    Random "random" (id: ID, n: OPTIONAL) -> NUMBER, Helper("random"), "The id's random number n, from 0 up to 1";
+    RandomVector "random_vector" (id: ID, n: OPTIONAL) -> VEC3, Helper("random_vector"), "The id's random vector n, each component from -1 to 1; z is 0 in 2D";
+    RandomDirection "random_direction" (id: ID, n: OPTIONAL) -> VEC3, Helper("random_direction"), "The id's random unit vector n; z is 0 in 2D";
 }
 
 /// `id + n` is `id + floor(n) * RESEED_STRIDE`, wrapping.

@@ -116,7 +116,6 @@ pub(crate) struct Comments {
     /// What follows it on its last line.
     pub beside: String,
     /// Whether a blank line parts it from the statement before.
-    #[allow(dead_code)]
     pub starts_paragraph: bool,
 }
 

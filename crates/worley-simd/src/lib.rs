@@ -14,7 +14,7 @@ mod maths;
 pub use fearless_simd;
 pub use lanes::{Element, F32s, I32s, Mask, U32s, array_from, lanes, load, splat, store};
 pub use level::{Level, Token, UnknownLevel};
-pub use maths::{exp2, greatest, least, log2, max, min, sin_turns};
+pub use maths::{SINE_TERMS, exp2, greatest, least, log2, max, min, sin_turns};
 
 /// The vector traits, the vector types and the functions that move data in and out of them.
 pub mod prelude {

@@ -29,15 +29,17 @@ pub fn greatest<S: Simd, V: SimdFloat<S>>(a: V, b: V) -> V {
     V::from_bits(a.to_bits().cast_signed().max(b.to_bits().cast_signed()).cast_unsigned())
 }
 
+/// The odd polynomial behind [`sin_turns`], from the highest power down.
+#[allow(clippy::approx_constant, reason = "the last is the fit's own, one ulp above τ")]
+pub const SINE_TERMS: [f32; 5] = [39.71195, -76.57514, 81.60224, -41.34168, 6.283_185_5];
+
 /// `sin(2π · turns)`, within 3e-7 and never beyond ±1.
 #[inline(always)]
 pub fn sin_turns<S: Simd>(simd: S, turns: F32s<S>) -> F32s<S> {
     let turn = turns - turns.round_ties_even();
     let quarter = least(turn.abs(), splat(simd, 0.5f32) - turn.abs());
-    // 6.283… is the fit's own first coefficient, one ulp above τ.
-    #[allow(clippy::approx_constant)]
-    let terms = [39.71195, -76.57514, 81.60224, -41.34168, 6.283_185_5];
-    min(polynomial(simd, quarter * quarter, terms) * quarter, splat(simd, 1.0f32)).copysign(turn)
+    min(polynomial(simd, quarter * quarter, SINE_TERMS) * quarter, splat(simd, 1.0f32))
+        .copysign(turn)
 }
 
 /// `2^x`, within 2e-7 of the value. It is 0 below −126.5 and infinite from 127.5 on.

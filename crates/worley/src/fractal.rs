@@ -3,7 +3,7 @@
 use crate::{Error, Settings};
 
 /// Gradient noise takes its hash streams from here on, clear of the cells'.
-pub(crate) const GRADIENT_STREAMS: u32 = 32;
+pub const GRADIENT_STREAMS: u32 = 32;
 
 /// Past this, a position at the edge of the range no longer fits the integers of an `f64`.
 const MAX_FREQUENCY: f64 = (1 << 22) as f64;

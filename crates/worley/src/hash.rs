@@ -2,12 +2,15 @@
 
 use worley_simd::prelude::*;
 
-const GOLDEN: u32 = 0x9E37_79B9;
-const STRIDE: [u32; 4] = [0x8DA6_B343, 0xD816_3841, 0xCB1A_B31F, 0x9F6A_BC1D];
-const MIXERS: [u32; 2] = [0x21F0_AAAD, 0x735A_2D97];
+/// 2³² over the golden ratio, which spaces consecutive numbers out before mixing.
+pub const GOLDEN: u32 = 0x9E37_79B9;
+/// What a step along each axis adds before mixing.
+pub const STRIDE: [u32; 4] = [0x8DA6_B343, 0xD816_3841, 0xCB1A_B31F, 0x9F6A_BC1D];
+/// The multipliers of the two rounds of mixing.
+pub const MIXERS: [u32; 2] = [0x21F0_AAAD, 0x735A_2D97];
 
 /// A multiplier whose powers spread one key evenly over several dimensions.
-const SPREAD: u32 = 0x93D7_65DD;
+pub const SPREAD: u32 = 0x93D7_65DD;
 
 #[inline(always)]
 const fn mix(mut h: u32) -> u32 {

@@ -9,7 +9,7 @@ use crate::{Layout, Settings, hash};
 pub(crate) const BIAS: f32 = 8.0;
 
 /// `ceil(exp(-mean) * 2^28)` for a mean of 1 to 8: the share of Poisson cells with no point.
-const EMPTY_SHARE: [u32; 8] =
+pub const EMPTY_SHARE: [u32; 8] =
     [98_751_886, 36_328_789, 13_364_615, 4_916_567, 1_808_704, 665_385, 244_782, 90_051];
 
 /// The hash of one seed and stream over a lattice that may repeat.

@@ -77,3 +77,12 @@ pub use settings::{OptionInfo, OptionKind, Settings};
 pub use value::Value;
 pub use worley::Worley;
 pub use worley_simd::{Level, UnknownLevel};
+
+/// The numbers that define the pattern, for other back ends to reproduce it.
+#[doc(hidden)]
+pub mod constants {
+    pub use crate::fractal::GRADIENT_STREAMS;
+    pub use crate::hash::{GOLDEN, MIXERS, SPREAD, STRIDE};
+    pub use crate::lattice::EMPTY_SHARE;
+    pub use worley_simd::SINE_TERMS;
+}

@@ -1,0 +1,211 @@
+//! Looks and patterns as shader source.
+//!
+//! The functions are written once, in `text/`. `library` cuts them to what is needed, `look` and
+//! `noise` add the entry points, and `language` translates the result.
+
+mod code;
+mod expression;
+mod language;
+mod library;
+mod look;
+mod names;
+mod noise;
+mod options;
+mod template;
+
+use std::sync::Arc;
+
+use worley::{Value, Worley};
+
+use crate::{Error, Recipe};
+use code::{is_word, split_word};
+pub use language::Language;
+pub use library::Tile;
+use look::Look;
+use noise::Noise;
+
+/// A look or a pattern, ready to be written as shader source.
+///
+/// ```
+/// use worley::{Value, Worley};
+/// use worley_recipe::{Language, Recipe, Shader};
+///
+/// let mud = Shader::look(&Recipe::look("mud")?, 2)?.source(Language::Glsl);
+/// assert!(mud.contains("WorleyLook worley_look(vec2 uv, float phase, WorleyParams params)"));
+///
+/// let cracks = Shader::noise(&Worley::new(42), &[Value::Edge], 3)?.with_prefix("cracks")?;
+/// assert!(cracks.source(Language::Wgsl).contains("fn cracks_cells(p: vec3f) -> CracksCells"));
+/// # Ok::<(), worley_recipe::Error>(())
+/// ```
+///
+/// `docs/shaders.md` describes the functions.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    subject: Subject,
+    dimensions: usize,
+    prefix: String,
+    uniforms: bool,
+    tile: Option<Tile>,
+}
+
+#[derive(Clone, Debug)]
+enum Subject {
+    Look(Look),
+    Noise(Noise),
+}
+
+impl Shader {
+    fn new(subject: Subject, dimensions: usize) -> Self {
+        Self { subject, dimensions, prefix: "worley".into(), uniforms: false, tile: None }
+    }
+
+    /// A recipe's outputs at positions of 2 or 3 dimensions. Its present parameters, seed and shape
+    /// become the shader's defaults.
+    pub fn look(recipe: &Recipe, dimensions: usize) -> Result<Self, Error> {
+        let names: Vec<&str> = recipe.outputs().iter().map(|output| output.name.as_str()).collect();
+        Self::outputs(recipe, &names, dimensions)
+    }
+
+    /// Like [`look`](Self::look), for only these outputs.
+    pub fn outputs(recipe: &Recipe, names: &[&str], dimensions: usize) -> Result<Self, Error> {
+        if !(2..=3).contains(&dimensions) {
+            return Err(Error::Shape(format!("a look has 2 or 3 dimensions, not {dimensions}")));
+        }
+        if names.is_empty() {
+            return Err(Error::Shape("a shader needs at least one output".into()));
+        }
+        names.iter().try_for_each(|name| recipe.output(name).map(drop))?;
+        let outputs =
+            recipe.outputs().iter().filter(|output| names.contains(&output.name.as_str()));
+        let look = Look { recipe: recipe.clone(), outputs: outputs.cloned().collect() };
+        Ok(Self::new(Subject::Look(look), dimensions))
+    }
+
+    /// These values of a pattern, and its nearest point, at positions of 2, 3 or 4 dimensions.
+    pub fn noise(pattern: &Worley, values: &[Value], dimensions: usize) -> Result<Self, Error> {
+        if !(2..=4).contains(&dimensions) {
+            return Err(Error::Engine(worley::Error::Dimensions(dimensions)));
+        }
+        for &value in values {
+            pattern.check(value).map_err(Error::Engine)?;
+            if let Value::Offset(axis) = value
+                && axis >= dimensions
+            {
+                return Err(Error::Engine(worley::Error::Axis { axis, dimensions }));
+            }
+        }
+        let noise = Noise { settings: *pattern.settings(), values: values.to_vec() };
+        Ok(Self::new(Subject::Noise(noise), dimensions))
+    }
+
+    /// Starts every global name with this in place of `worley`, so that several exports can share
+    /// one program. It is lower-case letters and digits, with single underscores between them.
+    pub fn with_prefix(mut self, prefix: &str) -> Result<Self, Error> {
+        let plain = |part: &str| {
+            !part.is_empty() && part.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+        };
+        let reserved = ["gl", "webgl", "texture", "given"]
+            .contains(&prefix.split('_').next().unwrap_or_default());
+        if reserved
+            || prefix.len() > 32
+            || !prefix.starts_with(char::is_alphabetic)
+            || !prefix.split('_').all(plain)
+        {
+            let problem = format!(
+                "must be a short lower-case name such as `dry_mud`, and not a reserved one such as `gl`, not {prefix:?}"
+            );
+            return Err(Error::Value { name: "prefix".into(), problem });
+        }
+        self.prefix = prefix.into();
+        Ok(self)
+    }
+
+    /// Has `worley_defaults()` read the array `worley_uniforms`, which you fill from
+    /// [`uniforms`](Self::uniforms). Sliders then need no recompiling.
+    #[must_use]
+    pub fn with_uniforms(mut self) -> Self {
+        self.uniforms = true;
+        self
+    }
+
+    /// Prints `worley_tile` for `worley-gpu`, in place of the function for one sample of a pattern.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_tile(mut self, tile: Tile) -> Self {
+        self.tile = Some(tile);
+        self.with_uniforms()
+    }
+
+    /// The contents of `worley_uniforms`: see [`with_uniforms`](Self::with_uniforms).
+    pub fn uniforms(&self) -> Vec<[u32; 4]> {
+        match &self.subject {
+            Subject::Look(look) => look.uniforms(),
+            Subject::Noise(noise) => noise.uniforms(),
+        }
+    }
+
+    /// Whether both are [`with_uniforms`](Self::with_uniforms) and differ only in those, so that a
+    /// program compiled for one serves the other. Looks must be clones of one [`Recipe`].
+    pub fn shares_source_with(&self, other: &Self) -> bool {
+        let same_subject = match (&self.subject, &other.subject) {
+            (Subject::Look(a), Subject::Look(b)) => {
+                Arc::ptr_eq(&a.recipe.program, &b.recipe.program) && a.outputs == b.outputs
+            }
+            (Subject::Noise(a), Subject::Noise(b)) => {
+                a.shape(self.dimensions) == b.shape(other.dimensions)
+            }
+            _ => false,
+        };
+        same_subject
+            && self.uniforms
+            && other.uniforms
+            && (self.dimensions, &self.prefix, self.tile)
+                == (other.dimensions, &other.prefix, other.tile)
+    }
+
+    /// The member of `WorleyCells` that holds a value: `f1`, `rounded` or `offset.x`, say.
+    pub fn value_member(value: Value) -> String {
+        let [member, ..] = library::describe(value);
+        member
+    }
+
+    /// The member of `WorleyLook` that holds an output: its name, unless some language reserves that.
+    pub fn output_member(&self, name: &str) -> Option<String> {
+        let Subject::Look(look) = &self.subject else { return None };
+        let output = look.outputs.iter().find(|output| output.name == name)?;
+        Some(look.naming(&self.prefix).definitions.swap_remove(output.definition))
+    }
+
+    /// The source text.
+    pub fn source(&self, language: Language) -> String {
+        let mut text = match &self.subject {
+            Subject::Look(look) => look.text(self, language),
+            Subject::Noise(noise) => noise.text(self, language),
+        };
+        if matches!(language, Language::Glsl | Language::Shadertoy) {
+            // The hash needs all 32 bits, and a fragment shader's integers may default to 16.
+            text = text.replacen("\n\n", "\n\nprecision highp float;\nprecision highp int;\n\n", 1);
+        }
+        self.prefixed(&language.translate(&text))
+    }
+
+    fn prefixed(&self, mut text: &str) -> String {
+        let parts = self.prefix.split('_').map(|part| part[..1].to_uppercase() + &part[1..]);
+        let prefixes = [
+            ("worley_", format!("{}_", self.prefix)),
+            ("WORLEY_", format!("{}_", self.prefix.to_uppercase())),
+            ("Worley", parts.collect()),
+        ];
+        let mut out = String::new();
+        while let Some(start) = text.find(is_word) {
+            out += &text[..start];
+            let word;
+            (word, text) = split_word(&text[start..]);
+            let renamed = prefixes.iter().find_map(|(old, new)| {
+                Some(format!("{new}{}", word.strip_prefix(old).filter(|rest| !rest.is_empty())?))
+            });
+            out += renamed.as_deref().unwrap_or(word);
+        }
+        out + text
+    }
+}
