@@ -18,7 +18,26 @@ macro_rules! looks {
 }
 
 /// Every built-in look, in the gallery's order.
-pub const LOOKS: &[Look] = looks!["mud"];
+pub const LOOKS: &[Look] = looks![
+    "giraffe",
+    "mud",
+    "lakebed",
+    "foam",
+    "bubbles",
+    "stained-glass",
+    "mosaic",
+    "scales",
+    "crystals",
+    "paper",
+    "stone",
+    "caustics",
+    "tissue",
+    "circuit",
+    "ceramic",
+    "clouds",
+    "cloud-shape",
+    "cloud-detail",
+];
 
 impl Look {
     /// The look with this name.
