@@ -15,6 +15,8 @@ const SAMPLE_BITS: [u32; 2] = [13, 16];
 /// The part of all samples that may lie beyond each end is 2 to the minus this. It is well under
 /// one in a million, to allow for the error of the fit.
 const CLIPPED_BITS: u32 = 23;
+/// The same, for a Poisson layout with half its points.
+const SPARSE_CLIPPED_BITS: u32 = 15;
 
 impl Worley {
     /// A range that holds `value` at all but one sample in a million, in noise of `dimensions` axes.
@@ -32,14 +34,29 @@ impl Worley {
     /// assert!((0.0..1.0).contains(&grey));
     /// ```
     pub fn range(&self, value: Value, dimensions: usize) -> [f32; 2] {
-        let Some(mut values) = self.survey(value, dimensions) else { return [f32::NAN; 2] };
-        // Poisson's tails are the longest, and in a small tile they owe most to the rarest counts.
-        let margin = if self.settings().layout == Layout::Poisson { 3 } else { 0 };
-        let halvings = CLIPPED_BITS + margin - (values.len() / TAIL).ilog2();
-
-        let high = extreme(&mut values, halvings);
-        values.iter_mut().for_each(|value| *value = -*value);
-        let low = -extreme(&mut values, halvings);
+        let settings = *self.settings();
+        let fit = |settings, clipped_bits| {
+            self.survey(settings, value, dimensions)
+                .map_or([f64::NAN; 2], |values| ends(values, clipped_bits))
+        };
+        let [mut low, mut high] = fit(settings, CLIPPED_BITS);
+        if high.is_nan() {
+            return [f32::NAN; 2];
+        }
+        if settings.layout == Layout::Poisson {
+            // Its extremes are in gaps that are too rare for the survey. With half the points,
+            // a gap's chance is the square root of what it was, and the survey meets it.
+            let sparse = Settings { points: settings.points.div_ceil(2), ..settings };
+            if sparse != settings {
+                let [sparse_low, sparse_high] = fit(sparse, SPARSE_CLIPPED_BITS);
+                [low, high] = [low.min(sparse_low), high.max(sparse_high)];
+            }
+            // A gap that spans a narrow tile has no end, which makes the tail longer still.
+            let is_narrow =
+                settings.period[..dimensions].iter().any(|period| (1..=4).contains(period));
+            let margin = if is_narrow { 1.3 } else { 1.12 };
+            [low, high] = [low.min(low * margin), high * margin];
+        }
         let [floor, ceiling] = match value {
             Value::Offset(_) => [f64::MIN, f64::MAX],
             Value::Random(_) => [0.0, 1.0],
@@ -48,9 +65,8 @@ impl Worley {
         rounded_outwards(low.max(floor), high.min(ceiling))
     }
 
-    /// `value` at the fixed samples.
-    fn survey(&self, value: Value, dimensions: usize) -> Option<Vec<f32>> {
-        let settings = *self.settings();
+    /// `value` of the pattern with these `settings`, at the fixed samples.
+    fn survey(&self, settings: Settings, value: Value, dimensions: usize) -> Option<Vec<f32>> {
         // Neither a warp nor the time changes which values occur, only where.
         let plain = Settings { warp: 0.0, phase: settings.phase.map(|_| 0.0), ..settings };
         let plain = plain.build().ok()?.with_level(self.level);
@@ -72,14 +88,25 @@ impl Worley {
     }
 }
 
+/// The two values beyond which 2 to the minus `clipped_bits` of such `values` lie.
+fn ends(mut values: Vec<f32>, clipped_bits: u32) -> [f64; 2] {
+    let halvings = clipped_bits - (values.len() / TAIL).ilog2();
+    let high = extreme(&mut values, halvings);
+    values.iter_mut().for_each(|value| *value = -*value);
+    [-extreme(&mut values, halvings), high]
+}
+
 /// Where the upper tail of `values` has halved so many times.
 fn extreme(values: &mut [f32], halvings: u32) -> f64 {
     let (tail, &mut threshold, _) = values.select_nth_unstable_by(TAIL, |a, b| b.total_cmp(a));
     // In order, so that the sum doesn't depend on how the selection left them.
     tail.sort_unstable_by(f32::total_cmp);
-    let mean_excess =
-        tail.iter().map(|&value| f64::from(value - threshold)).sum::<f64>() / TAIL as f64;
-    let fitted = f64::from(threshold) + mean_excess * std::f64::consts::LN_2 * f64::from(halvings);
+    // Where a value is nearly always the same, as a very smooth `round` is zero, the tail is
+    // only the few samples that differ.
+    let beyond = tail.iter().filter(|&&value| value > threshold).count().max(1);
+    let excess: f64 = tail.iter().map(|&value| f64::from(value - threshold)).sum();
+    let halving = excess / beyond as f64 * std::f64::consts::LN_2;
+    let fitted = f64::from(threshold) + halving * f64::from(halvings);
     fitted.max(tail[TAIL - 1].into())
 }
 
@@ -108,6 +135,7 @@ mod tests {
             (Value::Edge, 2, &[("layout", "hex"), ("jitter", "0.3")]),
             (Value::F1TimesF2, 2, &[("layout", "poisson")]),
             (Value::F2MinusF1, 2, &[("octaves", "4"), ("points", "2"), ("phase", "0.3")]),
+            (Value::Round, 2, &[("smoothness", "1"), ("points", "4")]),
             (Value::Offset(1), 2, &[("warp", "0.5")]),
         ] {
             let mut settings = Settings { seed: 9, ..Settings::default() };
@@ -122,8 +150,19 @@ mod tests {
             assert!(clipped <= 2, "{value} {options:?}: {clipped} outside {low}..{high}");
             values.sort_unstable_by(f32::total_cmp);
             let used = (values[values.len() - 1] - values[0]) / (high - low);
-            assert!(used > 0.55, "{value} {options:?}: only {used} of {low}..{high} is used");
+            assert!(used > 0.5, "{value} {options:?}: only {used} of {low}..{high} is used");
         }
+    }
+
+    #[test]
+    fn poisson_ranges_allow_for_rare_gaps() {
+        let poisson = Settings { layout: Layout::Poisson, ..Settings::default() };
+        // One cell in 3,000 is empty, and its centre is a whole cell from the nearest point.
+        let crowded = Settings { points: 8, jitter: 0.0, ..poisson }.build().unwrap();
+        assert!(crowded.range(Value::F1, 2)[1] >= 1.0);
+        // One tile in 4,000 has a single point, whose region is the whole tile.
+        let small = Settings { period: [3, 3, 0, 0], ..poisson }.build().unwrap();
+        assert!(small.range(Value::Edge, 2)[1] >= 1.41);
     }
 
     #[test]
