@@ -17,6 +17,7 @@ type Suite = (&'static str, bool, fn(&Shell) -> Result<Command>);
 #[rustfmt::skip]
 const SUITES: &[Suite] = &[
     ("rust", true, |sh| ours(sh, "rust")),
+    ("cli", true, cli),
 ];
 
 #[derive(clap::Args)]
@@ -78,6 +79,13 @@ pub fn set_up_peers(sh: &Shell) -> Result<()> {
     setup::debian(sh, &["cmake", "make", "g++", "clang-19", "libclang-19-dev"])?;
     sh.set_var("CXX", "clang++-19");
     Ok(())
+}
+
+/// The command as users build it.
+fn cli(sh: &Shell) -> Result<Command> {
+    let mut command = ours(sh, "cli")?;
+    command.env("WORLEY", setup::worley(sh)?);
+    Ok(command)
 }
 
 /// A suite of `bench/ours`.

@@ -1,0 +1,40 @@
+//! Whole runs of the command that `WORLEY` names: on every core, with the files on the disk.
+
+use std::process::{self, Command, Stdio};
+use std::{env, fs};
+
+use harness::{nanoseconds, print_row, wanted};
+
+/// A workload, its value, its samples or pixels, and the command line.
+#[rustfmt::skip]
+const RUNS: &[(&str, &str, usize, &str)] = &[
+    ("noise 1024² png", "f1", 1 << 20, "noise -o a.png"),
+    ("noise 4096² png", "f1", 1 << 24, "noise --size 4096 -o a.png"),
+    ("noise 4096² png", "f2-f1", 1 << 24, "noise --size 4096 --value f2-f1 -o a.png"),
+    ("noise 4096² exr", "f1", 1 << 24, "noise --size 4096 -o a.exr"),
+    ("noise 4096² npy", "f1", 1 << 24, "noise --size 4096 -o a.npy"),
+    ("noise 256³ ktx2", "f1", 1 << 24, "noise --size 256x256x256 -o a.ktx2"),
+    ("noise 256³ dds", "f1", 1 << 24, "noise --size 256x256x256 -o a.dds"),
+    ("noise 256³ atlas", "f1", 1 << 24, "noise --size 256x256x256 -o a.png"),
+    ("render 1024² png", "mud", 1 << 20, "render mud -o a.png"),
+    ("render 256² × 16 apng", "caustics", 1 << 20, "render caustics --size 256 --frames 16 -o a.png"),
+    ("render 256² × 16 gif", "caustics", 1 << 20, "render caustics --size 256 --frames 16 -o a.gif"),
+    ("render 128³ ktx2", "cloud-shape", 1 << 21, "render cloud-shape -o a.ktx2"),
+    ("material 2048²", "mud", 1 << 22, "material mud -o ."),
+    ("material 2048² gltf", "stone", 1 << 22, "material stone --for gltf -o ."),
+];
+
+pub fn run() {
+    let worley = env::var_os("WORLEY").expect("WORLEY names the command");
+    let folder = env::temp_dir().join(format!("worley-bench-{}", process::id()));
+    fs::create_dir(&folder).expect("a temporary folder");
+    for &(workload, value, samples, line) in RUNS {
+        if wanted(workload, value) {
+            let mut command = Command::new(&worley);
+            command.args(line.split(' ')).current_dir(&folder).stdout(Stdio::null());
+            let bake = || assert!(command.status().is_ok_and(|status| status.success()), "{line}");
+            print_row("cli", workload, value, nanoseconds(samples, bake), None);
+        }
+    }
+    fs::remove_dir_all(folder).expect("the temporary folder is ours");
+}
