@@ -109,6 +109,9 @@ impl Area {
             }
             settings.period = std::array::from_fn(|axis| cells.get(axis).map_or(0, |&n| n as u32));
         }
-        Ok(settings.build()?)
+        settings.build().map_err(|error| match error {
+            worley::Error::Option { name: "period", problem } => Error::option("cells", problem),
+            error => error.into(),
+        })
     }
 }

@@ -33,6 +33,18 @@ pub enum Planes {
     Ids(Vec<u32>),
 }
 
+impl Planes {
+    pub(crate) fn append(&mut self, more: Self) {
+        match (self, more) {
+            (Self::Ids(ids), Self::Ids(more)) => ids.extend(more),
+            (Self::Floats(planes), Self::Floats(more)) => {
+                planes.iter_mut().zip(more).for_each(|(plane, more)| plane.extend(more));
+            }
+            _ => unreachable!("a raster has one kind of content"),
+        }
+    }
+}
+
 /// Everything about a raster but its samples.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shape {

@@ -9,7 +9,7 @@ use super::{Encoder, Piece};
 use crate::{Error, Planes, Region, Shape};
 
 /// A frame is held whole, so this bounds the memory.
-const MAX_SIDE: usize = 4096;
+const MAX_SIDE: usize = 2048;
 /// The palette is fitted to one pixel in so many.
 const PALETTE_STRIDE: i32 = 10;
 const TRAILER: u8 = b';';

@@ -171,10 +171,21 @@ pub(crate) fn write(
         .map(|file| file.encoding.encoder(Shape { content: file.content, ..shape.clone() }))
         .collect::<Result<Vec<_>, _>>()?;
     let frames = shape.frames.unwrap_or(1);
-    let bands = if files.iter().any(|file| file.encoding.format == Format::Gif) {
-        Bands::whole_frames(&shape.size, frames)
-    } else {
-        Bands::new(&shape.size, frames)
+    let needs_whole_frames = files.iter().any(|file| file.encoding.format == Format::Gif);
+    let cut = if needs_whole_frames { Bands::whole_frames } else { Bands::new };
+    let bands = cut(&shape.size, frames);
+    // A sampler's scratch is many times its result, so even a whole frame is sampled in bands.
+    let sampler = |region: &Region| -> Result<_, Error> {
+        if !needs_whole_frames {
+            return sampler(region);
+        }
+        let parts = Bands::new(&shape.size, 1);
+        let part = |index| sampler(&Region { frame: region.frame, ..parts.get(index) });
+        let mut whole = part(0)?;
+        for index in 1..parts.count() {
+            whole.iter_mut().zip(part(index)?).for_each(|(planes, more)| planes.append(more));
+        }
+        Ok(whole)
     };
 
     for (file, encoder) in files.iter_mut().zip(&encoders) {

@@ -13,7 +13,7 @@ pub struct OutputArgs {
     #[arg(short = 'o', long = "out", value_name = "FILE")]
     pub path: PathBuf,
 
-    /// Bits per channel: 8, 16, or 32 for floats [default: 16 for a grey PNG, else the format's least]
+    /// Bits per channel: 8, 16, or 32 for floats [default: 16 for a grey PNG, else 8 where the format has it]
     #[arg(long, value_name = "N")]
     pub bits: Option<u8>,
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use anyhow::Result;
-use worley_bake::{Device, Error, Material, Target};
+use worley_bake::{Device, Error, Material, Size, Target};
 
 use crate::args::{MachineArgs, RecipeArgs, Suggest};
 use crate::file::{Draft, blame};
@@ -45,13 +45,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<()> {
-        let (target, size) = (self.target.parse()?, self.size.parse()?);
+        let (target, size): (Target, Size) = (self.target.parse()?, self.size.parse()?);
         let device = self.machine.device()?;
         self.recipe.run(self.watch, |recipe| {
             let material = Material {
                 name: self.recipe.name(),
                 recipe: recipe.with_level(self.machine.level()),
-                size: Clone::clone(&size),
+                size: size.clone(),
                 target,
                 antialias: self.antialias,
                 bits: self.bits,

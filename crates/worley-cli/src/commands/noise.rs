@@ -107,7 +107,8 @@ impl Args {
         if is_csv {
             file::write(path, |out| write_csv(&positions, noise.quantity, &raster, out))
         } else {
-            report::say(self.output.write(&raster, encoding, &self.machine)?)
+            let line = self.output.write(&raster, encoding, &self.machine)?;
+            report::say(format_args!("{line} of {}D noise", positions.dimensions))
         }
     }
 }

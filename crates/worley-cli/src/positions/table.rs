@@ -3,15 +3,15 @@
 //! A header that names `x` and `y` picks the columns. Without one, every column is a coordinate.
 //! Titles above the table, blank rows and `#` comments are passed over, and nothing else is.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 
 use super::{AXES, Positions, within_reach};
 
 /// By preference: a comma may be a decimal mark, and a space mere padding.
 const SEPARATORS: [u8; 5] = *b"\t;|, ";
-/// How far down a header is looked for.
-const HEADER_LINES: usize = 100;
+/// How far down the start of the table is looked for.
+const MAX_PREAMBLE_LINES: usize = 1000;
 
 struct Table {
     separator: u8,
@@ -37,7 +37,7 @@ pub fn parse(text: &str) -> Result<Positions> {
         let rest = text[offset + position..].trim_start_matches('\n');
         match table.point(&cells, &mut marks) {
             Ok(point) => coordinates.extend(point),
-            Err(_) if cells.first().is_none_or(|cell| cell.starts_with('#')) => {}
+            Err(_) if cells.is_empty() || is_comment(&cells) => {}
             Err(error) => {
                 bail!("line {}: {error}", text[..text.len() - rest.len()].split('\n').count())
             }
@@ -56,6 +56,9 @@ impl Table {
             "there are {} values, and the table has {width} columns",
             cells.len()
         );
+        let is_sum =
+            |cell: &&str| ["total", "sum"].iter().any(|word| cell.eq_ignore_ascii_case(word));
+        ensure!(!cells.iter().any(is_sum), "this is a row of totals, not a point: remove it");
         let coordinate = |(&column, axis): (&usize, &str)| {
             let cell = cells.get(column).filter(|cell| !cell.is_empty());
             let cell = cell.with_context(|| format!("{axis} is missing"))?;
@@ -70,7 +73,7 @@ impl Table {
 
 /// The table under the last header that comes before the first row of numbers.
 fn named_table(text: &str) -> Option<Table> {
-    let lines: Vec<&str> = text.lines().take(HEADER_LINES).collect();
+    let lines: Vec<&str> = text.lines().take(MAX_PREAMBLE_LINES).collect();
     let mut found = None;
     for (index, line) in lines.iter().enumerate() {
         let header = SEPARATORS.into_iter().find_map(|separator| {
@@ -107,11 +110,11 @@ fn column(names: &[String], axis: &str) -> Option<usize> {
 /// The table that starts at the first line with a number for a cell.
 fn bare_table(text: &str) -> Result<Table> {
     let mut heading = "";
-    for (start, line) in text.lines().enumerate() {
+    for (start, line) in text.lines().enumerate().take(MAX_PREAMBLE_LINES) {
         let (separator, cells) = split_by_itself(line);
         // Among words, a number is part of a title, unless it comes first.
         let candidates = if separator == b' ' { cells.len().min(1) } else { cells.len() };
-        let is_comment = line.trim_start().starts_with('#');
+        let is_comment = is_comment(&cells);
         if is_comment || cells[..candidates].iter().all(|cell| number(cell).is_none()) {
             heading = if cells.is_empty() || is_comment { heading } else { line };
             continue;
@@ -130,7 +133,7 @@ fn bare_table(text: &str) -> Result<Table> {
         );
         return Ok(Table { separator, start, columns: (0..width).collect(), width });
     }
-    Err(anyhow!("there are no points in it"))
+    bail!("there are no points in its first {MAX_PREAMBLE_LINES} lines")
 }
 
 fn is_all_numbers(line: &str) -> bool {
@@ -140,14 +143,27 @@ fn is_all_numbers(line: &str) -> bool {
 
 /// The first separator that divides `line`, and its cells.
 fn split_by_itself(line: &str) -> (u8, Vec<String>) {
-    let splits = SEPARATORS.map(|separator| (separator, split(line, separator)));
-    let is_divided = |(_, cells): &&(u8, Vec<String>)| cells.len() != 1;
-    splits.iter().find(is_divided).unwrap_or(&splits[SEPARATORS.len() - 1]).clone()
+    let divides = |&separator: &u8| record(line.trim_start(), separator).len() > 1;
+    let separator = SEPARATORS.into_iter().find(divides).unwrap_or(b' ');
+    (separator, split(line, separator))
+}
+
+/// Whether a row starts with `#`, other than as a spreadsheet's `#N/A` or `#DIV/0!` does.
+fn is_comment(cells: &[impl AsRef<str>]) -> bool {
+    let Some(word) = cells.first().and_then(|cell| cell.as_ref().strip_prefix('#')) else {
+        return false;
+    };
+    let is_fault = word.starts_with(|c: char| c.is_uppercase() || matches!(c, '#' | '¡' | '¿'))
+        && !word.contains(|c: char| c.is_lowercase() || c == ' ');
+    !is_fault || cells.len() == 1
 }
 
 fn split(line: &str, separator: u8) -> Vec<String> {
-    let record = reader(line, separator).into_records().flatten().next().unwrap_or_default();
-    filled(&record, separator).into_iter().map(String::from).collect()
+    filled(&record(line, separator), separator).into_iter().map(String::from).collect()
+}
+
+fn record(line: &str, separator: u8) -> StringRecord {
+    reader(line, separator).into_records().flatten().next().unwrap_or_default()
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
@@ -242,6 +258,10 @@ mod tests {
             ("id,lon,lat\n1,2,3\n", "line 2: which columns"),
             ("x;y\n1,5;1.200\n", "line 2: \"1.200\" has `.`"),
             ("x,y\n\"1,234\",5\n", "may mark decimals or thousands"),
+            ("#DIV/0!,2\n3,4\n", "line 1: x must be a plain number"),
+            ("x,y\n1,2\n#N/A,#N/A\n", "line 3: x must be a plain number"),
+            ("1,\n3,4\n", "line 1: a point has 2 to 4 coordinates, not 1"),
+            ("name,x,y\na,1,2\nTotal,1,2\n", "line 3: this is a row of totals"),
             ("x,y\n", "no points"),
             ("", "no points"),
         ] {
