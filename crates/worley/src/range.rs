@@ -51,10 +51,11 @@ impl Worley {
                 let [sparse_low, sparse_high] = fit(sparse, SPARSE_CLIPPED_BITS);
                 [low, high] = [low.min(sparse_low), high.max(sparse_high)];
             }
-            // A gap that spans a narrow tile has no end, which makes the tail longer still.
+            // A gap that spans a narrow tile has no end, and with little jitter gaps grow by whole
+            // cells. Either way the tail is longer than its start suggests.
             let is_narrow =
                 settings.period[..dimensions].iter().any(|period| (1..=4).contains(period));
-            let margin = if is_narrow { 1.3 } else { 1.12 };
+            let margin = if is_narrow || settings.jitter < 0.5 { 1.3 } else { 1.12 };
             [low, high] = [low.min(low * margin), high * margin];
         }
         let [floor, ceiling] = match value {
