@@ -18,6 +18,7 @@ type Suite = (&'static str, bool, fn(&Shell) -> Result<Command>);
 const SUITES: &[Suite] = &[
     ("rust", true, |sh| ours(sh, "rust")),
     ("cli", true, cli),
+    ("recipe", true, |sh| ours(sh, "recipe")),
 ];
 
 #[derive(clap::Args)]

@@ -2,11 +2,13 @@
 
 mod cli;
 mod engine;
+mod recipe;
 
 fn main() {
     match std::env::args().nth(1).as_deref() {
         Some("rust") => engine::run(),
         Some("cli") => cli::run(),
+        Some("recipe") => recipe::run(),
         other => panic!("there is no suite {other:?}"),
     }
 }

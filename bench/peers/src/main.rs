@@ -3,6 +3,7 @@
 //! Each runs at its default jitter, through the fastest of its interfaces that we could find.
 
 mod fastnoise2;
+mod mud;
 mod pointwise;
 mod quick_noise;
 mod simdnoise;
@@ -23,6 +24,9 @@ fn report(peer: &str, ns: f64) {
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [workload, value] = &arguments[..] else { panic!("usage: peers WORKLOAD VALUE") };
+    if workload.starts_with("mud") {
+        return mud::run(workload, value);
+    }
     let value = match value.as_str() {
         "f1" => Value::F1,
         "f2-f1" => Value::Difference,

@@ -1,0 +1,63 @@
+//! Recipes on one thread: their overhead on the engine, mud against a node tree, and every look.
+
+use harness::{Field, Peer, fastest_peer, nanoseconds, print_row, time_fill, wanted};
+use worley::{Value, Worley};
+use worley_recipe::{LOOKS, Recipe, tile};
+
+/// The example of the language, which the peers imitate. The built-in look does more.
+const MUD: &str = include_str!("../../../crates/worley-recipe/tests/recipe/mud.worley");
+
+pub fn run() {
+    for (dimensions, per_cell) in [(2, 4), (2, 64), (3, 32)] {
+        for (name, value) in [("f1", Value::F1), ("edge", Value::Edge)] {
+            let workload = format!("cells{dimensions}d_{per_cell}");
+            if wanted(&workload, name) {
+                bare_cells(&workload, Field::new(dimensions, per_cell), value);
+            }
+        }
+    }
+    let mud = Recipe::parse(MUD).unwrap();
+    for (workload, size) in [("mud2d", &[1024; 2][..]), ("mud3d", &[128; 3])] {
+        for (value, outputs) in [("height", &["height"][..]), ("all", &["height", "color"])] {
+            if wanted(workload, value) {
+                let ns = time(&mud, outputs, size);
+                print_row("recipe", workload, value, ns, fastest_peer(workload, value));
+            }
+        }
+    }
+    for look in LOOKS.iter().filter(|look| wanted(&format!("look_{}", look.name), "all")) {
+        let recipe = Recipe::look(look.name).unwrap();
+        let outputs: Vec<_> = recipe.outputs().iter().map(|output| output.name.as_str()).collect();
+        let size = if recipe.volume().is_some() { &[64; 3][..] } else { &[1024; 2] };
+        print_row(
+            "recipe",
+            &format!("look_{}", look.name),
+            "all",
+            time(&recipe, &outputs, size),
+            None,
+        );
+    }
+}
+
+/// A recipe that only calls `cells`, beside the same call to the engine.
+fn bare_cells(workload: &str, field: Field, value: Value) {
+    let source = format!("out v = cells(p, count: {}).{value}", field.cells());
+    let sampler = Recipe::parse(&source).unwrap().sampler(&["v"], field.dimensions).unwrap();
+    let grid = tile(&vec![field.side(); field.dimensions]);
+    let ns = time_fill(grid.len(), |out| sampler.fill(&grid, &mut [out]).unwrap());
+    let tiled = harness::Workload::Grid(Field { tiled: true, ..field });
+    let direct =
+        Peer { name: "direct call".into(), ns: crate::engine::time(Worley::new(0), tiled, value) };
+    print_row("recipe", workload, &value.to_string(), ns, Some(direct));
+}
+
+/// Compiling is part of the time.
+fn time(recipe: &Recipe, outputs: &[&str], size: &[usize]) -> f64 {
+    let grid = tile(size);
+    let buffer = |name: &&str| vec![1.0; grid.len() * recipe.output(name).unwrap().channels()];
+    let mut buffers: Vec<_> = outputs.iter().map(buffer).collect();
+    let mut buffers: Vec<_> = buffers.iter_mut().map(Vec::as_mut_slice).collect();
+    nanoseconds(grid.len(), || {
+        recipe.sampler(outputs, size.len()).unwrap().fill(&grid, &mut buffers).unwrap();
+    })
+}
