@@ -101,7 +101,6 @@ pub(crate) struct Program {
 
 /// `name = value`
 #[derive(Debug)]
-#[allow(dead_code)]
 pub(crate) struct Definition {
     pub name: String,
     pub value: Expr,

@@ -118,15 +118,15 @@ impl Graph {
             Op::Min => f!(Min a b),
             Op::Max | Op::Or => f!(Max a b),
             Op::Clamp => f!(Min (Max b a) c),
-            Op::Saturate => f!(Saturate a),
+            Op::Saturate => f!(Fraction a 0.0 1.0),
             Op::Mix => f!(Mix a b c),
-            Op::Smoothstep => f!(Ease (Divide (Subtract c a) (Subtract b a))),
+            Op::Smoothstep => f!(Ease c a (Subtract b a)),
             Op::Remap => f!(Mix d e (Divide (Subtract a b) (Subtract c b))),
             Op::Sqrt => f!(Sqrt a),
-            Op::Pow => f!(Select (Less 0.0 a) (Exp2 (Multiply (Log2 a) b)) 0.0),
+            Op::Pow => f!(Select (Less 0.0 a) (Exp2 (Log2 a) b) 0.0),
             Op::PowEven | Op::PowOdd => self.power(a, self.constant(b).unwrap_or(1.0) as u32),
-            Op::Exp => f!(Exp2 (Multiply a LOG2_E)),
-            Op::Exp2 => f!(Exp2 a),
+            Op::Exp => f!(Exp2 a LOG2_E),
+            Op::Exp2 => f!(Exp2 a 1.0),
             Op::Log => f!(Multiply (Log2 a) LN_2),
             Op::Log2 => f!(Log2 a),
             Op::Sin => self.sin_cos(a)[0],
@@ -136,7 +136,7 @@ impl Graph {
             Op::Acos => f!(Atan2 (Sqrt (Multiply (Subtract 1.0 a) (Add 1.0 a))) a),
             Op::Atan => f!(Atan2 a 1.0),
             Op::Atan2 => f!(Atan2 a b),
-            Op::Tanh => f!(Subtract 1.0 (Divide 2.0 (Add (Exp2 (Multiply a {2.0 * LOG2_E})) 1.0))),
+            Op::Tanh => f!(Subtract 1.0 (Divide 2.0 (Add (Exp2 a {2.0 * LOG2_E}) 1.0))),
             Op::Radians => f!(Multiply a {PI / 180.0}),
             Op::Degrees => f!(Multiply a {180.0 / PI}),
             Op::Reseed => f!(Reseed a (Whole b)),
@@ -150,7 +150,7 @@ impl Graph {
         if from == to {
             formula!(self, (Select (LessOrEqual from at) after before))
         } else {
-            formula!(self, (Mix before after (Saturate (Divide (Subtract at from) {to - from}))))
+            formula!(self, (Mix before after (Fraction at from {to - from})))
         }
     }
 

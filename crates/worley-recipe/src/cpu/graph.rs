@@ -84,7 +84,29 @@ impl Graph {
             (Kernel::Mix, [.., Some(1.0)]) => b,
             (Kernel::Select, [Some(0.0), ..]) => c,
             (Kernel::Select, [Some(_), ..]) => b,
-            _ => self.node(Node::Kernel(kernel, operands)),
+            _ => {
+                let fused =
+                    self.fuse(kernel, a, b).map(|all| Node::Kernel(Kernel::MultiplyAdd, all));
+                self.node(fused.unwrap_or(Node::Kernel(kernel, operands)))
+            }
+        }
+    }
+
+    /// A sum or difference with a product in it, as the operands of `MultiplyAdd`. That saves a pass
+    /// over the samples, and changes no bit.
+    fn fuse(&mut self, kernel: Kernel, a: Ref, b: Ref) -> Option<[Ref; 3]> {
+        let factors = |node: Ref| match self.nodes[node] {
+            Node::Kernel(Kernel::Multiply, [x, y, _]) if self.constant(x).is_some() => Some([y, x]),
+            Node::Kernel(Kernel::Multiply, [x, y, _]) => Some([x, y]),
+            _ => None,
+        };
+        let negated = |graph: &mut Self, node| Some(graph.number(-graph.constant(node)?));
+        match (kernel, factors(a), factors(b)) {
+            (Kernel::Add, _, Some([x, y])) => Some([x, y, a]),
+            (Kernel::Add, Some([x, y]), _) => Some([x, y, b]),
+            (Kernel::Subtract, _, Some([x, y])) => Some([x, negated(self, y)?, a]),
+            (Kernel::Subtract, Some([x, y]), _) => Some([x, y, negated(self, b)?]),
+            _ => None,
         }
     }
 

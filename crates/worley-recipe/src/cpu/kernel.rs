@@ -15,6 +15,8 @@ pub(super) enum Kernel {
     Add,
     Subtract,
     Multiply,
+    /// `a * b + c`, rounded twice.
+    MultiplyAdd,
     Divide,
     Min,
     Max,
@@ -26,9 +28,11 @@ pub(super) enum Kernel {
     Equal,
     Select,
     Mix,
-    Saturate,
-    /// The S-curve of `smoothstep`, after saturating.
+    /// `saturate((a - b) / c)`
+    Fraction,
+    /// The same, along the S-curve of `smoothstep`.
     Ease,
+    /// `2^(a * b)`
     Exp2,
     Log2,
     SinTurns,
@@ -76,6 +80,7 @@ impl Kernel {
             Self::Add => lanes!(|a, b| a + b),
             Self::Subtract => lanes!(|a, b| a - b),
             Self::Multiply => lanes!(|a, b| a * b),
+            Self::MultiplyAdd => lanes!(|a, b, c| a * b + c),
             Self::Divide => lanes!(|a, b| a / b),
             Self::Min => lanes!(|a, b| min(a, b)),
             Self::Max => lanes!(|a, b| max(a, b)),
@@ -87,12 +92,12 @@ impl Kernel {
             Self::Equal => lanes!(|a, b| a.simd_eq(b).select(one, zero)),
             Self::Select => lanes!(|a, b, c| a.simd_eq(zero).select(c, b)),
             Self::Mix => lanes!(|a, b, t| a * (one - t) + b * t),
-            Self::Saturate => lanes!(|a| min(max(zero, a), one)),
-            Self::Ease => lanes!(|a| {
-                let t = min(max(zero, a), one);
+            Self::Fraction => lanes!(|a, b, c| min(max(zero, (a - b) / c), one)),
+            Self::Ease => lanes!(|a, b, c| {
+                let t = min(max(zero, (a - b) / c), one);
                 t * t * (t * -2.0 + 3.0)
             }),
-            Self::Exp2 => lanes!(|a| exp2(simd, a)),
+            Self::Exp2 => lanes!(|a, b| exp2(simd, a * b)),
             Self::Log2 => lanes!(|a| log2(simd, max(splat(simd, 1e-30f32), a))),
             Self::SinTurns => lanes!(|a| sin_turns(simd, a)),
             Self::Atan2 => lanes!(|y, x| atan2(simd, y, x)),
@@ -118,20 +123,20 @@ impl Kernel {
 
 /// An operand, which yields its only chunk at every index if it is a constant.
 #[derive(Clone, Copy)]
-struct Chunks<'a> {
+pub(super) struct Chunks<'a> {
     chunks: &'a [[f32; CHUNK]],
     mask: usize,
 }
 
 impl<'a> Chunks<'a> {
     #[inline(always)]
-    fn new(register: &'a [f32]) -> Self {
+    pub fn new(register: &'a [f32]) -> Self {
         let chunks = register.as_chunks().0;
         Self { chunks, mask: if chunks.len() == 1 { 0 } else { usize::MAX } }
     }
 
     #[inline(always)]
-    fn get(self, index: usize) -> &'a [f32; CHUNK] {
+    pub fn get(self, index: usize) -> &'a [f32; CHUNK] {
         &self.chunks[index & self.mask]
     }
 }

@@ -1,11 +1,12 @@
 //! Runs a tape on one block of samples at a time, small enough to stay in the cache.
 
-use super::kernel::CHUNK;
+use super::kernel::{CHUNK, Chunks};
 use super::tape::{CallStep, Position, Register, Step, Tape};
 use crate::Error;
 use std::mem::take;
+use std::ops::Range;
 use worley::{Level, Samples};
-use worley_simd::dispatch;
+use worley_simd::{dispatch, each};
 
 /// Floats in a cache line.
 const LINE: usize = 16;
@@ -25,6 +26,8 @@ pub(super) struct Machine<'a> {
     tape: &'a Tape,
     level: Level,
     registers: Vec<&'a mut [f32]>,
+    /// Room for a block of four channels.
+    staging: &'a mut [f32],
     scratch: [Vec<f64>; 3],
 }
 
@@ -34,13 +37,14 @@ impl<'a> Machine<'a> {
         // The extra line keeps the registers from competing for the same cache sets.
         let stride = samples.next_multiple_of(CHUNK) + LINE;
         let constants = tape.constants.len() * CHUNK;
-        *memory = vec![0.0; LINE + constants + tape.blocks * stride];
+        *memory = vec![0.0; LINE + constants + (4 + tape.blocks) * stride];
         let misalignment = memory.as_ptr().addr() / size_of::<f32>() % LINE;
         let (constants, blocks) = memory[LINE - misalignment..].split_at_mut(constants);
+        let (staging, blocks) = blocks.split_at_mut(4 * stride);
         let mut registers: Vec<_> = constants.chunks_exact_mut(CHUNK).collect();
         registers.iter_mut().zip(&tape.constants).for_each(|(chunk, &number)| chunk.fill(number));
         registers.extend(blocks.chunks_exact_mut(stride));
-        Self { tape, level, registers, scratch: Default::default() }
+        Self { tape, level, registers, staging, scratch: Default::default() }
     }
 
     pub fn run(&mut self, block: &impl Block) -> Result<(), Error> {
@@ -50,11 +54,8 @@ impl<'a> Machine<'a> {
                 Step::Axis(axis, to) => block.load(axis, &mut self.registers[to][..block.len()]),
                 Step::Kernel(kernel, operands, to) => {
                     let out = take(&mut self.registers[to]);
-                    kernel.run(
-                        self.level,
-                        operands.map(|from| &*self.registers[from]),
-                        &mut out[..padded],
-                    );
+                    let operands = operands.map(|from| &*self.registers[from]);
+                    kernel.run(self.level, operands, &mut out[..padded]);
                     self.registers[to] = out;
                 }
                 Step::Call(ref call) => self.call(call, block)?,
@@ -85,46 +86,41 @@ impl<'a> Machine<'a> {
 
     /// The first `len` samples of a root, as they are.
     pub fn result(&self, root: usize, len: usize) -> impl Iterator<Item = f32> {
-        let register = self.tape.results[root];
-        let mask = if register < self.tape.constants.len() { 0 } else { usize::MAX };
-        (0..len).map(move |index| self.registers[register][index & mask])
+        let chunks = Chunks::new(self.registers[self.tape.results[root]]);
+        (0..).flat_map(move |index| *chunks.get(index)).take(len)
     }
 
-    /// Interleaves roots into `out`, with 0 for NaN, whose bits differ between CPUs. Each run of
-    /// `width` samples goes to the sample index that `rows` gives next.
-    pub fn write(&self, roots: &[Register], width: usize, rows: &[usize], out: &mut [f32]) {
-        dispatch!(self.level, _simd => match *roots {
-            [a] => self.write_channels([a], width, rows, out),
-            [a, b] => self.write_channels([a, b], width, rows, out),
-            [a, b, c] => self.write_channels([a, b, c], width, rows, out),
-            [a, b, c, d] => self.write_channels([a, b, c, d], width, rows, out),
-            _ => unreachable!("an output has one to four channels"),
+    /// Interleaves roots into `out`. The block's rows, each `width` long, go to the sample indices
+    /// in `rows`.
+    pub fn write(&mut self, roots: Range<usize>, width: usize, rows: &[usize], out: &mut [f32]) {
+        let (channels, padded) = (roots.len(), (width * rows.len()).next_multiple_of(CHUNK));
+        let register = |root: usize| Chunks::new(self.registers[self.tape.results[root]]);
+        // Rows can be too short to vectorise well, so the whole block is interleaved first.
+        let staged = &mut self.staging[..padded * channels];
+        dispatch!(self.level, _simd => {
+            match channels {
+                1 => interleave::<1>(each!(|channel| register(roots.start + channel)), staged),
+                2 => interleave::<2>(each!(|channel| register(roots.start + channel)), staged),
+                3 => interleave::<3>(each!(|channel| register(roots.start + channel)), staged),
+                _ => interleave::<4>(each!(|channel| register(roots.start + channel)), staged),
+            }
+            for (row, &start) in staged.chunks_exact(width * channels).zip(rows) {
+                out[start * channels..][..row.len()].copy_from_slice(row);
+            }
         });
     }
+}
 
-    #[inline(always)]
-    fn write_channels<const N: usize>(
-        &self,
-        roots: [Register; N],
-        width: usize,
-        rows: &[usize],
-        out: &mut [f32],
-    ) {
-        let out = out.as_chunks_mut::<N>().0;
-        for (row, &start) in rows.iter().enumerate() {
-            // A constant is one chunk long, so go a chunk at a time.
-            for (piece, out) in out[start..][..width].chunks_mut(CHUNK).enumerate() {
-                let channels: [&[f32]; N] = worley_simd::each!(|channel| {
-                    let varies = roots[channel] >= self.tape.constants.len();
-                    let at = if varies { row * width + piece * CHUNK } else { 0 };
-                    &self.registers[roots[channel]][at..][..out.len()]
-                });
-                for index in 0..out.len() {
-                    for channel in 0..N {
-                        let value = channels[channel][index];
-                        out[index][channel] = if value.is_nan() { 0.0 } else { value };
-                    }
-                }
+/// NaN becomes 0, as its bits differ between CPUs.
+#[inline(always)]
+fn interleave<const N: usize>(channels: [Chunks; N], out: &mut [f32]) {
+    for (index, out) in out.as_chunks_mut::<N>().0.as_chunks_mut::<CHUNK>().0.iter_mut().enumerate()
+    {
+        let channels: [&[f32; CHUNK]; N] = each!(|channel| channels[channel].get(index));
+        for sample in 0..CHUNK {
+            for channel in 0..N {
+                let value = channels[channel][sample];
+                out[sample][channel] = if value.is_nan() { 0.0 } else { value };
             }
         }
     }

@@ -9,8 +9,8 @@ use crate::{Error, Output};
 use std::ops::Range;
 use worley::{Grid, Level, MAX_COORDINATE};
 
-/// The samples in a block: enough to repay the engine's set-up, few enough for the cache.
-const BLOCK: usize = 4096;
+/// The points in a block: enough to repay the engine's set-up, few enough for the cache.
+const BLOCK: usize = 1024;
 
 /// The pixel centres of one tile, so that `p` runs from 0 to 1 along each axis.
 ///
@@ -97,16 +97,11 @@ impl Sampler {
     ) -> Result<(), Error> {
         self.check(D, points.len(), outputs)?;
         let (tape, mut memory) = (&self.on_points, Vec::new());
-        let mut machine = Machine::new(tape, self.level, points.len().min(BLOCK / 4), &mut memory);
-        for (index, block) in points.chunks(BLOCK / 4).enumerate() {
+        let mut machine = Machine::new(tape, self.level, points.len().min(BLOCK), &mut memory);
+        for (index, block) in points.chunks(BLOCK).enumerate() {
             machine.run(&block)?;
             for (roots, out) in self.channels.iter().zip(&mut *outputs) {
-                machine.write(
-                    &tape.results[roots.clone()],
-                    block.len(),
-                    &[index * (BLOCK / 4)],
-                    out,
-                );
+                machine.write(roots.clone(), block.len(), &[index * BLOCK], out);
             }
         }
         Ok(())
@@ -137,7 +132,7 @@ impl Sampler {
                 rows.extend((y..y + height).map(|y| x + size[0] * (y + size[1] * z)));
             }
             for (roots, out) in self.channels.iter().zip(&mut *outputs) {
-                machine.write(&tape.results[roots.clone()], width, &rows, out);
+                machine.write(roots.clone(), width, &rows, out);
             }
         }
         Ok(())
@@ -186,13 +181,21 @@ impl Sampler {
     /// Compact blocks, so that few cells touch each. Warped samples go in strips 16 wide, which the
     /// engine's path for nearby points needs.
     fn block_shape(&self, size: [usize; 3]) -> [usize; 3] {
-        let warped = |step: &Step| matches!(step, Step::Call(call) if call.seeds.is_some() || matches!(call.position, Position::Columns(_)));
-        let (widest, samples) =
-            if self.on_grids.steps.iter().any(warped) { (16, BLOCK / 2) } else { (64, BLOCK) };
-        let depth = size[2].min(8);
-        let height = size[1].min(samples / widest / depth);
+        let warped = self.on_grids.steps.iter().any(|step| match step {
+            Step::Call(call) => {
+                call.seeds.is_some() || matches!(call.position, Position::Columns(_))
+            }
+            _ => false,
+        });
+        let [widest, tallest, deepest] = match (warped, size[2] > 1) {
+            (true, false) => [16, 128, 1],
+            (true, true) => [16, 16, 8],
+            (false, false) => [128, 32, 1],
+            (false, true) => [64, 16, 8],
+        };
+        let (height, depth) = (size[1].min(tallest), size[2].min(deepest));
         // A thin grid would leave blocks nearly empty.
-        let width = if height * depth < 8 { samples / 8 } else { widest };
+        let width = if height * depth < 8 { 512 } else { widest };
         [size[0].min(width), height, depth]
     }
 }
