@@ -54,3 +54,7 @@ pub use recipe::Recipe;
 pub use shader::Tile;
 pub use shader::{Language, Shader};
 pub use worley::{Grid, Level};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/language.md")]
+struct Reference;

@@ -4,6 +4,7 @@ mod files;
 mod noise;
 mod recipes;
 mod refusals;
+mod tutorial;
 
 use std::fs;
 use std::path::PathBuf;

@@ -147,6 +147,7 @@ fn token(rest: &str, first: char, at: usize) -> Result<(Kind, usize), SourceErro
                 "there are no strings; write `layout: hex`"
             }
             '−' | '–' | '—' => "this is a dash; type a plain `-`",
+            '\u{1b}' => "this starts a terminal's colour code; copy the text without colours",
             '…' => "a range is written with two dots, as in 0..1",
             _ => "outside comments, a recipe uses only ASCII letters, digits and operators",
         }))

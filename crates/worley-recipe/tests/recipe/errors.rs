@@ -30,6 +30,7 @@ const MISTAKES: &[(&str, &str)] = &[
     ("out v = «1e99»", "too large"),
     ("out v = p «^» 2", "pow(x, y)"),
     ("out v = 1 «−» 2", "plain `-`"),
+    ("«\u{1b}»[32mout v = 1", "colour code"),
     ("out v = «#12345»", "like #86603c"),
     ("«#» a comment", "starts with `//`"),
     ("out v = 1 «/*» open", "never ends"),

@@ -1,0 +1,45 @@
+//! docs/language.md says what the code does.
+
+use crate::{on_grid, parse};
+use worley::{OptionKind, Settings};
+use worley_recipe::{functions, tile};
+
+const REFERENCE: &str = include_str!("../../../../docs/language.md");
+
+#[test]
+fn the_examples_run_in_2d_and_3d() {
+    let blocks = REFERENCE.split("```").filter_map(|block| block.strip_prefix("worley"));
+    let recipes: Vec<_> = blocks.map(parse).collect();
+    assert!(!recipes.is_empty());
+    for recipe in recipes {
+        for size in [&[16, 16][..], &[8, 8, 8]] {
+            let outputs = on_grid(&recipe, &tile(size));
+            assert!(outputs.iter().all(|bits| bits[3..] != bits[..bits.len() - 3]));
+        }
+    }
+}
+
+#[test]
+fn every_function_is_listed() {
+    for function in functions() {
+        let row = format!("| `{}` | {} |", function.usage, function.help);
+        assert!(REFERENCE.contains(&row), "{row}");
+    }
+}
+
+#[test]
+fn options_are_listed_with_the_engines_defaults_and_ranges() {
+    for option in
+        Settings::OPTIONS.iter().filter(|option| !["seed", "phase"].contains(&option.name))
+    {
+        let start = format!("| `{}` |", option.name.replace('-', "_"));
+        let row = REFERENCE.lines().find(|line| line.starts_with(&start)).unwrap().replace('`', "");
+        let range = match option.kind {
+            OptionKind::Whole { min, max } => format!("{min} to {max}"),
+            OptionKind::Number { min, max } => format!("{min} to {max}"),
+            OptionKind::Choice(names) => names.join(", ").replace(":P", "(3)"),
+        };
+        let default = format!("| {} |", Settings::default().get(option.name).unwrap());
+        assert!(row.contains(&range) && row.contains(&default), "{row}");
+    }
+}
