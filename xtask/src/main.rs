@@ -4,6 +4,7 @@ mod bench;
 mod gallery;
 mod setup;
 mod steps;
+mod wheel;
 
 use std::path::Path;
 

@@ -37,18 +37,35 @@ impl Area {
     /// An origin with more coordinates than `size` has axes takes a slice. The slice's own axes
     /// tile with their number in `cells`, or with its only number.
     pub fn grid(&self, settings: Settings, size: &Size) -> Result<(Worley, Grid), Error> {
-        let dimensions = size.len().max(self.origin.len());
-        let mut cells = self.cells_along(size.len(), dimensions)?;
+        self.cover(settings, size)
+    }
+
+    /// [`grid`](Self::grid) for 2 to 4 sides of any length, where no file's limits apply.
+    pub fn cover(&self, settings: Settings, size: &[usize]) -> Result<(Worley, Grid), Error> {
+        let cells = self.cells_under(size)?;
         let mut step: Vec<f64> = size.iter().zip(&cells).map(|(&n, c)| c / n as f64).collect();
-        if let [across] = self.cells[..] {
-            for axis in 1..size.len() {
-                cells[axis] = across * size[axis] as f64 / size[0] as f64;
-                step[axis] = step[0];
-            }
+        if self.cells.len() == 1 {
+            step.fill(cells[0] / size[0] as f64);
         }
         let worley = self.build(settings, &cells)?;
-        let origin = self.corner(dimensions, &cells[..size.len()])?;
-        Ok((worley, Grid::new(&size[..], step[0]).with_step(step).with_origin(origin)))
+        let origin = self.corner(size.len().max(self.origin.len()), &cells[..size.len()])?;
+        Ok((worley, Grid::new(size, step[0]).with_step(step).with_origin(origin)))
+    }
+
+    /// The same area with its cells along each axis spelled out, as `size` samples cover it.
+    pub fn under(&self, size: &[usize]) -> Result<Self, Error> {
+        Ok(Self { cells: self.cells_under(size)?, ..self.clone() })
+    }
+
+    fn cells_under(&self, size: &[usize]) -> Result<Vec<f64>, Error> {
+        let mut cells = self.cells_along(size.len(), size.len().max(self.origin.len()))?;
+        // Without samples there are no proportions to keep.
+        if let ([across], false) = (&self.cells[..], size.contains(&0)) {
+            for axis in 1..size.len() {
+                cells[axis] = across * size[axis] as f64 / size[0] as f64;
+            }
+        }
+        Ok(cells)
     }
 
     /// The pattern for samples at given positions, which only `tile` ties to this area.

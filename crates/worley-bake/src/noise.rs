@@ -120,6 +120,16 @@ impl Noise {
         }
     }
 
+    /// Applies `range`, if there is one, and then `invert` to raw values.
+    pub fn remap(&self, values: &mut [f32]) {
+        if let Some([low, high]) = self.range {
+            values.iter_mut().for_each(|value| *value = (*value - low) / (high - low));
+        }
+        if self.invert {
+            values.iter_mut().for_each(|value| *value = 1.0 - *value);
+        }
+    }
+
     fn raster<'a>(
         self,
         size: &[usize],
@@ -133,12 +143,7 @@ impl Noise {
         Ok(Raster::new(shape, move |region| {
             let mut planes = search(region)?;
             if let Planes::Floats(planes) = &mut planes {
-                if let Some([low, high]) = range {
-                    planes[0].iter_mut().for_each(|value| *value = (*value - low) / (high - low));
-                }
-                if self.invert {
-                    planes[0].iter_mut().for_each(|value| *value = 1.0 - *value);
-                }
+                Self { range, ..self }.remap(&mut planes[0]);
             }
             Ok(planes)
         }))

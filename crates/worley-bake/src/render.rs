@@ -2,10 +2,13 @@ use worley_recipe::Recipe;
 
 use crate::supersample::Supersampler;
 use crate::surface::Surface;
-use crate::{Content, Device, Error, Planes, Raster, Shape, Size, light};
+use crate::{Content, Device, Error, Planes, Raster, Region, Shape, Size, light};
 
 const MAX_FRAMES: u64 = 10_000;
 const TILES: std::ops::RangeInclusive<f64> = 0.001..=64.0;
+
+/// A plane for each channel of an output.
+type Channels = Vec<Vec<f32>>;
 
 /// A picture, volume or animation of a recipe.
 ///
@@ -50,11 +53,6 @@ impl Render {
             let problem = format!("must be from 1 to {most} at this size, not {frames}");
             return Err(Error::option("frames", problem));
         }
-        if !TILES.contains(&self.tiles) {
-            let problem =
-                format!("must be from {} to {}, not {}", TILES.start(), TILES.end(), self.tiles);
-            return Err(Error::option("tiles", problem));
-        }
         let output = match &self.output {
             Some(name) => {
                 self.recipe.output(name).map_err(|e| Error::option("output", e.to_string()))?
@@ -68,8 +66,7 @@ impl Render {
         let is_lit =
             strength > 0.0 && self.output.is_none() && name == "color" && self.size.len() == 2;
 
-        let mut first = Supersampler::new(&self.recipe, &self.size, self.antialias, device)?;
-        first.tiles = self.tiles;
+        let first = self.supersampler(device)?;
         let shape = Shape { size: self.size.to_vec(), frames: self.frames, content };
         Ok(Raster::new(shape, move |region| {
             let mut pixels = first.clone();
@@ -81,5 +78,27 @@ impl Render {
                 pixels.sample(&[&name], region, 0)?.remove(0)
             }))
         }))
+    }
+
+    /// Checks the options, and returns what computes several outputs of a still in one pass: for a
+    /// region, the planes of each of `names`, unlit.
+    pub fn outputs<'a>(
+        &self,
+        names: &'a [&'a str],
+        device: &'a dyn Device,
+    ) -> Result<impl Fn(&Region) -> Result<Vec<Channels>, Error> + Sync + use<'a>, Error> {
+        let pixels = self.supersampler(device)?;
+        Ok(move |region: &Region| pixels.sample(names, region, 0))
+    }
+
+    fn supersampler<'a>(&self, device: &'a dyn Device) -> Result<Supersampler<'a>, Error> {
+        if !TILES.contains(&self.tiles) {
+            let problem =
+                format!("must be from {} to {}, not {}", TILES.start(), TILES.end(), self.tiles);
+            return Err(Error::option("tiles", problem));
+        }
+        let mut pixels = Supersampler::new(&self.recipe, &self.size, self.antialias, device)?;
+        pixels.tiles = self.tiles;
+        Ok(pixels)
     }
 }

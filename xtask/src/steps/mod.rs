@@ -3,6 +3,7 @@
 mod formats;
 mod lint;
 mod neon;
+mod python;
 mod rust;
 
 use std::time::Instant;
@@ -20,6 +21,7 @@ const STEPS: &[Step] = &[
     ("lint", "rustfmt, clippy and ruff", lint::run),
     ("rust", "The tests of every crate", rust::run),
     ("formats", "The command's files, read by other programs", formats::run),
+    ("python", "The wheel, installed, and its types", python::run),
     ("neon", "The pinned values on ARM, under qemu", neon::run),
 ];
 

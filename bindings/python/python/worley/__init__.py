@@ -1,0 +1,30 @@
+"""Exact, fast cellular (Worley, Voronoi) noise in 2D, 3D and 4D, as NumPy arrays.
+
+>>> import worley
+>>> walls = worley.noise((512, 1024), cells=8, value="f2-f1", seed=1, tile=True)
+>>> walls.shape, walls.dtype
+((512, 1024), dtype('float32'))
+
+`noise` fills a grid, `sample` takes any points, and `lazy` is a grid too large to hold.
+`points` lists the points that the cells grow from. `render` makes the maps of a look.
+
+Shapes, `cells` and `origin` are in NumPy's order, (z, y, x). The columns of an array of points
+are (x, y, z), so column 0 runs along an array's last axis.
+"""
+
+from worley._lazy import Lazy, lazy
+from worley._noise import noise, sample
+from worley._points import points
+from worley._recipes import looks, render
+from worley._worley import VERSION as __version__
+
+__all__ = [
+    "Lazy",
+    "__version__",
+    "lazy",
+    "looks",
+    "noise",
+    "points",
+    "render",
+    "sample",
+]

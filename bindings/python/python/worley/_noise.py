@@ -1,0 +1,136 @@
+"""Noise on grids and at points."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from worley import _worley
+from worley._options import Array, Pattern, PerAxis, Shape, Values, lists_options
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    class Options(Pattern, total=False):
+        cells: PerAxis
+        origin: PerAxis | None
+        tile: bool
+        range: tuple[float, float] | None
+        invert: bool
+        threads: int | None
+
+
+_SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
+
+
+@overload
+def noise(
+    shape: Shape, *, value: str = ..., out: Array | None = ..., **options: Unpack[Options]
+) -> Array: ...
+@overload
+def noise(
+    shape: Shape, *, value: Values, out: Sequence[Array] | None = ..., **options: Unpack[Options]
+) -> tuple[Array, ...]: ...
+@lists_options
+def noise(
+    shape: Shape,
+    *,
+    cells: PerAxis = 8,
+    origin: PerAxis | None = None,
+    tile: bool = False,
+    value: str | Values = "f1",
+    range: tuple[float, float] | None = None,
+    invert: bool = False,
+    out: Array | Sequence[Array] | None = None,
+    threads: int | None = None,
+    **pattern: Unpack[Pattern],
+) -> Array | tuple[Array, ...]:
+    """Cellular noise on a grid of 2, 3 or 4 axes.
+
+    Sample `i` of an axis lies at `origin + (i + 0.5) * cells / shape`, in cells.
+
+    Args:
+        shape: Samples along each axis: (y, x), (z, y, x) or (w, z, y, x). One number is a square.
+        cells: Cells across the last axis, which keeps them square, or along each axis.
+        origin: The lowest corner, in cells. Extra leading coordinates take a slice.
+        tile: Whether the pattern repeats, with `cells` as its period.
+        value: "f1" to "f4", "f2-f1", "f1*f2", "edge", "round", "smooth", "random", "id" or
+            "label". Several give a tuple. Ids and labels are uint32, and the rest float32.
+        range: The two values that become 0 and 1. Without it, distances are in cells.
+        invert: Whether the result is then taken from 1.
+        out: An array to fill, or one for each value.
+        threads: The most threads to use. By default, large arrays use every core.
+
+    >>> edge, ids = worley.noise((64, 128), cells=4, tile=True, value=("edge", "id"))
+    >>> len(np.unique(ids))
+    8
+    """
+    request = (value, range, invert, threads)
+    return _worley.noise(shape, (cells, origin, tile), request, pattern, out)
+
+
+@overload
+def sample(
+    points: ArrayLike, /, *, value: str = ..., out: Array | None = ..., **options: Unpack[Options]
+) -> Array: ...
+@overload
+def sample(
+    points: ArrayLike,
+    /,
+    *,
+    value: Values,
+    out: Sequence[Array] | None = ...,
+    **options: Unpack[Options],
+) -> tuple[Array, ...]: ...
+@lists_options
+def sample(
+    positions: ArrayLike,
+    /,
+    *,
+    cells: PerAxis | None = None,
+    origin: PerAxis | None = None,
+    tile: bool = False,
+    value: str | Values = "f1",
+    range: tuple[float, float] | None = None,
+    invert: bool = False,
+    out: Array | Sequence[Array] | None = None,
+    threads: int | None = None,
+    **pattern: Unpack[Pattern],
+) -> Array | tuple[Array, ...]:
+    """Cellular noise at points of shape (..., D), as an array of shape (...).
+
+    The D columns are x, y and perhaps z and w, in cells. A point that is NaN or over 2e9 cells
+    from the origin gets NaN.
+
+    `cells` and `origin` neither scale nor move the points. They give the period of a `tile`, and
+    the box whose points "label" numbers. The other arguments are as for `noise`.
+
+    >>> f1, edge = worley.sample([[0.5, 0.5], [2.5, 0.75]], value=("f1", "edge"), jitter=0)
+    >>> f1.tolist(), edge.tolist()
+    ([0.0, 0.25], [0.5, 0.25])
+    """
+    request = (value, range, invert, threads)
+    result = _worley.sample(as_points(positions), (cells, origin, tile), request, pattern, out)
+    if (origin is not None or (cells is not None and not tile)) and "label" not in value:
+        name, use = ("cells", "tile=True or ") if origin is None else ("origin", "")
+        message = f"points are in cells already, so {name} matters only with {use}value='label'"
+        warnings.warn(message, stacklevel=2)
+    return result
+
+
+def as_points(points: ArrayLike, name: str = "points") -> Array:
+    """One aligned block of float32 if that is what `points` holds, and otherwise of float64."""
+    try:
+        array = np.asarray(points)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"{name}: must be real numbers, not {array.dtype}")
+    if array is not points and isinstance(points, np.ma.MaskedArray):
+        array = np.where(points.mask, np.nan, array)
+    array = np.asarray(array, _SINGLE if array.dtype == _SINGLE else _DOUBLE, "C")
+    return array if array.flags.aligned else array.copy()

@@ -1,0 +1,43 @@
+from collections.abc import Mapping
+from typing import Any, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+# (cells, origin, tile)
+_Area: TypeAlias = tuple[object, object, object]
+# (value, range, invert, threads)
+_Request: TypeAlias = tuple[object, object, object, object]
+# (name, source, params, seed, phase)
+_Recipe: TypeAlias = tuple[str, bytes | None, Mapping[str, object], object, object]
+_Options: TypeAlias = Mapping[str, object]
+_Arrays: TypeAlias = NDArray[Any] | tuple[NDArray[Any], ...]
+
+VERSION: str
+
+@final
+class Field:
+    def __new__(cls, shape: object, area: _Area, request: _Request, options: _Options) -> Field: ...
+    @property
+    def shape(self) -> list[int]: ...
+    def read(self, indices: list[NDArray[np.int64]]) -> NDArray[Any]: ...
+
+def command(arguments: list[str]) -> int: ...
+def options() -> list[tuple[str, str, str | None]]: ...
+def noise(
+    shape: object, area: _Area, request: _Request, options: _Options, out: object
+) -> _Arrays: ...
+def sample(
+    points: NDArray[Any], area: _Area, request: _Request, options: _Options, out: object
+) -> _Arrays: ...
+def points(area: _Area, options: _Options) -> tuple[NDArray[np.float64], NDArray[np.uint32]]: ...
+def looks() -> list[tuple[str, str]]: ...
+def look_source(name: str) -> str: ...
+def render(
+    recipe: _Recipe,
+    shape: object,
+    output: object,
+    antialias: object,
+    tiles: object,
+    threads: object,
+) -> dict[str, NDArray[np.float32]]: ...

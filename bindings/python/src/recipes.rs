@@ -1,0 +1,131 @@
+//! Looks and recipes, rendered to arrays.
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+use worley_bake::{Cpu, Render, Size};
+use worley_recipe::{LOOKS, Look, Recipe};
+
+use crate::arguments::{self, number, one_or_more, optional, text, whole};
+use crate::arrays::{Target, empty};
+use crate::error::{Error, Result};
+use crate::work::{Buffer, Job};
+
+/// Each built-in look's name and summary.
+#[pyfunction]
+pub fn looks() -> Vec<(&'static str, &'static str)> {
+    LOOKS.iter().map(|look| (look.name, look.summary())).collect()
+}
+
+#[pyfunction]
+pub fn look_source(name: &Bound<PyAny>) -> Result<&'static str> {
+    Ok(Look::named(text("name", name)?).map_err(|error| Error::value("name", error))?.source)
+}
+
+/// The arguments `(name, source, params, seed, phase)`. Without a source, `name` is a look's.
+#[derive(FromPyObject)]
+pub struct RecipeArguments<'py>(
+    String,
+    Option<Bound<'py, PyBytes>>,
+    Bound<'py, PyDict>,
+    Bound<'py, PyAny>,
+    Bound<'py, PyAny>,
+);
+
+impl RecipeArguments<'_> {
+    pub fn recipe(&self) -> Result<Recipe> {
+        let Self(name, source, params, seed, phase) = self;
+        let mut recipe = match source {
+            None => Recipe::look(name).map_err(|error| Error::value("recipe", error))?,
+            Some(bytes) => {
+                let (source, ..) = encoding_rs::UTF_8.decode(bytes.as_bytes());
+                let report = |error: worley_recipe::SourceError| {
+                    PyValueError::new_err(format!("recipe: {}", error.report(name, &source)))
+                };
+                Recipe::parse(&source).map_err(report)?
+            }
+        };
+        for (key, value) in params {
+            let name = text("params", &key)?;
+            let outcome = match value.extract::<&str>() {
+                Ok(text) => recipe.set(name, text),
+                Err(_) => match value.extract::<f32>() {
+                    Ok(number) => recipe.set_value(name, number),
+                    Err(_) => {
+                        let expected = "a number, or a colour such as '#86603c'";
+                        return Err(Error::wrong_type(name, expected, &value));
+                    }
+                },
+            };
+            outcome.map_err(|error| match error {
+                worley_recipe::Error::Unknown { .. } => PyTypeError::new_err(error.to_string()),
+                _ => PyValueError::new_err(error.to_string()),
+            })?;
+        }
+        let phase = number("phase", phase)? as f32;
+        if !phase.is_finite() {
+            return Err(Error::value("phase", format!("must be finite, not {phase}")));
+        }
+        let seed = whole("seed", seed, 0, u32::MAX as usize)? as u32;
+        Ok(recipe.with_seed(seed).with_phase(phase))
+    }
+}
+
+#[pyfunction]
+pub fn render<'py>(
+    recipe: RecipeArguments,
+    shape: &Bound<'py, PyAny>,
+    output: &Bound<PyAny>,
+    antialias: &Bound<PyAny>,
+    tiles: &Bound<PyAny>,
+    threads: &Bound<PyAny>,
+) -> Result<Bound<'py, PyDict>> {
+    let py = shape.py();
+    let mut render = Render::new(recipe.recipe()?);
+    render.antialias = optional(antialias, |n| {
+        n.extract().map_err(|_| Error::wrong_type("antialias", "a positive whole number", n))
+    })?;
+    render.tiles = number("tiles", tiles)?;
+    let size = optional(shape, arguments::size)?.unwrap_or_else(|| render.size.to_vec());
+    let shape: Vec<usize> = size.iter().rev().copied().collect();
+    if !size.contains(&0) {
+        // Past the limits of a render, say first if the shape could never fit in memory.
+        let refuse = |error| empty::<f32>(py, &shape).err().unwrap_or(Error::from(error));
+        render.size = Size::new(&size).map_err(refuse)?;
+    }
+
+    let recipe = &render.recipe;
+    let named = |name: &str, item: &Bound<PyAny>| {
+        recipe.output(text(name, item)?).map_err(|error| Error::value(name, error))
+    };
+    let outputs = optional(output, |output| one_or_more("output", output, named))?
+        .unwrap_or_else(|| recipe.outputs().iter().collect());
+    let names: Vec<&str> = outputs.iter().map(|output| output.name.as_str()).collect();
+    let sample = render.outputs(&names, &Cpu)?;
+
+    let target = |output: &&worley_recipe::Output| {
+        let channels = Some(output.channels()).filter(|&channels| channels > 1);
+        Target::floats(py, &[&shape[..], channels.as_slice()].concat(), None)
+    };
+    let mut targets = outputs.iter().map(target).collect::<Result<Vec<_>>>()?;
+    // This keeps a part's planes in the cache, and a costly recipe open to Ctrl-C.
+    let passes = render.antialias.map_or(4, |side| side.pow(size.len() as u32));
+    let cost = (recipe.cost() as usize * passes).max(128);
+    let buffers = targets.iter_mut().map(Target::buffer).collect();
+    Job::new(&size, cost, arguments::threads(threads)?).run(py, buffers, |region, buffers| {
+        for (planes, buffer) in sample(region)?.iter().zip(buffers) {
+            let Buffer::Floats(pixels) = buffer else { unreachable!("outputs are floats") };
+            for (channel, plane) in planes.iter().enumerate() {
+                let pixels = pixels.chunks_exact_mut(planes.len());
+                pixels.zip(plane).for_each(|(pixel, &value)| pixel[channel] = value);
+            }
+        }
+        Ok(())
+    })?;
+
+    let maps = PyDict::new(py);
+    for (name, target) in names.iter().zip(targets) {
+        maps.set_item(name, target.finish()?)?;
+    }
+    Ok(maps)
+}

@@ -1,0 +1,145 @@
+//! What `noise`, `sample` and `lazy` share: the values asked for, and the arrays that take them.
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use worley::{Layout, Metric, Output, Samples, Value, Worley};
+use worley_bake::{Format, Noise, Quantity};
+
+use crate::arguments::{self, flag, is_sequence, number, one_or_more, optional, text};
+use crate::arrays::Target;
+use crate::error::{Error, Result};
+use crate::work::{Buffer, Job};
+
+/// The arguments `(value, range, invert, threads)`.
+#[derive(FromPyObject)]
+pub struct RequestArguments<'py>(
+    Bound<'py, PyAny>,
+    Bound<'py, PyAny>,
+    Bound<'py, PyAny>,
+    Bound<'py, PyAny>,
+);
+
+/// One or more values of a pattern.
+pub struct Request {
+    worley: Worley,
+    dimensions: usize,
+    quantities: Vec<Quantity>,
+    /// Whether `value` was a sequence, so that the result is a tuple.
+    is_tuple: bool,
+    range: Option<[f32; 2]>,
+    invert: bool,
+    threads: Option<usize>,
+}
+
+impl Request {
+    pub fn new(arguments: &RequestArguments, worley: Worley, dimensions: usize) -> Result<Self> {
+        let RequestArguments(value, range, invert, threads) = arguments;
+        let range = optional(range, |range| match one_or_more("range", range, number)?[..] {
+            [low, high] => Ok([low as f32, high as f32]),
+            _ => Err(Error::wrong_type("range", "(low, high)", range)),
+        })?;
+        let request = Self {
+            worley,
+            dimensions,
+            quantities: one_or_more("value", value, |name, item| Ok(text(name, item)?.parse()?))?,
+            is_tuple: is_sequence(value),
+            range,
+            invert: flag("invert", invert)?,
+            threads: arguments::threads(threads)?,
+        };
+        for &quantity in &request.quantities {
+            request.noise(quantity).range_in(Format::Npy.into(), dimensions)?;
+            if let Quantity::Value(Value::Offset(axis)) = quantity
+                && axis >= dimensions
+            {
+                return Err(worley::Error::Axis { axis, dimensions }.into());
+            }
+        }
+        Ok(request)
+    }
+
+    fn noise(&self, quantity: Quantity) -> Noise {
+        Noise { range: self.range, invert: self.invert, ..Noise::new(self.worley, quantity) }
+    }
+
+    /// Fills `out`, or new arrays of `shape`, and returns them. `fill` gets each region of a box of
+    /// `size`, x first, and calls [`Self::search`] on its samples.
+    pub fn compute<'py>(
+        &self,
+        (shape, size): (&[usize], &[usize]),
+        out: &Bound<'py, PyAny>,
+        spacing: Spacing,
+        fill: impl Fn(&worley_bake::Region, &mut [Buffer]) -> Result<()> + Sync,
+    ) -> Result<Bound<'py, PyAny>> {
+        let py = out.py();
+        let mut targets = self.targets(shape, out)?;
+        let job = Job::new(size, self.cost(spacing), self.threads);
+        job.run(py, targets.iter_mut().map(Target::buffer).collect(), fill)?;
+        let mut arrays = targets.into_iter().map(Target::finish).collect::<Result<Vec<_>>>()?;
+        Ok(if self.is_tuple { PyTuple::new(py, arrays)?.into_any() } else { arrays.remove(0) })
+    }
+
+    fn targets<'py>(&self, shape: &[usize], out: &Bound<'py, PyAny>) -> Result<Vec<Target<'py>>> {
+        let count = self.quantities.len();
+        if self.is_tuple && !out.is_none() && !(is_sequence(out) && out.len()? == count) {
+            return Err(Error::wrong_type("out", &format!("{count} arrays, as value is"), out));
+        }
+        let target = |(index, quantity): (usize, &Quantity)| {
+            let item = optional(out, |out| match self.is_tuple {
+                true => Ok(out.get_item(index)?),
+                false => Ok(out.clone()),
+            })?;
+            match quantity {
+                Quantity::Value(_) => Target::floats(out.py(), shape, item),
+                _ => Target::integers(out.py(), shape, item),
+            }
+        };
+        self.quantities.iter().enumerate().map(target).collect()
+    }
+
+    /// Writes each value at `samples` to its buffer.
+    pub fn search(&self, samples: Samples, buffers: &mut [Buffer]) -> Result<()> {
+        let mut outputs = Vec::with_capacity(buffers.len());
+        for (quantity, buffer) in self.quantities.iter().zip(&mut *buffers) {
+            match (quantity, buffer) {
+                (Quantity::Value(value), Buffer::Floats(out)) => {
+                    outputs.push(Output::Value(*value, out));
+                }
+                (Quantity::Id, Buffer::Integers(out)) => outputs.push(Output::Id(out)),
+                _ => unreachable!("each buffer was made for its quantity"),
+            }
+        }
+        self.worley.fill_many(samples, &mut outputs)?;
+        for (&quantity, buffer) in self.quantities.iter().zip(buffers) {
+            if let Buffer::Floats(values) = buffer {
+                self.noise(quantity).remap(values);
+            }
+        }
+        Ok(())
+    }
+
+    /// The rough cost of a sample, for [`Job`]. It decides how work is cut up, and no result.
+    fn cost(&self, spacing: Spacing) -> usize {
+        let settings = self.worley.settings();
+        let is_plain = matches!(
+            self.quantities[..],
+            [Quantity::Value(Value::F1 | Value::F2 | Value::F2MinusF1 | Value::F1TimesF2)]
+        );
+        let factors = [
+            (!is_plain || settings.warp > 0.0 || settings.metric != Metric::Euclidean, 4),
+            (matches!(settings.metric, Metric::Minkowski(_)), 16),
+            (settings.layout != Layout::Grid, 2),
+            (self.dimensions == 4, 8),
+            (spacing == Spacing::Scattered, 4 * self.dimensions),
+        ];
+        let layers = (settings.octaves * settings.points) as usize;
+        factors.iter().filter(|factor| factor.0).fold(layers, |cost, factor| cost * factor.1)
+    }
+}
+
+/// Whether neighbouring samples share their cells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spacing {
+    Close,
+    Scattered,
+}

@@ -1,0 +1,175 @@
+//! Long work: without the GIL, on several threads, and open to Ctrl-C.
+//!
+//! Threads last for one call. A pool would be quicker to wake, but its threads would be missing
+//! after a `fork`, and the child would wait for them for ever.
+
+use std::sync::Mutex;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use pyo3::prelude::*;
+use worley_bake::{Region, Work};
+
+use crate::error::Result;
+
+// Amounts of work count samples of plain 2D noise, which take under a nanosecond each.
+/// Work so brief that winning back the GIL could take far longer.
+const TRIVIAL: usize = 1 << 12;
+/// The least work that pays for starting a thread.
+const PER_THREAD: usize = 1 << 19;
+/// The most work between two looks for a signal.
+const UNINTERRUPTED: usize = 1 << 24;
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+/// The search is fastest on boxes at least this thick.
+const THICKNESS: usize = 16;
+
+/// Memory for one result, with the same number of items for each sample.
+pub enum Buffer<'a> {
+    Floats(&'a mut [f32]),
+    Integers(&'a mut [u32]),
+}
+
+impl Buffer<'_> {
+    /// Takes the items of the first `samples` off a buffer that has them for `of`.
+    fn split_off(&mut self, samples: usize, of: usize) -> Self {
+        fn take<'a, T>(items: &mut &'a mut [T], samples: usize, of: usize) -> &'a mut [T] {
+            items.split_off_mut(..items.len() / of * samples).expect("a part is within the whole")
+        }
+        match self {
+            Self::Floats(items) => Self::Floats(take(items, samples, of)),
+            Self::Integers(items) => Self::Integers(take(items, samples, of)),
+        }
+    }
+}
+
+/// A box of samples to compute.
+pub struct Job {
+    /// Samples along each axis, x first.
+    pub size: [usize; 4],
+    /// About how many samples of plain 2D noise one of these is worth.
+    pub cost: usize,
+    /// The most threads to use, or `None` for one on each core.
+    pub threads: Option<usize>,
+}
+
+impl Job {
+    pub fn new(size: &[usize], cost: usize, threads: Option<usize>) -> Self {
+        Self { size: std::array::from_fn(|axis| *size.get(axis).unwrap_or(&1)), cost, threads }
+    }
+
+    /// Calls `fill` on regions that cover the box, each with its own part of `buffers`.
+    pub fn run(
+        &self,
+        py: Python,
+        mut buffers: Vec<Buffer>,
+        fill: impl Fn(&Region, &mut [Buffer]) -> Result<()> + Sync,
+    ) -> Result<()> {
+        if self.size.contains(&0) {
+            return Ok(());
+        }
+        let whole = Region { start: [0; 4], size: self.size, frame: 0 };
+        let amount = whole.samples().saturating_mul(self.cost);
+        if amount <= TRIVIAL {
+            return fill(&whole, &mut buffers);
+        }
+        py.detach(|| {
+            let threads = match amount / PER_THREAD {
+                0 | 1 => 1,
+                most => self.threads.unwrap_or_else(|| Work::default().threads).min(most),
+            };
+            let parts = Parts { size: self.size, part: self.part(threads), done: 0, buffers };
+            share(parts, threads, &fill)
+        })
+    }
+
+    /// The size of a part, which is contiguous in the buffers.
+    fn part(&self, threads: usize) -> [usize; 4] {
+        let most = (UNINTERRUPTED / self.cost).max(1);
+        // Several parts for each thread even out their speeds.
+        let parts = if threads == 1 { 1 } else { 4 * threads };
+        let wanted = (self.size.iter().product::<usize>() / parts).clamp(1, most);
+        let (mut part, mut samples) = ([1; 4], 1);
+        for axis in 0..4 {
+            let thick = (wanted / samples).max(1).next_multiple_of(THICKNESS);
+            part[axis] = thick.min(most / samples).min(self.size[axis]);
+            samples *= part[axis];
+            if part[axis] < self.size[axis] || samples >= wanted {
+                break;
+            }
+        }
+        part
+    }
+}
+
+/// The parts that no thread has taken yet.
+struct Parts<'a> {
+    size: [usize; 4],
+    part: [usize; 4],
+    done: usize,
+    buffers: Vec<Buffer<'a>>,
+}
+
+impl<'a> Iterator for Parts<'a> {
+    type Item = (Region, Vec<Buffer<'a>>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let left = self.size.iter().product::<usize>() - self.done;
+        if left == 0 {
+            return None;
+        }
+        let (mut region, mut index) = (Region { start: [0; 4], size: [0; 4], frame: 0 }, self.done);
+        for axis in 0..4 {
+            region.start[axis] = index % self.size[axis];
+            region.size[axis] = self.part[axis].min(self.size[axis] - region.start[axis]);
+            index /= self.size[axis];
+        }
+        self.done += region.samples();
+        let buffers =
+            self.buffers.iter_mut().map(|buffer| buffer.split_off(region.samples(), left));
+        Some((region, buffers.collect()))
+    }
+}
+
+/// Works through `parts` on this thread and `threads - 1` others, until the first error or signal.
+fn share(
+    parts: Parts,
+    threads: usize,
+    fill: &(impl Fn(&Region, &mut [Buffer]) -> Result<()> + Sync),
+) -> Result<()> {
+    let queue = Mutex::new(Some(parts));
+    let queue = || queue.lock().expect("no thread panics while it takes a part");
+    let next = || queue().as_mut()?.next();
+    let work = |mut signals: Option<Signals>| {
+        let outcome = std::iter::from_fn(next).try_for_each(|(region, mut buffers)| {
+            fill(&region, &mut buffers)?;
+            signals.as_mut().map_or(Ok(()), Signals::check)
+        });
+        *queue() = None;
+        outcome
+    };
+    thread::scope(|scope| {
+        // If the system has no more threads to give, those that there are do it all.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, || work(None)).ok();
+        let others: Vec<_> = (1..threads).map_while(spawn).collect();
+        work(Some(Signals::new()))?;
+        others.into_iter().try_for_each(|other| other.join().expect("a worker panicked"))
+    })
+}
+
+/// Lets Python's signal handlers run now and then, from a thread that has released the GIL.
+pub struct Signals(Instant);
+
+impl Signals {
+    pub fn new() -> Self {
+        Self(Instant::now())
+    }
+
+    /// Fails with whatever a handler raised, such as `KeyboardInterrupt`.
+    pub fn check(&mut self) -> Result<()> {
+        if self.0.elapsed() >= SIGNAL_INTERVAL {
+            Python::attach(|py| py.check_signals())?;
+            self.0 = Instant::now();
+        }
+        Ok(())
+    }
+}

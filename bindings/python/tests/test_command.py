@@ -1,0 +1,88 @@
+"""The wheel's command works, and the package gives its bits."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import worley
+from conftest import COMMAND
+from helpers import assert_same
+
+EVERYTHING = {
+    "seed": 4_000_000_000,
+    "layout": "hex",
+    "points": 2,
+    "jitter": 0.7,
+    "metric": "minkowski:3",
+    "smoothness": 0.4,
+    "phase": 0.3,
+    "octaves": 2,
+    "lacunarity": 2.5,
+    "gain": 0.6,
+    "warp": 0.2,
+    "warp_frequency": 0.7,
+    "warp_octaves": 2,
+}
+FLAGS = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in EVERYTHING.items())
+
+
+@pytest.mark.parametrize(
+    ("line", "shape", "options"),
+    [
+        ("", 1024, {}),
+        ("--size 100x50 --value f2-f1 --tile", (50, 100), {"value": "f2-f1", "tile": True}),
+        (
+            "--size 9x8x7 --cells 3x2x1.5 --origin 1,-2,1e9",
+            (7, 8, 9),
+            {"cells": (1.5, 2, 3), "origin": (1e9, -2, 1)},
+        ),
+        ("--size 9x8 --origin 1,2,3.5 --value id", (8, 9), {"origin": (3.5, 2, 1), "value": "id"}),
+        ("--size 7x6x5x4 --value edge", (4, 5, 6, 7), {"value": "edge"}),
+        ("--size 40 --range 0.1,0.7 --invert", 40, {"range": (0.1, 0.7), "invert": True}),
+        (f"--size 40 --value smooth {FLAGS}", 40, dict(value="smooth", **EVERYTHING)),
+    ],
+)
+def test_noise(command, line, shape, options):
+    assert_same(worley.noise(shape, **options), command(f"noise {line}"))
+
+
+def test_the_case_with_everything_has_every_option():
+    names = [name for name, *_ in worley._worley.options()]
+    assert names == list(EVERYTHING) == list(worley._options.Pattern.__annotations__)
+    assert "warp_frequency=1: " in worley.noise.__doc__
+
+
+def test_sample(command, tmp_path):
+    points = np.random.default_rng(0).uniform(-50, 50, (500, 3))
+    np.save(tmp_path / "at.npy", points)
+    expected = command("noise --at at.npy --cells 3x4x5 --tile --value f2")
+    assert_same(worley.sample(points, cells=(5, 4, 3), tile=True, value="f2"), expected)
+
+
+def test_points(command):
+    table = command("points --cells 3x4x5 --origin 1,2,3 --layout poisson --seed 2", "csv")
+    assert_same(worley.points((5, 4, 3), origin=(3, 2, 1), layout="poisson", seed=2), table[:, :3])
+
+
+@pytest.mark.parametrize(
+    ("line", "shape", "options"),
+    [
+        ("--size 300x200 --set plates=8 --seed 3", (200, 300), {"plates": 8, "seed": 3}),
+        ("--size 12x10x8 --antialias 2 --tiles 0.5", (8, 10, 12), {"antialias": 2, "tiles": 0.5}),
+    ],
+)
+def test_render(command, line, shape, options):
+    maps = worley.render("mud", shape, **options)
+    for name in ("height", "color"):
+        assert_same(maps[name], command(f"render mud {line} --output {name}"))
+
+
+@pytest.mark.parametrize("start", [[COMMAND], [sys.executable, "-m", "worley"]])
+def test_output_and_exit_status(start):
+    done = subprocess.run([*start, "--version"], capture_output=True, text=True, check=True)
+    assert done.stdout == f"worley {worley.__version__}\n"
+    done = subprocess.run(
+        [*start, "points", "--jitter", "3"], capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stderr[:15]) == (2, "error: --jitter")
