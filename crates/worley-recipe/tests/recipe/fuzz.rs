@@ -1,10 +1,11 @@
-//! Seeded fuzzing. Text either gets an error that can be shown, or samples alike by every route.
+//! Seeded fuzzing. Text either gets an error that can be shown, or samples alike by every route
+//! and prints as a shader.
 //!
 //! `WORLEY_FUZZ_CASES=1000000` makes a long run of it.
 
 use crate::{MUD, at_points, on_grid, points_of};
 use std::panic::AssertUnwindSafe;
-use worley_recipe::{LOOKS, Level, ParamKind, Recipe, functions, tile};
+use worley_recipe::{LOOKS, Language, Level, ParamKind, Recipe, Shader, functions, tile};
 
 struct Dice {
     case: u32,
@@ -59,6 +60,8 @@ fn exercise(source: &str, dice: &mut Dice) -> bool {
     assert!(found.iter().flatten().all(|&bits| !f32::from_bits(bits).is_nan()));
     assert!(found == at_points::<2>(&other, &points_of(&image)));
     assert!(on_grid(&other, &volume) == at_points::<3>(&recipe, &points_of(&volume)));
+    let shader = Shader::look(&recipe, dice.pick(&[2, 3])).unwrap();
+    assert!(shader.source(dice.pick(&Language::ALL)).contains("return"));
     true
 }
 
