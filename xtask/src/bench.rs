@@ -19,6 +19,7 @@ const SUITES: &[Suite] = &[
     ("rust", true, |sh| ours(sh, "rust")),
     ("cli", true, cli),
     ("recipe", true, |sh| ours(sh, "recipe")),
+    ("costs", false, |sh| ours(sh, "costs")),
 ];
 
 #[derive(clap::Args)]

@@ -3,7 +3,8 @@
 use std::hint::black_box;
 
 use harness::{
-    Field, SCATTERED, WORKLOADS, Workload, fastest_peer, print_row, scattered, time_fill, wanted,
+    Field, SCATTERED, WORKLOADS, Workload, fastest_peer, one_by_one, print_row, scattered,
+    time_fill, wanted,
 };
 use worley::{Grid, Value, Worley};
 
@@ -54,15 +55,8 @@ fn listed<const D: usize>(cells: Worley, value: Value) -> f64 {
 
 fn single<const D: usize>(cells: Worley, value: Value) -> f64 {
     match value {
-        Value::F1 => one_by_one::<D>(&|point| cells.f1(*point)),
-        Value::F2MinusF1 => one_by_one::<D>(&|point| cells.value(Value::F2MinusF1, *point)),
-        _ => one_by_one::<D>(&|point| cells.value(value, *point)),
+        Value::F1 => one_by_one::<D>(|point| cells.f1(point)),
+        Value::F2MinusF1 => one_by_one::<D>(|point| cells.value(Value::F2MinusF1, point)),
+        _ => one_by_one::<D>(|point| cells.value(value, point)),
     }
-}
-
-pub fn one_by_one<const D: usize>(noise: &dyn Fn(&[f32; D]) -> f32) -> f64 {
-    let (points, noise) = (points::<D>(), black_box(noise));
-    time_fill(SCATTERED / 4, |out| {
-        out.iter_mut().zip(&points).for_each(|(out, point)| *out = noise(point))
-    })
 }

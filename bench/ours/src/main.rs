@@ -1,6 +1,7 @@
 //! `ours SUITE`: prints our rows, each beside its fastest peer.
 
 mod cli;
+mod costs;
 mod engine;
 mod recipe;
 
@@ -9,6 +10,7 @@ fn main() {
         Some("rust") => engine::run(),
         Some("cli") => cli::run(),
         Some("recipe") => recipe::run(),
+        Some("costs") => costs::run(),
         other => panic!("there is no suite {other:?}"),
     }
 }

@@ -5,9 +5,8 @@ use fastnoise2::SafeNode;
 use fastnoise2::generator::DistanceFunction;
 use fastnoise2::generator::cellular::CellularDistanceReturnType as Return;
 use fastnoise2::generator::prelude::*;
-use harness::{Field, SCATTERED, Workload, scattered, time_fill};
+use harness::{Field, SCATTERED, Workload, one_by_one, scattered, time_fill};
 
-use crate::pointwise::one_by_one;
 use crate::{Value, report};
 
 pub fn run(workload: Workload, value: Value) {

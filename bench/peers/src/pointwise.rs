@@ -3,7 +3,7 @@
 
 use std::hint::black_box;
 
-use harness::{Workload, scattered, time_fill};
+use harness::{Workload, one_by_one, time_fill, time_points};
 
 use crate::{Value, report};
 
@@ -18,26 +18,10 @@ pub fn run(workload: Workload, value: Value) {
     }
 }
 
-/// One call of an opaque function for each point, which rules out vectorising across them.
-pub fn one_by_one<const D: usize>(noise: impl Fn([f32; D]) -> f32) -> f64 {
-    let noise: &dyn Fn([f32; D]) -> f32 = black_box(&noise);
-    listed(noise)
-}
-
-fn listed<const D: usize>(noise: impl Fn([f32; D]) -> f32) -> f64 {
-    let columns: [Vec<f32>; D] = std::array::from_fn(scattered);
-    time_fill(SAMPLES, |out| {
-        let columns = columns.each_ref().map(|column| &column[..out.len()]);
-        for (index, out) in out.iter_mut().enumerate() {
-            *out = noise(std::array::from_fn(|axis| columns[axis][index]));
-        }
-    })
-}
-
 /// Times a `D`-dimensional function, if the workload has that many dimensions.
 pub fn time<const D: usize>(peer: &str, workload: Workload, noise: impl Fn([f32; D]) -> f32) {
     let ns = match workload {
-        Workload::Scattered(dimensions) if dimensions == D => listed(noise),
+        Workload::Scattered(dimensions) if dimensions == D => time_points(noise),
         Workload::Single(dimensions) if dimensions == D => one_by_one(noise),
         Workload::Grid(field) if field.dimensions == D => time_fill(SAMPLES, |out| {
             let (side, step) = (field.side(), black_box(field.step()));

@@ -2,11 +2,10 @@
 
 use std::hint::black_box;
 
-use harness::{Field, SCATTERED, Workload, scattered, time_fill};
+use harness::{Field, SCATTERED, Workload, one_by_one, scattered, time_fill};
 use quick_noise::simd::{SimdSliceIterExt, StaticSimd};
 use quick_noise::{BatchGenerator, BatchNoise, Cellular, Fbm, Grid, Perlin};
 
-use crate::pointwise::one_by_one;
 use crate::{Value, report};
 
 type Batch<const D: usize> = BatchNoise<D, Fbm, Cellular>;

@@ -41,6 +41,12 @@ pub fn splat<S: Simd, T: Element>(simd: S, value: T) -> T::Vector<S> {
     T::Vector::<S>::splat(simd, value)
 }
 
+/// 0, 1, 2, … across the lanes.
+#[inline(always)]
+pub fn lane_numbers<S: Simd>(simd: S) -> U32s<S> {
+    load(simd, &[0u32, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
+}
+
 /// The vector that starts at `from[at]`.
 #[inline(always)]
 pub fn load<S: Simd, T: Element>(simd: S, from: &[T], at: usize) -> T::Vector<S> {

@@ -13,6 +13,8 @@ pub struct Level(#[doc(hidden)] pub Token);
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub enum Token {
+    /// A wasm module built with SIMD does not load without it, so it needs no scalar kernels.
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     Scalar(fearless_simd::Fallback),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Sse4(x86::Sse4_2),
@@ -24,6 +26,14 @@ pub enum Token {
     Neon(fearless_simd::aarch64::Neon),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     Wasm(fearless_simd::wasm32::WasmSimd128),
+}
+
+#[cfg(worley_avx2_only)]
+impl Token {
+    #[cold]
+    pub fn avx2() -> x86::Avx2 {
+        fearless_simd::Level::new().as_avx2().expect("this build needs AVX2")
+    }
 }
 
 impl Level {
@@ -43,6 +53,7 @@ impl Level {
         #[allow(unused_variables, reason = "some targets have only the scalar level")]
         let cpu = fearless_simd::Level::new();
         let tokens = [
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             Some(Token::Scalar(fearless_simd::Fallback::new())),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             cpu.as_sse4_2().map(Token::Sse4),
@@ -60,6 +71,7 @@ impl Level {
 
     fn name(self) -> &'static str {
         match self.0 {
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             Token::Scalar(_) => "scalar",
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Token::Sse4(_) => "sse4",
@@ -121,22 +133,32 @@ impl fmt::Display for UnknownLevel {
 impl std::error::Error for UnknownLevel {}
 
 /// Runs an expression compiled for a [`Level`]: `dispatch!(level, simd => kernel(simd, data))`.
-#[cfg(not(worley_avx2_only))]
 #[macro_export]
 macro_rules! dispatch {
     ($level:expr, $simd:ident => $body:expr) => {
+        $crate::with_token!($level, $simd => $crate::fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body))
+    };
+}
+
+/// As [`dispatch!`], for an expression that only calls `#[simd]` functions. Their arguments then
+/// stay in registers.
+#[cfg(not(worley_avx2_only))]
+#[macro_export]
+macro_rules! with_token {
+    ($level:expr, $simd:ident => $body:expr) => {
         match $level.0 {
-            $crate::Token::Scalar($simd) => $crate::vectorize!($simd => $body),
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+            $crate::Token::Scalar($simd) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::Token::Sse4($simd) => $crate::vectorize!($simd => $body),
+            $crate::Token::Sse4($simd) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::Token::Avx2($simd) => $crate::vectorize!($simd => $body),
+            $crate::Token::Avx2($simd) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::Token::Avx512($simd) => $crate::vectorize!($simd => $body),
+            $crate::Token::Avx512($simd) => $body,
             #[cfg(target_arch = "aarch64")]
-            $crate::Token::Neon($simd) => $crate::vectorize!($simd => $body),
+            $crate::Token::Neon($simd) => $body,
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            $crate::Token::Wasm($simd) => $crate::vectorize!($simd => $body),
+            $crate::Token::Wasm($simd) => $body,
         }
     };
 }
@@ -145,24 +167,12 @@ macro_rules! dispatch {
 /// you work on a kernel.
 #[cfg(worley_avx2_only)]
 #[macro_export]
-macro_rules! dispatch {
+macro_rules! with_token {
     ($level:expr, $simd:ident => $body:expr) => {{
         let $simd = match $level.0 {
             $crate::Token::Avx2(token) => token,
-            _ => $crate::fearless_simd::Level::new().as_avx2().expect("this build needs AVX2"),
+            _ => $crate::Token::avx2(),
         };
-        $crate::vectorize!($simd => $body)
+        $body
     }};
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! vectorize {
-    ($simd:ident => $body:expr) => {
-        $crate::fearless_simd::Simd::vectorize(
-            $simd,
-            #[inline(always)]
-            || $body,
-        )
-    };
 }

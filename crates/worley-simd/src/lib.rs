@@ -12,13 +12,15 @@ mod level;
 mod maths;
 
 pub use fearless_simd;
-pub use lanes::{Element, F32s, I32s, Mask, U32s, array_from, lanes, load, splat, store};
+pub use lanes::{
+    Element, F32s, I32s, Mask, U32s, array_from, lane_numbers, lanes, load, splat, store,
+};
 pub use level::{Level, Token, UnknownLevel};
 pub use maths::{SINE_TERMS, exp2, greatest, least, log2, max, min, sin_turns};
 
 /// The vector traits, the vector types and the functions that move data in and out of them.
 pub mod prelude {
-    pub use crate::lanes::{F32s, I32s, Mask, U32s, lanes, load, splat, store};
+    pub use crate::lanes::{F32s, I32s, Mask, U32s, lane_numbers, lanes, load, splat, store};
     pub use crate::{dispatch, each};
     pub use fearless_simd::prelude::*;
 }

@@ -9,7 +9,7 @@ use crate::index::{offset, pieces, strides};
 use crate::lattice::Lattice;
 use crate::samples::{Lines, Source};
 use crate::scratch::Scratch;
-use crate::search::{Batch, Block, Needs, Plain, Query, specialise};
+use crate::search::{Batch, Block, Needs, Plain, Query, Share, specialise};
 use crate::{Error, Metric, Output, Samples, Value, Worley};
 
 /// The largest block of a grid that is searched at once, by its number of axes. Each fits the
@@ -61,17 +61,18 @@ impl Worley {
         samples: &Samples,
         outputs: &[Output],
     ) -> Result<usize, Error> {
-        let (len, dimensions) =
-            (samples.check(outputs.iter().map(Output::len))?, samples.dimensions);
-        for output in outputs {
-            if let Output::Value(value, _) = output {
-                self.check(*value)?;
-            }
-            if let Some(axis) = output.axis().filter(|&axis| axis >= dimensions) {
-                return Err(Error::Axis { axis, dimensions });
-            }
-        }
+        let len = samples.check(outputs.iter().map(Output::len))?;
+        outputs.iter().try_for_each(|output| self.check_output(output, samples.dimensions))?;
         Ok(len)
+    }
+
+    #[inline]
+    pub(crate) fn check_output(&self, output: &Output, dimensions: usize) -> Result<(), Error> {
+        match (output, output.axis()) {
+            (_, Some(axis)) if axis >= dimensions => Err(Error::Axis { axis, dimensions }),
+            (Output::Value(value, _), _) => self.check(*value),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn fill_checked(&self, samples: &Samples, len: usize, outputs: &mut [Output]) {
@@ -107,13 +108,8 @@ impl Worley {
         dimensions: usize,
         outputs: &[Output],
     ) -> impl Iterator<Item = Layer> + use<'_> {
-        let (mut first, mut later) = (Needs::default(), Needs::default());
-        for output in outputs {
-            first.add(output);
-            if output.sums_octaves() {
-                later.add(output);
-            }
-        }
+        let first = Needs::of(outputs);
+        let later = Needs::of(outputs.iter().filter(|output| output.sums_octaves()));
         let settings = self.settings();
         let count = if later == Needs::default() { 1 } else { usize::MAX };
         settings.fractal().octaves().take(count).map(move |octave| {
@@ -159,8 +155,8 @@ impl Worley {
             for (index, Layer { octave, query }) in layers.iter().enumerate() {
                 let lines = base.in_octave(self.level, octave, scaled);
                 let out = &mut out[offset(start, strides)..];
-                let (weight, add) = (octave.weight, index > 0);
-                let mut block = Block { lines, out, strides, value, weight, add, stragglers };
+                let share = Share { value, weight: octave.weight, add: index > 0 };
+                let mut block = Block { lines, out, strides, share, stragglers };
                 searcher.fill_block(self.level, query, &mut block, expanded);
             }
         }

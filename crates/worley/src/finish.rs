@@ -1,10 +1,11 @@
 //! Turns a search's raw results into the outputs that were asked for.
 
+use fearless_simd::f32x16;
 use fearless_simd_macros::simd;
 use worley_simd::{greatest, least, prelude::*};
 
 use crate::lattice::Lattice;
-use crate::positions::{BATCH, Plane};
+use crate::positions::{BATCH, Plane, WIDE, vectors};
 use crate::search::{Batch, Found, Plain, Query, untag};
 use crate::walk::Place;
 use crate::{Output, Value, random};
@@ -27,7 +28,6 @@ pub(crate) struct Finisher {
     ids: Plane<u32>,
     slots: Plane<u32>,
     cells: [Plane<u32>; 4],
-    positions: Plane<f64>,
 }
 
 impl Finisher {
@@ -52,90 +52,92 @@ impl Finisher {
     #[simd]
     #[inline(never)]
     pub fn write<S: Simd>(&mut self, simd: S, results: &Results, output: &mut Output) {
-        let Results { found, place, .. } = *results;
+        let Results { found, place, add, .. } = *results;
         let weight = if output.sums_octaves() { results.weight } else { 1.0 };
         match output {
             Output::Value(value, out) => {
-                let values = self.values(simd, results, *value);
-                if results.add {
-                    place.write(
-                        out,
-                        values,
-                        #[inline(always)]
-                        |out, value| *out += value * weight,
-                    );
-                } else {
-                    place.write(
-                        out,
-                        values,
-                        #[inline(always)]
-                        |out, value| *out = value * weight,
-                    );
-                }
-            }
-            Output::Id(out) => place.write(
-                out,
-                &self.ids,
-                #[inline(always)]
-                |out, id| *out = id,
-            ),
-            Output::Slot(out) => place.write(
-                out,
-                &self.slots,
-                #[inline(always)]
-                |out, slot| *out = slot,
-            ),
-            Output::Cell(axis, out) => {
+                // Square roots are taken here, where they overlap with waiting for the buffer.
+                let (metric, ([first, second], plain)) =
+                    (results.query.metric, self.prepare(simd, results, *value));
                 place.write(
                     out,
-                    &self.cells[*axis],
                     #[inline(always)]
-                    |out, cell| *out = cell as i32,
+                    |at, out| {
+                        let mut values = f32x16::from_slice(simd, &first[at..][..WIDE]);
+                        if let Some(plain) = plain {
+                            values = metric.distance_of(values);
+                            if plain != Plain::F1 {
+                                values = plain.combine(
+                                    values,
+                                    metric.distance_of(f32x16::from_slice(
+                                        simd,
+                                        &second[at..][..WIDE],
+                                    )),
+                                );
+                            }
+                        }
+                        values *= weight;
+                        *out = if add { f32x16::load_array(simd, *out) + values } else { values }
+                            .to_array();
+                    },
                 );
             }
-            Output::Position(axis, out) => {
-                let (samples, offsets) =
-                    (&results.batch.positions.axes[*axis], &found.offset[*axis]);
-                for index in 0..samples.len.min(BATCH) {
-                    self.positions[index] = samples.coordinate(index) + f64::from(offsets[index]);
-                }
-                place.write(
-                    out,
-                    &self.positions,
-                    #[inline(always)]
-                    |out, position| *out = position,
-                );
-            }
+            Output::Id(out) => place.copy(out, &self.ids),
+            Output::Slot(out) => place.copy(out, &self.slots),
+            Output::Cell(axis, out) => place.write(
+                out,
+                #[inline(always)]
+                |at, out| {
+                    *out = each!(|lane| self.cells[*axis][at..][..WIDE][lane] as i32);
+                },
+            ),
+            Output::Position(axis, out) => place.write(
+                out,
+                #[inline(always)]
+                |at, out| {
+                    let (samples, offsets) =
+                        (&results.batch.positions.axes[*axis], &found.offset[*axis]);
+                    *out = each!(|lane| samples.coordinate(at % BATCH + lane)
+                        + f64::from(offsets[at % BATCH + lane]));
+                },
+            ),
         }
     }
 
+    /// The planes that a value is made from, and if they hold ranks, how.
     #[inline(always)]
-    fn values<'a, S: Simd>(
+    fn prepare<'a, S: Simd>(
         &'a mut self,
         simd: S,
         results: &Results<'a>,
         value: Value,
-    ) -> &'a [f32] {
+    ) -> ([&'a Plane<f32>; 2], Option<Plain>) {
         let (found, len) = (results.found, results.batch.positions.len().min(BATCH));
+        let (metric, all) = (results.query.metric, vectors::<S>(0..len));
+        let distance = |rank: usize| ([&found.ranks[rank]; 2], Some(Plain::F1));
         match value {
-            Value::F1 => return &found.distances[0],
-            Value::F2 => return &found.distances[1],
-            Value::F3 => return &found.distances[2],
-            Value::F4 => return &found.distances[3],
-            Value::Edge => return &found.borders[0],
-            Value::Offset(axis) => return &found.offset[axis],
+            Value::F1 => return distance(0),
+            Value::F2 => return distance(1),
+            Value::F3 => return distance(2),
+            Value::F4 => return distance(3),
             Value::F2MinusF1 | Value::F1TimesF2 => {
-                let plain =
-                    if value == Value::F2MinusF1 { Plain::Difference } else { Plain::Product };
-                for index in 0..len {
-                    self.values[index] =
-                        plain.combine(found.distances[0][index], found.distances[1][index]);
+                return ([&found.ranks[0], &found.ranks[1]], Plain::of(value));
+            }
+            Value::Edge => return ([&found.borders[0]; 2], None),
+            Value::Offset(axis) => return ([&found.offset[axis]; 2], None),
+            Value::Smooth => {
+                for at in all {
+                    let sorted =
+                        each!(|rank| metric.distance_of(load(simd, &found.ranks[rank], at)));
+                    store(blend(simd, sorted, results.query.smoothness), &mut self.values, at);
                 }
             }
-            Value::Round | Value::Smooth => {
-                let sorted = if value == Value::Round { &found.borders } else { &found.distances };
-                for at in (0..len).step_by(lanes::<S>()) {
-                    let sorted = each!(|rank| load(simd, &sorted[rank], at));
+            Value::Round => {
+                for at in all {
+                    let sorted = each!(|rank| {
+                        let border = load(simd, &found.borders[rank], at);
+                        if rank == 0 { border } else { border.sqrt() * 0.5 }
+                    });
                     store(blend(simd, sorted, results.query.smoothness), &mut self.values, at);
                 }
             }
@@ -145,7 +147,7 @@ impl Finisher {
                 }
             }
         }
-        &self.values
+        ([&self.values; 2], None)
     }
 }
 
@@ -155,7 +157,7 @@ impl Finisher {
 /// It is the least of `Σ wᵢ·vᵢ + width·(Σ wᵢ² − 1) / 2` over weights that sum to one. The best
 /// weights fill up to a common level, like water over steps.
 #[inline(always)]
-fn blend<S: Simd>(simd: S, sorted: [F32s<S>; 4], width: f32) -> F32s<S> {
+pub(crate) fn blend<S: Simd>(simd: S, sorted: [F32s<S>; 4], width: f32) -> F32s<S> {
     if width < 1e-20 {
         return sorted[0];
     }

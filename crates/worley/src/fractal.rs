@@ -1,5 +1,6 @@
 //! The octaves of a fractal sum, for cells and gradient noise alike.
 
+use crate::positions::in_range;
 use crate::{Error, Settings};
 
 /// Gradient noise takes its hash streams from here on, clear of the cells'.
@@ -33,6 +34,20 @@ pub struct Octave {
 }
 
 impl Octave {
+    /// A snapped coordinate in this octave's cells, brought back in range by whole periods.
+    #[inline(always)]
+    pub(crate) fn scale_one(&self, axis: usize, coordinate: f64) -> f64 {
+        // Dividing last keeps the product exact, so that tiles agree to the bit.
+        let [times, over] = self.scale[axis];
+        let scaled = if over == 1.0 { coordinate * times } else { coordinate * times / over };
+        if in_range(scaled) {
+            return scaled;
+        }
+        let period =
+            if self.period[axis] == 0 { (1u64 << 32) as f64 } else { self.period[axis].into() };
+        scaled - (scaled / period).round_ties_even() * period
+    }
+
     pub(crate) fn is_unscaled(&self) -> bool {
         self.scale.iter().all(|[times, over]| times == over)
     }

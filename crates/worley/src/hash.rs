@@ -42,11 +42,20 @@ pub(crate) const fn id(key: u32, x_hash: u32, slot: u32) -> u32 {
 }
 
 /// The hash of `cell + step` along one axis. A cell's key is the product of these.
-///
-/// Calls that differ only in a constant `step` share their first multiplication.
 #[inline(always)]
 pub(crate) fn axis<S: Simd>(axis: usize, cell: U32s<S>, step: u32, salt: U32s<S>) -> U32s<S> {
-    let h = cell * STRIDE[axis] + salt + step.wrapping_mul(STRIDE[axis]);
+    scramble::<S>(spread::<S>(axis, cell, step, salt))
+}
+
+/// The first half of [`axis`]. Calls that differ only in a constant `step` share a multiplication.
+#[inline(always)]
+pub(crate) fn spread<S: Simd>(axis: usize, cell: U32s<S>, step: u32, salt: U32s<S>) -> U32s<S> {
+    cell * STRIDE[axis] + salt + step.wrapping_mul(STRIDE[axis])
+}
+
+/// The second half of [`axis`], which is the same for every axis.
+#[inline(always)]
+pub(crate) fn scramble<S: Simd>(h: U32s<S>) -> U32s<S> {
     let h = (h ^ (h >> 16)) * MIXERS[0];
     (h ^ (h >> 15)) | 1
 }

@@ -26,7 +26,17 @@ impl Hasher {
         Self { stream, salts: each!(|axis| hash::salt(seed, stream, axis)), period }
     }
 
-    /// The salts of the samples from `at` on: from their own seeds, if they have them.
+    /// An axis's salt for the samples from `at` on: from their own seeds, if they have them.
+    #[inline(always)]
+    pub fn salt<S: Simd>(&self, simd: S, axis: usize, seeds: Option<&[u32]>, at: usize) -> U32s<S> {
+        let Some(seeds) = seeds else { return splat(simd, self.salts[axis]) };
+        let mut salts = load(simd, seeds, at);
+        for salt in salts.as_mut_slice() {
+            *salt = hash::salt(*salt, self.stream, axis);
+        }
+        salts
+    }
+
     #[inline(always)]
     pub fn salts<S: Simd, const D: usize>(
         &self,
@@ -34,15 +44,7 @@ impl Hasher {
         seeds: Option<&[u32]>,
         at: usize,
     ) -> [U32s<S>; D] {
-        let Some(seeds) = seeds else { return each!(|axis| splat(simd, self.salts[axis])) };
-        let seeds = load(simd, seeds, at);
-        each!(|axis| {
-            let mut salts = seeds;
-            for salt in salts.as_mut_slice() {
-                *salt = hash::salt(*salt, self.stream, axis);
-            }
-            salts
-        })
+        each!(|axis| self.salt(simd, axis, seeds, at))
     }
 
     /// Reduces cells, which are signed, to `0..period`.
@@ -146,9 +148,18 @@ impl Lattice {
         if SCALE { (anywhere - (BIAS + 0.5)) * self.jitter + (BIAS + 0.5) } else { anywhere }
     }
 
+    /// [`Self::still`] on every axis.
     #[inline(always)]
-    fn coordinate<S: Simd>(&self, simd: S, key: U32s<S>, axis: usize) -> F32s<S> {
-        let Some(phase) = self.phase else { return self.still::<S, true>(key, axis) };
+    pub fn still_place<S: Simd, const D: usize>(&self, key: U32s<S>) -> [F32s<S>; D] {
+        if self.jitter < 1.0 {
+            each!(|axis| self.still::<S, true>(key, axis))
+        } else {
+            each!(|axis| self.still::<S, false>(key, axis))
+        }
+    }
+
+    #[inline(always)]
+    fn moving<S: Simd>(&self, simd: S, key: U32s<S>, axis: usize, phase: u32) -> F32s<S> {
         let turns = unit::<S>(hash::field::<S>(key, axis) + phase);
         sin_turns(simd, turns) * (0.5 * self.jitter) + (BIAS + 0.5)
     }
@@ -174,10 +185,7 @@ impl Lattice {
         cell: &[Line<S>; D],
         mut visitor: impl FnMut(u32, [F32s<S>; D], Mask<S>),
     ) {
-        let mut key = cell[0].hash;
-        for line in &cell[1..] {
-            key *= line.hash;
-        }
+        let mut key = Self::key(cell);
         let poisson = self.layout == Layout::Poisson;
         let mut draw: I32s<S> = (key >> 4).cast_signed();
         let mut share = EMPTY_SHARE[(self.points as usize - 1) & 7];
@@ -199,12 +207,36 @@ impl Lattice {
             if poisson || slot > 0 {
                 key = hash::next::<S>(key);
             }
-            let mut place: [F32s<S>; D] = each!(|axis| self.coordinate(simd, key, axis) - BIAS);
-            if self.layout == Layout::Hex {
-                place[0] += self.slide(simd, cell);
-            }
-            visitor(slot, place, present);
+            visitor(slot, self.place(simd, cell, key), present);
         }
+    }
+
+    #[inline(always)]
+    pub fn key<S: Simd, const D: usize>(cell: &[Line<S>; D]) -> U32s<S> {
+        let mut key = cell[0].hash;
+        for line in &cell[1..] {
+            key *= line.hash;
+        }
+        key
+    }
+
+    /// Where in its cell the point with this key lies.
+    #[inline(always)]
+    pub fn place<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        cell: &[Line<S>; D],
+        key: U32s<S>,
+    ) -> [F32s<S>; D] {
+        let biased = match self.phase {
+            None => self.still_place::<S, D>(key),
+            Some(phase) => each!(|axis| self.moving(simd, key, axis, phase)),
+        };
+        let mut place: [F32s<S>; D] = each!(|axis| biased[axis] - BIAS);
+        if self.layout == Layout::Hex {
+            place[0] += self.slide(simd, cell);
+        }
+        place
     }
 
     /// The lanes whose cell must hold a point, lest a small Poisson tile have none at all.
@@ -221,10 +253,7 @@ impl Lattice {
     /// The ids of the points in these cells and slots.
     #[inline(always)]
     pub fn ids<S: Simd, const D: usize>(cell: &[Line<S>; D], slots: U32s<S>) -> U32s<S> {
-        let mut ids = cell[0].hash;
-        for line in &cell[1..] {
-            ids *= line.hash;
-        }
+        let mut ids = Self::key(cell);
         for lane in 0..lanes::<S>() {
             ids[lane] = hash::id(ids[lane], cell[0].hash[lane], slots[lane]);
         }

@@ -46,6 +46,7 @@ mod index;
 mod lattice;
 mod layout;
 mod metric;
+mod neighbor;
 mod one;
 mod output;
 #[cfg(feature = "rayon")]
@@ -69,6 +70,7 @@ pub use grid::Grid;
 pub use hash::random;
 pub use layout::Layout;
 pub use metric::Metric;
+pub use neighbor::Neighbor;
 pub use output::Output;
 pub use point::Point;
 pub use positions::MAX_COORDINATE;

@@ -1,9 +1,20 @@
 //! Values at one position.
 
-use crate::positions::in_range;
-use crate::search::{Plain, single};
-use crate::worley::valid;
-use crate::{Coordinate, Output, Samples, Value, Worley};
+use worley_simd::with_token;
+
+use crate::lattice::Lattice;
+use crate::positions::{in_range, snap};
+use crate::search::single::{self, Survey};
+use crate::search::{Needs, Plain, Query};
+use crate::worley::{Shortcut, valid};
+use crate::{Coordinate, Layout, Output, Samples, Value, Worley, random};
+
+/// Pads a position to four coordinates.
+#[inline(always)]
+pub(crate) fn widen<T: Coordinate, const D: usize>(position: [T; D]) -> [f64; 4] {
+    const { assert!(2 <= D && D <= 4, "a position has 2, 3 or 4 coordinates") };
+    worley_simd::each!(|axis| position.get(axis).map_or(0.0, |&coordinate| coordinate.into()))
+}
 
 impl Worley {
     /// The distance to the nearest point.
@@ -26,75 +37,167 @@ impl Worley {
         value: Value,
         position: impl Into<[T; D]>,
     ) -> f32 {
-        const { assert!(2 <= D && D <= 4, "a position has 2, 3 or 4 coordinates") };
-        let position: [f64; D] = position.into().map(Into::into);
-        if let Some(plain) = Plain::of(value) {
-            let [x, y, z, w] = std::array::from_fn(|axis| position[axis.min(D - 1)]);
-            let found = match (D, plain) {
-                (2, Plain::F1) => self.f1_2d(x, y),
-                (3, Plain::F1) => self.f1_3d(x, y, z),
-                (_, Plain::F1) => self.f1_4d(x, y, z, w),
-                (2, _) => self.f2_2d(plain, x, y),
-                (3, _) => self.f2_3d(plain, x, y, z),
-                _ => self.f2_4d(plain, x, y, z, w),
-            };
-            if let Some(found) = found {
-                return found;
-            }
-        }
-        self.by_batch(value, &position)
+        let [x, y, z, w] = widen(position.into());
+        // The calls are not generic, so their kernels are compiled here and not in the caller's crate.
+        let found = match (D, Plain::of(value)) {
+            (2, Some(Plain::F1)) => self.f1_2d(x, y),
+            (3, Some(Plain::F1)) => self.f1_3d(x, y, z),
+            (2, Some(plain)) => self.plain_2d(plain, x, y),
+            (3, Some(plain)) => self.plain_3d(plain, x, y, z),
+            _ => f32::NAN,
+        };
+        if found.is_nan() { self.any_value(value, [x, y, z, w], D) } else { found }
     }
 
     /// The id of the nearest point.
+    #[inline]
     pub fn id<T: Coordinate, const D: usize>(&self, position: impl Into<[T; D]>) -> u32 {
-        const { assert!(2 <= D && D <= 4, "a position has 2, 3 or 4 coordinates") };
-        let mut id = [0];
-        valid(self.fill_many(&[position.into()], &mut [Output::Id(&mut id)]));
-        id[0]
+        self.any_id(widen(position.into()), D)
+    }
+
+    #[inline(never)]
+    fn f1_2d(&self, x: f64, y: f64) -> f32 {
+        self.quick_f1::<2>([x, y, 0.0, 0.0])
+    }
+
+    #[inline(never)]
+    fn f1_3d(&self, x: f64, y: f64, z: f64) -> f32 {
+        self.quick_f1::<3>([x, y, z, 0.0])
+    }
+
+    #[inline(never)]
+    fn plain_2d(&self, value: Plain, x: f64, y: f64) -> f32 {
+        self.plain::<2>(value, [x, y, 0.0, 0.0])
+    }
+
+    #[inline(never)]
+    fn plain_3d(&self, value: Plain, x: f64, y: f64, z: f64) -> f32 {
+        self.plain::<3>(value, [x, y, z, 0.0])
+    }
+
+    #[inline(always)]
+    fn quick_f1<const D: usize>(&self, [x, y, z, w]: [f64; 4]) -> f32 {
+        if self.shortcut != Shortcut::Quick
+            || !in_range(x.abs() + y.abs() + if D > 2 { z.abs() } else { 0.0 })
+        {
+            return if D == 2 {
+                self.plain_2d(Plain::F1, x, y)
+            } else {
+                self.plain_3d(Plain::F1, x, y, z)
+            };
+        }
+        with_token!(self.level, simd => single::quick_f1::<_, D>(simd, &self.lattice, x, y, z, w))
+    }
+
+    #[inline(always)]
+    fn plain<const D: usize>(&self, value: Plain, [x, y, z, w]: [f64; 4]) -> f32 {
+        if self.shortcut == Shortcut::None || !(in_range(x) && in_range(y) && in_range(z)) {
+            return f32::NAN;
+        }
+        with_token!(self.level, simd => single::plain::<_, D>(simd, &self.lattice, value, x, y, z, w))
     }
 
     #[inline(never)]
     #[track_caller]
-    fn by_batch(&self, value: Value, position: &[f64]) -> f32 {
+    pub(crate) fn any_value(&self, value: Value, position: [f64; 4], dimensions: usize) -> f32 {
         let mut out = [0.0];
-        valid(self.fill(Samples::interleaved(position, position.len()), value, &mut out));
-        out[0]
+        let output = Output::Value(value, &mut out);
+        valid(self.check_output(&output, dimensions));
+        let needs = Needs::of([&output]);
+        let named = usize::from(needs.owner());
+        let pick = |found: Survey| match value {
+            Value::F1 => found.distances[0],
+            Value::F2 => found.distances[1],
+            Value::F3 => found.distances[2],
+            Value::F4 => found.distances[3],
+            Value::F2MinusF1 => Plain::Difference.combine(found.distances[0], found.distances[1]),
+            Value::F1TimesF2 => Plain::Product.combine(found.distances[0], found.distances[1]),
+            Value::Edge => found.edge,
+            Value::Round => found.round,
+            Value::Smooth => found.smooth,
+            Value::Random(n) => random(found.ids[0], n),
+            Value::Offset(axis) => found.offsets[0][axis],
+        };
+        let settings = self.settings();
+        let sum = self.warped(position, dimensions).and_then(|position| {
+            if settings.octaves == 1 || !output.sums_octaves() {
+                return self
+                    .look_around(&self.lattice, needs, position, dimensions, named)
+                    .map(pick);
+            }
+            settings.fractal().octaves().try_fold(0.0, |sum, octave| {
+                let scaled =
+                    std::array::from_fn(|axis| octave.scale_one(axis, snap(position[axis])));
+                let lattice = Lattice::new(settings, octave.stream, octave.period);
+                Some(
+                    sum + pick(self.look_around(&lattice, needs, scaled, dimensions, named)?)
+                        * octave.weight,
+                )
+            })
+        });
+        sum.unwrap_or_else(|| {
+            self.fill_checked(
+                &Samples::interleaved(&position[..dimensions], dimensions),
+                1,
+                &mut [Output::Value(value, &mut out)],
+            );
+            out[0]
+        })
     }
 
+    #[inline(never)]
+    fn any_id(&self, position: [f64; 4], dimensions: usize) -> u32 {
+        let needs = Needs { tag: true, ..Needs::default() };
+        let found = self
+            .warped(position, dimensions)
+            .and_then(|at| self.look_around(&self.lattice, needs, at, dimensions, 1));
+        found.map_or_else(
+            || {
+                let mut id = [0];
+                self.fill_checked(
+                    &Samples::interleaved(&position[..dimensions], dimensions),
+                    1,
+                    &mut [Output::Id(&mut id)],
+                );
+                id[0]
+            },
+            |found| found.ids[0],
+        )
+    }
+
+    /// Where the warp moves a position, if that is in range.
     #[inline(always)]
-    fn plain<const D: usize, const K: usize>(
+    pub(crate) fn warped(&self, position: [f64; 4], dimensions: usize) -> Option<[f64; 4]> {
+        let settings = self.settings();
+        let position = position.into_iter().all(in_range).then_some(position)?;
+        let Some(fractal) = settings.warp_fractal() else { return Some(position) };
+        let shifts =
+            crate::gradient::at(self.level, settings.seed, &fractal, position, [dimensions; 2]);
+        Some(std::array::from_fn(|axis| {
+            snap(position[axis]) + snap((shifts[axis] * settings.warp).into())
+        }))
+    }
+
+    /// Searches one octave with the cells in the lanes, where that is possible and is enough.
+    #[inline(always)]
+    pub(crate) fn look_around(
         &self,
-        plain: Plain,
-        position: [f64; D],
-    ) -> Option<f32> {
-        if !(self.direct && position.into_iter().all(in_range)) {
+        lattice: &Lattice,
+        needs: Needs,
+        position: [f64; 4],
+        dimensions: usize,
+        named: usize,
+    ) -> Option<Survey> {
+        if lattice.points > 1 || lattice.layout == Layout::Poisson {
             return None;
         }
-        let squares = single::nearest::<D, K>(self.level, &self.lattice, position)?;
-        Some(plain.combine(squares[0].sqrt(), squares[K - 1].sqrt()))
+        let (query, mut found) =
+            (Query::untuned(self.settings(), *lattice, needs), Survey::default());
+        let proven = with_token!(self.level, simd => match dimensions {
+            2 => single::survey::<_, 2, 16>(simd, &query, position, named, &mut found),
+            3 => single::survey::<_, 3, 48>(simd, &query, position, named, &mut found),
+            _ => single::survey::<_, 4, 144>(simd, &query, position, named, &mut found),
+        });
+        proven.then_some(found)
     }
-}
-
-/// Entry points that are not generic, so that the kernels are compiled here, once and optimised,
-/// and not in each caller's crate.
-macro_rules! entry_points {
-    ($($f1:ident, $f2:ident: $($axis:ident)*;)*) => {
-        impl Worley {$(
-            #[inline(never)]
-            fn $f1(&self, $($axis: f64),*) -> Option<f32> {
-                self.plain::<_, 1>(Plain::F1, [$($axis),*])
-            }
-
-            #[inline(never)]
-            fn $f2(&self, plain: Plain, $($axis: f64),*) -> Option<f32> {
-                self.plain::<_, 2>(plain, [$($axis),*])
-            }
-        )*}
-    };
-}
-
-entry_points! {
-    f1_2d, f2_2d: x y;
-    f1_3d, f2_3d: x y z;
-    f1_4d, f2_4d: x y z w;
 }

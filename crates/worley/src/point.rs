@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use crate::index::advance;
 use crate::lattice::{Lattice, Line};
 use crate::positions::{MAX_COORDINATE, in_range};
-use crate::search::{lane_numbers, specialise};
+use crate::search::specialise;
 use crate::{Error, Worley};
 
 /// How many cells of a row are listed at a time.
@@ -27,7 +28,7 @@ pub struct Point<const D: usize> {
 }
 
 impl Point<4> {
-    fn truncated<const D: usize>(self) -> Point<D> {
+    pub(crate) fn truncated<const D: usize>(self) -> Point<D> {
         let Self { position, cell, slot, id } = self;
         Point { position: each!(|axis| position[axis]), cell: each!(|axis| cell[axis]), slot, id }
     }
@@ -60,11 +61,19 @@ impl Worley {
         let inside = move |point: &Point<D>| {
             (0..D).all(|axis| (min[axis]..max[axis]).contains(&point.position[axis]))
         };
-        Ok(Listing::new(*self, &min, &max).map(Point::truncated).filter(inside))
+        Ok(self.points_around(&min, &max).map(Point::truncated).filter(inside))
+    }
+
+    /// The points of every cell that may have one in a box.
+    pub(crate) fn points_around(
+        &self,
+        min: &[f64],
+        max: &[f64],
+    ) -> impl Iterator<Item = Point<4>> + use<> {
+        Listing::new(*self, min, max)
     }
 }
 
-/// The points of every cell that may have one in a box.
 struct Listing {
     pattern: Worley,
     dimensions: usize,
@@ -120,7 +129,7 @@ impl Iterator for Listing {
 }
 
 /// Adds the points of `cells` cells along x, from `start` on.
-#[inline(always)]
+#[simd]
 fn list<S: Simd, const D: usize>(
     simd: S,
     lattice: &Lattice,

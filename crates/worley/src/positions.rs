@@ -24,17 +24,23 @@ pub(crate) const WIDE: usize = 16;
 /// Added to a number within ±4, rounds it to a multiple of 2⁻²⁰.
 const SNAP_F32: f32 = 12.0;
 
+/// The distance between snapped positions.
+pub(crate) const UNIT: f32 = 1.0 / (1 << 20) as f32;
+
+/// Added to a number, leaves the nearest whole number in the low bits.
+const ROUND_F64: f64 = 1.5 * (1u64 << 52) as f64;
+
 /// Added to a number within ±2³¹, leaves it in the low 52 bits with 20 of them fractional.
 const SNAP_F64: f64 = 1.5 * (1u64 << 32) as f64;
 
 /// One number for each sample of a batch, with room to write a vector past the end.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(crate) struct Plane<T>([T; BATCH + WIDE]);
+pub(crate) struct Plane<T>([T; BATCH + 11 * WIDE]);
 
 impl<T: Copy + Default> Default for Plane<T> {
     fn default() -> Self {
-        Self([T::default(); BATCH + WIDE])
+        Self([T::default(); BATCH + 11 * WIDE])
     }
 }
 
@@ -71,12 +77,41 @@ pub(crate) struct Positions {
     pub axes: [Axis; 4],
 }
 
+/// Where each vector of a range of a batch starts. The range starts at a whole vector.
+#[inline(always)]
+pub(crate) fn vectors<S: Simd>(range: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
+    // In this form the compiler sees that every vector is within a plane.
+    let end = range.end.min(BATCH).div_ceil(lanes::<S>());
+    (range.start / lanes::<S>()..end).map(
+        #[inline(always)]
+        |vector| vector * lanes::<S>(),
+    )
+}
+
+/// The nearest multiple of 2⁻²⁰ to a coordinate in range.
+#[inline(always)]
+pub(crate) fn snap(coordinate: f64) -> f64 {
+    coordinate + SNAP_F64 - SNAP_F64
+}
+
+/// The nearest whole number to a coordinate in range, and the low 32 bits of it in units of 2⁻²⁰.
+#[inline(always)]
+fn round(coordinate: f64) -> [u32; 2] {
+    [(coordinate + ROUND_F64).to_bits() as u32, (coordinate + SNAP_F64).to_bits() as u32]
+}
+
 /// One coordinate, split. It must be in range.
 #[inline(always)]
 pub(crate) fn split(coordinate: f64) -> (u32, f32) {
-    let fixed = (coordinate + SNAP_F64).to_bits();
-    let corner = (fixed.wrapping_add(1 << 19) >> 20) as u32 ^ (1 << 31);
-    (corner, ((fixed as u32) << 12) as i32 as f32 * (1.0 / (1u64 << 32) as f32))
+    let [corner, fixed] = round(coordinate);
+    (corner, fixed.wrapping_sub(corner << 20) as i32 as f32 * UNIT)
+}
+
+/// One coordinate in every lane, split as by [`split`] but with the fraction in units of 2⁻²⁰.
+#[inline(always)]
+pub(crate) fn split_in_lanes<S: Simd>(simd: S, coordinate: f64) -> (U32s<S>, I32s<S>) {
+    let [corner, fixed] = each!(|n| splat(simd, round(coordinate)[n]));
+    (corner, (fixed - (corner << 20)).cast_signed())
 }
 
 #[inline(always)]
@@ -128,6 +163,21 @@ impl Axis {
         (cells as f32 + (self.fraction[last] - self.fraction[first])).abs()
     }
 
+    /// Whether the coordinates only rise or only fall, so that any run's ends bound it.
+    #[inline(always)]
+    pub fn is_ordered(&self) -> bool {
+        let (mut rises, mut falls) = (false, false);
+        let (corners, fractions) = (&self.corner[..self.len], &self.fraction[..self.len]);
+        for index in 1..self.len {
+            let cells = corners[index].wrapping_sub(corners[index - 1]) as i32 as f32;
+            let step = cells + (fractions[index] - fractions[index - 1]);
+            // Huge steps could add up to a whole turn of the 32-bit lattice.
+            rises |= (step > 0.0) | (step.abs() > 1e6);
+            falls |= (step < 0.0) | (step.abs() > 1e6);
+        }
+        !(rises && falls)
+    }
+
     /// Splits `len` coordinates, and says whether all were in range.
     #[inline(always)]
     fn fill(&mut self, len: usize, coordinate: impl Fn(usize) -> f64) -> bool {
@@ -152,6 +202,34 @@ impl Axis {
     }
 }
 
+/// A vector for each coordinate of a vector's worth of `N`-dimensional points.
+#[inline(always)]
+fn transpose<S: Simd, const N: usize>(simd: S, points: &[f32]) -> [F32s<S>; N] {
+    let mut vectors: [F32s<S>; N] = each!(|n| load(simd, points, n * lanes::<S>()));
+    if N == 3 {
+        // Each lane has a given coordinate in just one of the three vectors.
+        return each!(|axis| {
+            let (mut mixed, mut sorted) = (vectors[0], vectors[0]);
+            for lane in 0..lanes::<S>() {
+                let at = lane * 3 + axis;
+                mixed[at % lanes::<S>()] = vectors[at / lanes::<S>()][at % lanes::<S>()];
+            }
+            for lane in 0..lanes::<S>() {
+                sorted[lane] = mixed[(lane * 3 + axis) % lanes::<S>()];
+            }
+            sorted
+        });
+    }
+    for _ in 0..N.ilog2() {
+        let before = vectors;
+        for pair in 0..N / 2 {
+            (vectors[pair], vectors[pair + N / 2]) =
+                before[2 * pair].deinterleave(before[2 * pair + 1]);
+        }
+    }
+    vectors
+}
+
 /// Splits `N`-dimensional points into `N` axes, and says whether all were in range.
 #[inline(always)]
 fn split_f32<S: Simd, const N: usize>(simd: S, flat: &[f32], axes: &mut [Axis]) -> bool {
@@ -159,13 +237,10 @@ fn split_f32<S: Simd, const N: usize>(simd: S, flat: &[f32], axes: &mut [Axis]) 
     let mut valid = Mask::<S>::splat(simd, true);
     let vectors = flat.chunks_exact(N * lanes::<S>());
     let rest = vectors.remainder();
-    for (index, points) in vectors.enumerate() {
+    for (index, points) in vectors.enumerate().take(BATCH / lanes::<S>()) {
+        let coordinates = transpose::<S, N>(simd, points);
         for axis in 0..N {
-            let mut coordinates = splat(simd, 0.0f32);
-            for lane in 0..lanes::<S>() {
-                coordinates[lane] = points[lane * N + axis];
-            }
-            valid &= axes[axis].put::<S>(index * lanes::<S>(), coordinates);
+            valid &= axes[axis].put::<S>(index * lanes::<S>(), coordinates[axis]);
         }
     }
     let mut valid = valid.all_true();
@@ -348,45 +423,34 @@ impl Positions {
     fn scale<S: Simd>(&mut self, _: S, base: &Self, octave: &Octave) {
         self.dimensions = base.dimensions;
         for axis in 0..base.dimensions {
-            let (to, from, [times, over]) =
-                (&mut self.axes[axis], &base.axes[axis], octave.scale[axis]);
-            let len = from.len.min(BATCH);
-            // Dividing last keeps the product exact, so that tiles agree to the bit.
-            let in_range = if over == 1.0 {
-                to.fill(
+            let (to, from) = (&mut self.axes[axis], &base.axes[axis]);
+            let (len, [times, over]) = (from.len.min(BATCH), octave.scale[axis]);
+            if !(over == 1.0
+                && to.fill(
                     len,
                     #[inline(always)]
                     |index| from.coordinate(index) * times,
-                )
-            } else {
+                ))
+            {
                 to.fill(
                     len,
                     #[inline(always)]
-                    |index| from.coordinate(index) * times / over,
-                )
-            };
-            if !in_range {
-                let period = match octave.period[axis] {
-                    0 => (1u64 << 32) as f64,
-                    period => period.into(),
-                };
-                to.fill(
-                    len,
-                    #[inline(always)]
-                    |index| {
-                        let far = from.coordinate(index) * times / over;
-                        far - (far / period).round_ties_even() * period
-                    },
+                    |index| octave.scale_one(axis, from.coordinate(index)),
                 );
             }
         }
     }
 
     /// Becomes the samples of `all` at `indices`.
-    pub fn pick(&mut self, all: &Self, indices: &[u32]) {
-        self.dimensions = all.dimensions;
-        for (to, from) in self.axes[..all.dimensions].iter_mut().zip(&all.axes) {
-            to.pick(from, indices.iter().map(|&index| index as usize));
+    pub fn pick<const D: usize>(&mut self, all: &Self, indices: &[u32]) {
+        self.dimensions = D;
+        for (at, &index) in indices.iter().enumerate().take(BATCH) {
+            for axis in 0..D {
+                let (to, from, index) =
+                    (&mut self.axes[axis], &all.axes[axis], index as usize % BATCH);
+                (to.corner[at], to.fraction[at]) = (from.corner[index], from.fraction[index]);
+            }
         }
+        self.axes[..D].iter_mut().for_each(|axis| axis.finish(indices.len()));
     }
 }

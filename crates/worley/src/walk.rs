@@ -2,12 +2,12 @@
 
 use worley_simd::{Level, prelude::*};
 
-use crate::index::{advance, offset, pieces, strides};
+use crate::index::{offset, pieces, strides};
 use crate::positions::{BATCH, Plane, Positions, WIDE, in_range};
 use crate::samples::{Lines, Points, Samples, Source};
 
 /// A grid narrower than this would leave most lanes idle, so its samples are listed instead.
-const NARROWEST: usize = 6;
+const NARROWEST: usize = 4;
 
 /// Where a batch's samples are in the caller's buffers: in `rows` runs of `width`.
 #[derive(Clone, Copy)]
@@ -19,19 +19,35 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    /// Calls `put` with each sample's item in `out` and in `plane`.
+    /// Calls `put` with each run of [`WIDE`] samples: where it is in the batch, and its items in `out`.
     #[inline(always)]
-    pub fn write<T, U: Copy>(&self, out: &mut [T], plane: &[U], put: impl Fn(&mut T, U)) {
-        for row in 0..self.rows {
-            let (out, plane) = (&mut out[self.start + row * self.stride..], &plane[row * WIDE..]);
-            if self.width == WIDE {
-                // A known length spares a strip's short rows the overhead of a general loop.
-                let items: [U; WIDE] = each!(|lane| plane[..WIDE][lane]);
-                out[..WIDE].iter_mut().zip(items).for_each(|(out, item)| put(out, item));
-            } else {
-                out[..self.width].iter_mut().zip(plane).for_each(|(out, &item)| put(out, item));
-            }
+    pub fn write<T: Copy + Default>(&self, out: &mut [T], put: impl Fn(usize, &mut [T; WIDE])) {
+        let (runs, stride) =
+            if self.rows == 1 { (self.width / WIDE, WIDE) } else { (self.rows, self.stride) };
+        let whole = if self.width < WIDE { 0 } else { runs };
+        for run in 0..whole {
+            put(
+                run * WIDE,
+                out[self.start + run * stride..].first_chunk_mut().expect("lengths were checked"),
+            );
         }
+        let rest = self.width % WIDE;
+        for run in (whole..whole + self.rows).filter(|_| rest > 0) {
+            let (out, mut padded) =
+                (&mut out[self.start + run * stride..][..rest], [T::default(); WIDE]);
+            padded[..rest].copy_from_slice(out);
+            put(run * WIDE, &mut padded);
+            out.copy_from_slice(&padded[..rest]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn copy<T: Copy + Default>(&self, out: &mut [T], plane: &Plane<T>) {
+        self.write(
+            out,
+            #[inline(always)]
+            |at, out| out.copy_from_slice(&plane[at..][..WIDE]),
+        );
     }
 
     /// The index in the caller's buffers of a sample of a batch of listed points.
@@ -53,6 +69,27 @@ pub(crate) struct Input {
 }
 
 impl Lines<'_> {
+    /// Lists the coordinates of the samples from number `start` on.
+    fn flatten(&self, start: usize, dimensions: usize, points: &mut [f64]) {
+        let (size, strides) = (self.size(), strides(self.size()));
+        for axis in 0..dimensions {
+            let (mut index, mut left) =
+                (start / strides[axis] % size[axis], strides[axis] - start % strides[axis]);
+            let mut coordinate = self.coordinate(axis, index);
+            for point in points.chunks_exact_mut(dimensions) {
+                point[axis] = coordinate;
+                left -= 1;
+                if left == 0 && size[axis] > 1 {
+                    index = if index + 1 == size[axis] { 0 } else { index + 1 };
+                    coordinate = self.coordinate(axis, index);
+                }
+                if left == 0 {
+                    left = strides[axis];
+                }
+            }
+        }
+    }
+
     /// Whether the grid can be worked on by whole rows.
     pub fn has_rows(&self, dimensions: usize) -> bool {
         let size = self.size();
@@ -62,7 +99,7 @@ impl Lines<'_> {
             }
             Self::Listed(axes) => axes[axis].iter().fold(true, |valid, &at| valid & in_range(at)),
         };
-        size[0] >= NARROWEST && (0..dimensions).all(valid)
+        size[0] >= NARROWEST && size[1] > 1 && (0..dimensions).all(valid)
     }
 }
 
@@ -82,20 +119,14 @@ impl Input {
         {
             return self.walk_strips(level, lines, samples.seeds, work);
         }
-        let mut index = [0; 4];
+
         for start in (0..len).step_by(BATCH) {
             let width = BATCH.min(len - start);
             let (points, first) = match &samples.source {
                 Source::Points(points) => (*points, start),
                 Source::Lines(lines) => {
-                    let size = lines.size();
-                    self.flattened.clear();
-                    for _ in 0..width {
-                        self.flattened.extend(
-                            (0..dimensions).map(|axis| lines.coordinate(axis, index[axis])),
-                        );
-                        advance(&mut index, &size);
-                    }
+                    self.flattened.resize(width * dimensions, 0.0);
+                    lines.flatten(start, dimensions, &mut self.flattened);
                     (Points::F64(&self.flattened), 0)
                 }
             };

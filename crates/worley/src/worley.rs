@@ -14,8 +14,17 @@ pub struct Worley {
     /// The first octave's points.
     pub(crate) lattice: Lattice,
     pub(crate) level: Level,
-    /// Whether one Euclidean search of a simple lattice is all there is to it.
-    pub(crate) direct: bool,
+    pub(crate) shortcut: Shortcut,
+}
+
+/// Which searches of one position apply. Each needs a simple lattice, the Euclidean metric, one
+/// octave and no warp.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shortcut {
+    None,
+    Plain,
+    /// With full jitter and no period too.
+    Quick,
 }
 
 /// Makes a `with_*` method for a field of [`Settings`].
@@ -47,7 +56,12 @@ impl Worley {
             && settings.metric == Metric::Euclidean
             && settings.octaves == 1
             && settings.warp == 0.0;
-        Self { settings, lattice, level: Level::best(), direct }
+        let shortcut = match (direct, settings.jitter == 1.0 && settings.period == [0; 4]) {
+            (false, _) => Shortcut::None,
+            (true, false) => Shortcut::Plain,
+            (true, true) => Shortcut::Quick,
+        };
+        Self { settings, lattice, level: Level::best(), shortcut }
     }
 
     #[track_caller]

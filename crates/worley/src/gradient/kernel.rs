@@ -8,8 +8,8 @@ use worley_simd::prelude::*;
 
 use crate::hash;
 use crate::lattice::Hasher;
-use crate::positions::{BATCH, Plane, Positions, WIDE};
-use crate::search::window::Span;
+use crate::positions::{BATCH, Plane, Positions, WIDE, vectors};
+use crate::search::span::Span;
 
 /// Brings a gradient's 32-bit components to ±1, and the noise to about ±1.
 const SCALE: f32 = 1.5 / (1u32 << 31) as f32;
@@ -57,10 +57,9 @@ type Column<S> = [[F32s<S>; 2]; 2];
 
 impl<S: Simd, const D: usize> Cell<S, D> {
     #[inline(always)]
-    fn new(simd: S, job: &Job, spans: [Span<S>; D], at: usize) -> Self {
-        let salts = job.hasher.salts::<S, D>(simd, job.seeds, at);
+    fn new(simd: S, hasher: &Hasher, spans: [Span<S>; D], salts: [U32s<S>; D]) -> Self {
         Self {
-            hashes: each!(|axis| job.hasher.run(simd, axis, spans[axis].first, salts[axis])),
+            hashes: each!(|axis| hasher.run(simd, axis, spans[axis].first, salts[axis])),
             between: each!(|axis| Between::new(spans[axis].sample)),
         }
     }
@@ -98,32 +97,44 @@ impl<S: Simd, const D: usize> Cell<S, D> {
     }
 }
 
+/// An octave's part of the sum.
 #[inline(always)]
-fn put<S: Simd>(
-    simd: S,
-    job: &Job,
-    column: &Column<S>,
-    y: &Between<S>,
-    channel: &mut Plane<f32>,
-    at: usize,
-) {
+fn weighted<S: Simd>(column: &Column<S>, y: &Between<S>, weight: f32) -> F32s<S> {
     let [low, high] = each!(|wall| column[wall][0] + column[wall][1] * y.offsets[wall]);
-    let value = y.blend(low, high) * (job.weight * SCALE);
-    store(if job.add { load(simd, channel, at) + value } else { value }, channel, at);
+    y.blend(low, high) * (weight * SCALE)
+}
+
+#[inline(always)]
+fn put<S: Simd>(value: F32s<S>, add: bool, channel: &mut Plane<f32>, at: usize) {
+    store(if add { load(value.token(), channel, at) + value } else { value }, channel, at);
+}
+
+#[simd]
+pub(super) fn one<S: Simd, const D: usize>(
+    simd: S,
+    hasher: &Hasher,
+    position: [f64; 4],
+    weight: f32,
+    channels: usize,
+) -> [f32; 4] {
+    let spans = each!(|axis| Span::around(simd, position[axis], 1));
+    let cell = Cell::<S, D>::new(simd, hasher, spans, hasher.salts(simd, None, 0));
+    let mut values = [0.0; 4];
+    for (index, value) in values.iter_mut().enumerate().take(channels) {
+        *value = weighted(&cell.column(index), &cell.between[1], weight)[0];
+    }
+    values
 }
 
 #[simd]
 #[inline(never)]
 pub(super) fn points<S: Simd, const D: usize>(simd: S, job: &Job, channels: &mut [Plane<f32>]) {
-    for at in (0..job.positions.len().min(BATCH)).step_by(lanes::<S>()) {
-        let cell = Cell::<S, D>::new(
-            simd,
-            job,
-            each!(|axis| Span::load(simd, &job.positions.axes[axis], at, 1)),
-            at,
-        );
+    let Job { hasher, positions, seeds, weight, add } = *job;
+    for at in vectors::<S>(0..positions.len()) {
+        let spans = each!(|axis| Span::load(simd, &positions.axes[axis], at, 1));
+        let cell = Cell::<S, D>::new(simd, hasher, spans, hasher.salts(simd, seeds, at));
         for (index, channel) in channels.iter_mut().enumerate() {
-            put(simd, job, &cell.column(index), &cell.between[1], channel, at);
+            put::<S>(weighted(&cell.column(index), &cell.between[1], weight), add, channel, at);
         }
     }
 }
@@ -142,29 +153,30 @@ pub(super) fn strip<S: Simd, const D: usize>(simd: S, job: &Job, channels: &mut 
             store(numbers, table, at);
         }
     }
+    let Job { hasher, seeds, weight, add, .. } = *job;
     let mut top = 0;
     while top < rows {
         // Rows share a column until they cross a wall, or at once if they have seeds of their own.
-        let shares = |row: &usize| cells[*row] == cells[top] && job.seeds.is_none();
+        let shares = |row: &usize| cells[*row] == cells[top] && seeds.is_none();
         let bottom = (top + 1..rows).find(|row| !shares(row)).unwrap_or(rows);
         for x in (0..WIDE).step_by(lanes::<S>()) {
             let spans = each!(|axis| match axis {
                 0 => Span::load(simd, &axes[0], x, 1),
                 _ => Span::splat(simd, &axes[axis], if axis == 1 { top } else { 0 }, 1),
             });
-            let cell = Cell::<S, D>::new(simd, job, spans, top * WIDE + x);
-            for (index, channel) in channels.iter_mut().enumerate() {
-                let column = cell.column(index);
+            let cell =
+                Cell::<S, D>::new(simd, hasher, spans, hasher.salts(simd, seeds, top * WIDE + x));
+            // Two channels at a time share the loads of each row's numbers.
+            for (pair, channels) in channels.chunks_mut(2).enumerate() {
+                let first = cell.column(2 * pair);
+                let second = if channels.len() > 1 { cell.column(2 * pair + 1) } else { first };
                 for row in top..bottom.min(STRIP_ROWS) {
                     let [low, high, fade] = each!(|n| splat(simd, tables[n][row]));
-                    put(
-                        simd,
-                        job,
-                        &column,
-                        &Between { offsets: [low, high], fade },
-                        channel,
-                        row * WIDE + x,
-                    );
+                    let y = Between::<S> { offsets: [low, high], fade };
+                    put::<S>(weighted(&first, &y, weight), add, &mut channels[0], row * WIDE + x);
+                    if let Some(channel) = channels.get_mut(1) {
+                        put::<S>(weighted(&second, &y, weight), add, channel, row * WIDE + x);
+                    }
                 }
             }
         }

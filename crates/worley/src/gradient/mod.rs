@@ -6,7 +6,8 @@ use worley_simd::{Level, prelude::*};
 
 use crate::fractal::{Fractal, GRADIENT_STREAMS, Octave};
 use crate::lattice::Hasher;
-use crate::positions::{Plane, Positions};
+use crate::one::widen;
+use crate::positions::{Plane, Positions, in_range, snap};
 use crate::scratch::Scratch;
 use crate::search::specialise;
 use crate::walk::Input;
@@ -85,10 +86,14 @@ impl Gradient {
 
     /// The noise at one position.
     pub fn value<T: Coordinate, const D: usize>(&self, position: impl Into<[T; D]>) -> f32 {
-        const { assert!(2 <= D && D <= 4, "a position has 2, 3 or 4 coordinates") };
-        let mut value = [0.0];
-        valid(self.fill(&[position.into()], &mut value));
-        value[0]
+        self.value_at(widen(position.into()), D)
+    }
+
+    fn value_at(&self, position: [f64; 4], dimensions: usize) -> f32 {
+        if !position.into_iter().all(in_range) {
+            return f32::NAN;
+        }
+        at(self.level, self.seed, &self.fractal, position, [dimensions, 1])[0]
     }
 
     /// Writes the noise at each sample.
@@ -124,15 +129,50 @@ impl Gradient {
         let (layers, level) = (layers(self.seed, &self.fractal), self.level);
         Scratch::with(|Scratch { input, scaled, channels, .. }| {
             input.walk(level, samples, len, &mut |input, place| {
-                sum(level, &layers, input, samples.seeds.is_some(), scaled, &mut channels[..outs.len()]);
+                sum(
+                    level,
+                    &layers,
+                    input,
+                    samples.seeds.is_some(),
+                    scaled,
+                    &mut channels[..outs.len()],
+                );
                 for (out, channel) in outs.iter_mut().zip(channels.iter()) {
-                    dispatch!(level, _simd => place.write(out, channel, #[inline(always)] |out, value| *out = value));
+                    dispatch!(level, _simd => place.copy(out, channel));
                     input.invalid.iter().for_each(|&sample| out[place.index(sample)] = f32::NAN);
                 }
             });
         });
         Ok(())
     }
+}
+
+/// The first `channels` of the noise at one position, which is in range.
+pub(crate) fn at(
+    level: Level,
+    seed: u32,
+    fractal: &Fractal,
+    position: [f64; 4],
+    [dimensions, channels]: [usize; 2],
+) -> [f32; 4] {
+    let mut sums = [0.0; 4];
+    for (index, octave) in fractal.octaves().enumerate() {
+        let hasher = Hasher::new(seed, octave.stream, octave.period);
+        let scaled = each!(|axis| octave.scale_one(axis, snap(position[axis])));
+        let values = specialise!(level, dimensions, |simd, D| kernel::one::<_, D>(
+            simd,
+            &hasher,
+            scaled,
+            octave.weight,
+            channels
+        ));
+        sums = each!(|channel| if index == 0 {
+            values[channel]
+        } else {
+            sums[channel] + values[channel]
+        });
+    }
+    sums
 }
 
 pub(crate) struct Layer {

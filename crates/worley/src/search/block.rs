@@ -43,58 +43,72 @@ impl Plain {
     }
 }
 
+/// How an octave's distances become its part of the output.
+#[derive(Clone, Copy)]
+pub(crate) struct Share {
+    pub value: Plain,
+    pub weight: f32,
+    /// Whether earlier octaves are in the buffer already.
+    pub add: bool,
+}
+
+impl Share {
+    /// Writes a vector of samples from their `K` least squared distances.
+    #[inline(always)]
+    pub(super) fn write<S: Simd, V: SimdFloat<S, Element = f32>, const K: usize>(
+        self,
+        best: [V; K],
+        out: &mut [f32],
+    ) {
+        let f1 = best[0].sqrt();
+        let values =
+            if K == 1 { f1 } else { self.value.combine(f1, best[K - 1].sqrt()) } * self.weight;
+        let out = &mut out[..V::LEN];
+        (if self.add { V::from_slice(f1.token(), out) + values } else { values }).store_slice(out);
+    }
+}
+
 pub(crate) struct Block<'a> {
     /// The coordinates along each axis.
     pub lines: &'a Positions,
     /// The buffer, from the block's first sample on.
     pub out: &'a mut [f32],
     pub strides: [usize; 4],
-    pub value: Plain,
-    /// This octave's share of the value.
-    pub weight: f32,
-    /// Whether earlier octaves are in the buffer already.
-    pub add: bool,
+    pub share: Share,
     /// Samples for which only a zero has been written so far.
     pub stragglers: &'a mut Vec<[u16; 4]>,
 }
 
 impl Block<'_> {
-    /// The value, from the `K` least squared distances.
+    /// Writes the vector of samples from `index` on, though it may overhang the block or have
+    /// `unproven` lanes.
     #[inline(always)]
-    pub(super) fn finish<S: Simd, V: SimdFloat<S>, const K: usize>(
-        value: Plain,
-        best: [V; K],
-    ) -> V {
-        if K == 1 { best[0].sqrt() } else { value.combine(best[0].sqrt(), best[K - 1].sqrt()) }
-    }
-
-    /// Writes the first `count` lanes of `values` at `at`.
-    #[inline(always)]
-    pub(super) fn write<S: Simd, V: SimdFloat<S, Element = f32>>(
+    pub(super) fn write_with_care<S: Simd, V: SimdFloat<S, Element = f32>, const K: usize>(
         &mut self,
-        simd: S,
-        values: V,
-        at: usize,
-        count: usize,
+        index: [usize; 4],
+        best: [V; K],
+        unproven: V::Mask,
     ) {
-        let values = values * self.weight;
-        if count >= V::LEN {
-            let out = &mut self.out[at..][..V::LEN];
-            (if self.add { V::from_slice(simd, out) + values } else { values }).store_slice(out);
-        } else {
-            write_some(&mut self.out[at..][..count], values.to_array().as_ref(), self.add);
-        }
+        let zero = V::splat(best[0].token(), 0.0);
+        let mut values = zero;
+        let best: [V; K] = each!(|rank| unproven.select(zero, best[rank]));
+        Share { add: false, ..self.share }.write(best, values.as_mut_slice());
+        self.put(index, values.as_slice(), unproven.to_bitmask());
     }
 
-    /// Leaves for later the samples from `index` on along x whose bits are set in `lanes`.
-    #[cold]
-    pub(super) fn postpone(&mut self, index: [usize; 4], mut lanes: u64) {
-        while lanes != 0 {
-            let x = index[0] + lanes.trailing_zeros() as usize;
-            if x < self.lines.axes[0].len {
-                self.stragglers.push([x, index[1], index[2], index[3]].map(|n| n as u16));
-            }
-            lanes &= lanes - 1;
+    /// Writes the `values` that lie within the block, and leaves for later those whose bit is set.
+    #[inline(never)]
+    pub(super) fn put(&mut self, index: [usize; 4], values: &[f32], mut unproven: u64) {
+        let count = values.len().min(self.lines.axes[0].len - index[0]);
+        for (out, value) in self.out[offset(index, self.strides)..][..count].iter_mut().zip(values)
+        {
+            *out = if self.share.add { *out + value } else { *value };
+        }
+        unproven &= (1 << count) - 1;
+        while unproven != 0 {
+            let x = index[0] + unproven.trailing_zeros() as usize;
+            self.stragglers.push([x, index[1], index[2], index[3]].map(|n| n as u16));
+            unproven &= unproven - 1;
         }
     }
 
@@ -105,10 +119,9 @@ impl Block<'_> {
             return false;
         }
         batch.dimensions = self.lines.dimensions;
-        for (axis, (to, from)) in
-            batch.axes.iter_mut().zip(&self.lines.axes).enumerate().take(self.lines.dimensions)
-        {
-            to.pick(from, last.iter().map(|index| index[axis].into()));
+        for axis in 0..batch.dimensions {
+            batch.axes[axis]
+                .pick(&self.lines.axes[axis], last.iter().map(|index| index[axis].into()));
         }
         true
     }
@@ -117,15 +130,9 @@ impl Block<'_> {
     pub(super) fn resolve(&mut self, found: &Found, count: usize) {
         let last = self.stragglers.drain(self.stragglers.len() - count..);
         for (n, index) in last.enumerate() {
-            let value = self.value.combine(found.distances[0][n], found.distances[1][n]);
-            self.out[offset(index.map(usize::from), self.strides)] += value * self.weight;
+            let value =
+                self.share.value.combine(found.ranks[0][n].sqrt(), found.ranks[1][n].sqrt());
+            self.out[offset(index.map(usize::from), self.strides)] += value * self.share.weight;
         }
-    }
-}
-
-#[inline(never)]
-fn write_some(out: &mut [f32], values: &[f32], add: bool) {
-    for (out, value) in out.iter_mut().zip(values) {
-        *out = if add { *out + value } else { *value };
     }
 }

@@ -6,21 +6,29 @@
 use std::ops::Range;
 
 use fearless_simd_macros::simd;
-use worley_simd::prelude::*;
+use worley_simd::{greatest, prelude::*};
 
 use super::cull::{Bounds, Candidates, FRAME, Kept, List};
-use super::evaluate::{Candidate, Choice, evaluate};
-use super::found::Stragglers;
-use super::{ABSENT, Batch, Found, Query, SLACK, keep_least};
+use super::evaluate::{Answers, Source, evaluate};
+use super::{ABSENT, Batch, Query, SLACK, keep_least};
 use crate::hash::salt;
 use crate::metric::dot;
-use crate::positions::{BATCH, WIDE};
+use crate::positions::{BATCH, Plane, WIDE, vectors};
 
 const GROUP: usize = 64;
 const GROUPS: usize = BATCH / GROUP;
 
-/// Halving a run pays when its needless points would cost this many operations on single lanes.
-const WORTH_HALVING: usize = 24_000;
+/// A cull costs about as much as this many operations on single lanes, or thrice that with borders.
+const CULL: usize = 5000;
+
+/// The memory that clusters are searched in.
+#[derive(Default)]
+pub(super) struct Clusters {
+    /// The samples, measured from the list's origin.
+    local: [Plane<f32>; 4],
+    /// The nearest candidates' tags and places in their list, in lattice order.
+    order: Vec<(u32, usize)>,
+}
 
 /// Searches the groups of samples that lie close together, and gives a bit for each of those.
 #[simd]
@@ -29,39 +37,38 @@ pub(super) fn search<S: Simd, const D: usize>(
     simd: S,
     query: &Query,
     batch: Batch,
-    candidates: &mut Candidates,
-    found: &mut Found,
-    stragglers: &mut Stragglers,
+    (candidates, clusters): (&mut Candidates, &mut Clusters),
+    answers: &mut Answers,
 ) -> u32 {
     let len = batch.positions.len();
-    let mut groups =
-        [Group { origin: [0; 4], bounds: Bounds { low: [0.0; 4], high: [0.0; 4] }, seed: 0 };
-            GROUPS];
-    let mut close = 0;
-    for (index, start) in (0..len).step_by(GROUP).enumerate() {
-        if let Some(group) =
-            Group::measure::<S, D>(simd, query, batch, start..len.min(start + GROUP))
-        {
-            groups[index] = group;
-            close |= 1 << index;
+    let (mut hopeful, mut seeds) = (0, [0; GROUPS]);
+    for (group, start) in (0..len).step_by(GROUP).enumerate().take(GROUPS) {
+        let (first, last) = (start, len.min(start + GROUP) - 1);
+        let mut close = last - first >= WIDE - 1;
+        for axis in &batch.positions.axes[..D] {
+            close &= axis.corner[first].wrapping_sub(axis.corner[last]).wrapping_add(4) <= 8;
+        }
+        if let Some(all) = batch.seeds {
+            seeds[group] = all[first];
+            close &=
+                all[first..last + 1].iter().fold(0, |bits, seed| bits | (seed ^ all[first])) == 0;
+        }
+        hopeful |= u32::from(close) << group;
+    }
+    if hopeful == 0 {
+        return 0;
+    }
+    let bounds = [Bounds { low: [0.0; 4], high: [0.0; 4] }; GROUPS];
+    let mut search =
+        Search::<D> { query, batch, candidates, clusters, answers, bounds, searched: 0 };
+    for run in runs(hopeful) {
+        let mut start = run.start;
+        for same_seed in seeds[run].chunk_by(u32::eq) {
+            search.start(simd, start..start + same_seed.len(), same_seed[0]);
+            start += same_seed.len();
         }
     }
-    let (origin, spread, samples) = ([0; 4], Vec::new(), Vec::new());
-    let mut search = Search::<S, D> {
-        query,
-        batch,
-        candidates,
-        found,
-        stragglers,
-        groups,
-        origin,
-        spread,
-        samples,
-    };
-    for run in runs(close) {
-        search.start(simd, run);
-    }
-    close
+    search.searched
 }
 
 /// The ranges of samples that [`search`] left alone.
@@ -80,93 +87,52 @@ fn runs(mut bits: u32) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-#[derive(Clone, Copy)]
-struct Group {
-    origin: [u32; 4],
-    bounds: Bounds,
-    seed: u32,
-}
-
-impl Group {
-    /// The group's box, if it is small enough for a shared list to beat a window in each lane.
-    #[inline(always)]
-    fn measure<S: Simd, const D: usize>(
-        simd: S,
-        query: &Query,
-        batch: Batch,
-        range: Range<usize>,
-    ) -> Option<Self> {
-        let axes = &batch.positions.axes;
-        let (first, last) = (range.start, range.end - 1);
-        let far_apart = |axis: usize| {
-            axes[axis].corner[first].wrapping_sub(axes[axis].corner[last]).wrapping_add(6) > 12
-        };
-        if range.len() < WIDE || (0..D).any(far_apart) {
-            return None;
-        }
-        let seed = batch.seeds.map_or(0, |seeds| seeds[first]);
-        if batch.seeds.is_some_and(|seeds| {
-            seeds[range.clone()].iter().fold(0, |bits, s| bits | (s ^ seed)) != 0
-        }) {
-            return None;
-        }
-        let mut group =
-            Self { origin: [0; 4], bounds: Bounds { low: [0.0; 4], high: [0.0; 4] }, seed };
-        let mut cells = 1.0;
-        for axis in 0..D {
-            group.origin[axis] = axes[axis].corner[first];
-            // Measured from well below, coordinates that are near are positive and order as integers.
-            let below = group.origin[axis].wrapping_sub(16);
-            let (mut low, mut high) = (splat(simd, i32::MAX), splat(simd, 0i32));
-            for at in range.clone().step_by(lanes::<S>()) {
-                let bits: I32s<S> = axes[axis].local(simd, at, below).to_bits().cast_signed();
-                (low, high) = (low.min(bits), high.max(bits));
-            }
-            let [low, high] = [low.reduce_min(), high.reduce_max()]
-                .map(|bits| f32::from_bits(bits as u32) - 16.0);
-            if low < -FRAME || high > FRAME {
-                return None;
-            }
-            (group.bounds.low[axis], group.bounds.high[axis]) = (low, high);
-            cells *= high - low + 1.0;
-        }
-        // A window hashes as well as measures, but the plain one is narrow and has no set-up.
-        let tight = query.plain && query.lattice.is_simple();
-        let affordable = if tight { [4.5, 14.0, 40.0] } else { [12.0, 27.0, 64.0] };
-        (cells < affordable[D - 2]).then_some(group)
-    }
-
-    /// The box, measured from another origin.
-    #[inline(always)]
-    fn seen_from(&self, origin: [u32; 4]) -> Bounds {
-        let shift: [f32; 4] =
-            each!(|axis| self.origin[axis].wrapping_sub(origin[axis]) as i32 as f32);
-        Bounds {
-            low: each!(|axis| self.bounds.low[axis] + shift[axis]),
-            high: each!(|axis| self.bounds.high[axis] + shift[axis]),
-        }
-    }
-}
-
-struct Search<'a, S: Simd, const D: usize> {
+struct Search<'a, 'b, const D: usize> {
     query: &'a Query,
     batch: Batch<'a>,
     candidates: &'a mut Candidates,
-    found: &'a mut Found,
-    stragglers: &'a mut Stragglers,
-    groups: [Group; GROUPS],
-    /// Where the current list is measured from.
-    origin: [u32; 4],
-    spread: Vec<Candidate<S, D>>,
-    samples: Vec<[F32s<S>; D]>,
+    clusters: &'a mut Clusters,
+    answers: &'a mut Answers<'b>,
+    /// Each group's box, measured from the list's origin.
+    bounds: [Bounds; GROUPS],
+    searched: u32,
 }
 
-impl<S: Simd, const D: usize> Search<'_, S, D> {
+impl<const D: usize> Search<'_, '_, D> {
+    #[inline(always)]
+    fn samples(&self, run: &Range<usize>) -> Range<usize> {
+        run.start * GROUP..self.batch.positions.len().min(run.end * GROUP)
+    }
+
+    /// Measures a run's samples from `origin`, and finds the box of each group.
+    #[inline(always)]
+    fn localise<S: Simd>(&mut self, simd: S, run: Range<usize>, origin: [u32; 4]) {
+        // The plain search never looks at a part of a run that is smaller than this.
+        let together = if self.query.plain && D == 2 { 4 } else { 1 };
+        for first in run.clone().step_by(together) {
+            let groups = first..run.end.min(first + together);
+            let mut bounds = Bounds { low: [0.0; 4], high: [0.0; 4] };
+            for axis in 0..D {
+                let (mut low, mut high) = (splat(simd, i32::MAX), splat(simd, 0i32));
+                for at in vectors::<S>(self.samples(&groups)) {
+                    let local = self.batch.positions.axes[axis].local(simd, at, origin[axis]);
+                    store(local, &mut self.clusters.local[axis], at);
+                    // Those within the frame become positive, and so order as integers.
+                    let bits: I32s<S> = (local + 16.0).to_bits().cast_signed();
+                    (low, high) = (low.min(bits), high.max(bits));
+                }
+                let unpack = |bits: i32| f32::from_bits(bits as u32) - 16.0;
+                (bounds.low[axis], bounds.high[axis]) =
+                    (unpack(low.reduce_min()), unpack(high.reduce_max()));
+            }
+            self.bounds[groups].fill(bounds);
+        }
+    }
+
     #[inline(always)]
     fn bounds(&self, run: Range<usize>) -> Bounds {
         let mut all = Bounds { low: [ABSENT; 4], high: [-ABSENT; 4] };
-        for group in &self.groups[run] {
-            let Bounds { low, high } = group.seen_from(self.origin);
+        for Bounds { low, high } in &self.bounds[run] {
             all.low =
                 each!(|axis| if low[axis] < all.low[axis] { low[axis] } else { all.low[axis] });
             all.high =
@@ -175,69 +141,88 @@ impl<S: Simd, const D: usize> Search<'_, S, D> {
         all
     }
 
-    /// Gathers for a run of groups if they are close to each other too, or else for each half.
+    /// Gathers for a run of groups if it fits a small box, or else tries each half.
     #[simd]
     #[inline(never)]
-    fn start(&mut self, simd: S, run: Range<usize>) {
-        let (first, middle) = (self.groups[run.start], run.start.midpoint(run.end));
-        if let Some(other) = run.clone().find(|&index| self.groups[index].seed != first.seed) {
-            self.start(simd, run.start..other);
-            return self.start(simd, other..run.end);
-        }
-        self.origin = self.groups[middle].origin;
-        let bounds = self.bounds(run.clone());
-        let framed = (0..D).all(|axis| -FRAME <= bounds.low[axis] && bounds.high[axis] <= FRAME);
-        let cells: f32 = (0..D).map(|axis| bounds.high[axis] - bounds.low[axis] + 3.5).product();
-        if run.len() > 1 && !(framed && cells < [150.0, 400.0, 900.0][D - 2]) {
-            self.start(simd, run.start..middle);
-            return self.start(simd, middle..run.end);
-        }
-        let hasher = &self.query.lattice.hasher;
-        let salts = match self.batch.seeds {
-            Some(_) => each!(|axis| salt(first.seed, hasher.stream, axis)),
-            None => hasher.salts,
+    fn start<S: Simd>(&mut self, simd: S, run: Range<usize>, seed: u32) {
+        let (query, axes, samples) = (self.query, &self.batch.positions.axes, self.samples(&run));
+        let middle = run.start.midpoint(run.end);
+        // A shared list must save more than it costs, and the plain window is hard to beat.
+        let tight = query.plain && query.lattice.is_simple();
+        let affordable = |cells: f32| {
+            let for_each_group = [[1.2, 3.0, 8.0], [0.35, 1.5, 5.0]][usize::from(tight)][D - 2];
+            cells < (1.0 + for_each_group) * (1.0 + 0.3 * run.len() as f32)
         };
-        let list = self.candidates.gather::<S, D>(simd, self.query, salts, self.origin, &bounds);
-        self.descend(simd, run, list);
+        let ends: f32 = (0..D).map(|axis| axes[axis].extent(samples.clone()) + 1.0).product();
+        if affordable(ends) {
+            let origin = each!(|axis| axes[axis].corner[samples.start.midpoint(samples.end)]);
+            self.localise(simd, run.clone(), origin);
+            let bounds = self.bounds(run.clone());
+            let framed =
+                (0..D).all(|axis| -FRAME <= bounds.low[axis] && bounds.high[axis] <= FRAME);
+            if framed
+                && affordable(
+                    (0..D).map(|axis| bounds.high[axis] - bounds.low[axis] + 1.0).product(),
+                )
+            {
+                let hasher = &query.lattice.hasher;
+                let salts = match self.batch.seeds {
+                    Some(_) => each!(|axis| salt(seed, hasher.stream, axis)),
+                    None => hasher.salts,
+                };
+                let list = self.candidates.gather::<S, D>(simd, query, salts, origin, &bounds);
+                self.searched |= (1 << run.end) - (1 << run.start);
+                return self.descend(simd, run, list);
+            }
+        }
+        // If the whole is hopeless, so are its parts.
+        if run.len() > 1 && ends < [3.0, 6.0, 12.0][D - 2] * run.len() as f32 {
+            self.start(simd, run.start..middle, seed);
+            self.start(simd, middle..run.end, seed);
+        }
     }
 
     #[simd]
     #[inline(never)]
-    fn descend(&mut self, simd: S, run: Range<usize>, list: List) {
-        let (query, bounds) = (self.query, self.bounds(run.clone()));
+    fn descend<S: Simd>(&mut self, simd: S, run: Range<usize>, list: List) {
+        let (query, bounds, needs) = (self.query, self.bounds(run.clone()), self.query.needs);
         let kept = self.candidates.cull::<S, D>(simd, query, list, &bounds);
+        // Halving takes two culls, and drops about a third of the needless points.
         let needless = |list: List, needed: usize| list.len.saturating_sub(needed);
-        let mut waste =
-            needless(kept.near, query.needs.ranks()) * if query.plain { 3 * D } else { 8 * D };
-        if query.needs.borders > 0 {
-            waste += needless(kept.all, D) * 12 * D;
+        let mut waste = needless(kept.near, needs.ranks()) * query.cost_of_a_point * D;
+        let mut cost = 6 * CULL;
+        if needs.borders > 0 {
+            (waste, cost) = (waste + needless(kept.all, D) * (9 + needs.borders) * D, 2 * cost);
         }
-        if run.len() > 1 && waste * run.len() * GROUP > WORTH_HALVING {
+        if run.len() > 1 && waste * run.len() * GROUP > cost {
             let middle = run.start.midpoint(run.end);
             self.descend(simd, run.start..middle, kept.all);
             return self.descend(simd, middle..run.end, kept.all);
         }
-        let samples = run.start * GROUP..self.batch.positions.len().min(run.end * GROUP);
-        match (query.plain, query.needs.ranks()) {
-            (true, 1) => self.plain::<1, 4>(simd, samples, kept.near),
-            (true, _) => self.plain::<2, 2>(simd, samples, kept.near),
-            _ => self.general(simd, samples, kept),
+        match (query.plain, needs.ranks()) {
+            (true, 1) => self.plain::<S, 1, 4>(simd, self.samples(&run), kept.near),
+            (true, _) => self.plain::<S, 2, 2>(simd, self.samples(&run), kept.near),
+            _ => self.general(simd, self.samples(&run), kept),
         }
-    }
-
-    #[inline(always)]
-    fn sample(&self, simd: S, at: usize) -> [F32s<S>; D] {
-        each!(|axis| self.batch.positions.axes[axis].local(simd, at, self.origin[axis]))
     }
 
     /// The `K` nearest points, for `N` vectors at a time.
     #[inline(always)]
-    fn plain<const K: usize, const N: usize>(&mut self, simd: S, range: Range<usize>, list: List) {
+    fn plain<S: Simd, const K: usize, const N: usize>(
+        &mut self,
+        simd: S,
+        range: Range<usize>,
+        list: List,
+    ) {
         let places: [&[f32]; D] = each!(|axis| self.candidates.coordinates(list, axis));
-        let horizon = self.query.reach - SLACK;
-        let step = N * lanes::<S>();
-        for start in (range.start..range.end.min(BATCH + 1 - step)).step_by(step) {
-            let samples: [[F32s<S>; D]; N] = each!(|n| self.sample(simd, start + n * lanes::<S>()));
+        let (local, Answers { found, stragglers, .. }) = (&self.clusters.local, &mut *self.answers);
+        let (horizon, step) = ((self.query.reach - SLACK).powi(2), N * lanes::<S>());
+        for start in (range.start / step..range.end.div_ceil(step).min(BATCH / step))
+            .map(|index| index * step)
+        {
+            let at = |n: usize| start + n * lanes::<S>();
+            let samples: [[F32s<S>; D]; N] =
+                each!(|n| each!(|axis| load(simd, &local[axis], at(n))));
             let mut best = [[splat(simd, ABSENT); K]; N];
             for point in 0..list.len {
                 for n in 0..N {
@@ -245,41 +230,91 @@ impl<S: Simd, const D: usize> Search<'_, S, D> {
                     keep_least(&mut best[n], dot(offset, offset));
                 }
             }
+            let mut worst = best[0][K - 1];
             for n in 0..N {
-                let at = start + n * lanes::<S>();
-                let unproven = best[n][K - 1].simd_ge(horizon * horizon);
-                if unproven.any_true() {
-                    self.stragglers.push(simd, unproven, at);
-                }
+                worst = greatest(worst, best[n][K - 1]);
                 for rank in 0..K {
-                    store(best[n][rank].sqrt(), &mut self.found.distances[rank], at);
+                    store(best[n][rank], &mut found.ranks[rank], at(n));
+                }
+            }
+            if worst.simd_ge(horizon).any_true() {
+                for n in 0..N {
+                    stragglers.mark(best[n][K - 1].simd_ge(horizon), at(n));
                 }
             }
         }
     }
 
+    #[simd]
+    #[inline(never)]
+    fn general<S: Simd>(&mut self, simd: S, range: Range<usize>, kept: Kept) {
+        let (Clusters { local, order }, tags) =
+            (&mut *self.clusters, self.candidates.tags(kept.near));
+        order.clear();
+        order.extend(tags.iter().copied().zip(0..));
+        if self.query.needs.owner() {
+            order.sort_unstable_by_key(|(tag, _)| tag.wrapping_sub(tags[0]) as i32);
+        }
+        let [near, all] =
+            [kept.near, kept.all].map(|list| each!(|axis| self.candidates.coordinates(list, axis)));
+        let shared =
+            Shared::<S, D> { simd, local, order, near, all, horizon: self.query.reach - SLACK };
+        // A part at a time, so that what is being worked on stays in the first-level cache.
+        for start in range.clone().step_by(4 * GROUP) {
+            evaluate(
+                simd,
+                self.query,
+                &shared,
+                start..range.end.min(start + 4 * GROUP),
+                self.answers,
+            );
+        }
+    }
+}
+
+/// Points that every lane shares.
+struct Shared<'a, S, const D: usize> {
+    simd: S,
+    local: &'a [Plane<f32>; 4],
+    order: &'a [(u32, usize)],
+    near: [&'a [f32]; D],
+    all: [&'a [f32]; D],
+    horizon: f32,
+}
+
+impl<S: Simd, const D: usize> Source<S, D> for Shared<'_, S, D> {
+    type Point = [f32; D];
+
     #[inline(always)]
-    fn general(&mut self, simd: S, range: Range<usize>, kept: Kept) {
-        self.spread.clear();
-        self.spread.reserve(kept.near.len + kept.all.len);
-        self.candidates.spread(simd, kept.near, &mut self.spread);
-        if self.query.needs.borders > 0 {
-            self.candidates.spread(simd, kept.all, &mut self.spread);
-        }
-        self.samples.clear();
-        self.samples.reserve(range.len() / lanes::<S>() + 1);
-        for at in range.clone().step_by(lanes::<S>()) {
-            self.samples.push(self.sample(simd, at));
-        }
-        let (near, bordering) = self.spread.split_at(kept.near.len);
-        let choice = Choice { near, bordering, horizon: splat(simd, self.query.reach - SLACK) };
-        evaluate(
-            simd,
-            self.query,
-            &choice,
-            (&self.samples, range.start),
-            self.found,
-            self.stragglers,
+    fn near(&self) -> impl Iterator<Item = ([f32; D], u32)> {
+        self.order.iter().map(
+            #[inline(always)]
+            |&(tag, index)| (each!(|axis| self.near[axis][index]), tag),
+        )
+    }
+
+    #[inline(always)]
+    fn bordering(&self) -> impl Iterator<Item = [f32; D]> {
+        let all = (0..self.all[0].len()).map(
+            #[inline(always)]
+            |index| each!(|axis| self.all[axis][index]),
         );
+        // A point has no border with itself.
+        all.filter(
+            #[inline(always)]
+            |point: &[f32; D]| {
+                self.order.len() != 1 || (0..D).any(|axis| point[axis] != self.near[axis][0])
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn offset(&self, point: [f32; D], at: usize) -> [F32s<S>; D] {
+        each!(|axis| splat(self.simd, point[axis]) - load(self.simd, &self.local[axis], at))
+    }
+
+    #[inline(always)]
+    fn horizon(&self, _: usize) -> F32s<S> {
+        splat(self.simd, self.horizon)
     }
 }

@@ -4,10 +4,10 @@
 //! end to end in one stack, each followed by a vector of absent points.
 
 use fearless_simd_macros::simd;
-use worley_simd::{greatest, min, prelude::*};
+use worley_simd::{greatest, least, min, prelude::*};
 
-use super::evaluate::{Candidate, bisector};
-use super::found::lane_numbers;
+use super::evaluate::bisector;
+
 use super::tag::tag_part;
 use super::{ABSENT, Query, SLACK};
 use crate::Metric;
@@ -55,6 +55,13 @@ pub(super) struct Kept {
     pub all: List,
 }
 
+/// A point in each lane.
+#[derive(Clone, Copy)]
+struct Candidate<S: Simd, const D: usize> {
+    place: [F32s<S>; D],
+    tag: U32s<S>,
+}
+
 #[derive(Default)]
 pub(super) struct Candidates {
     places: [Vec<f32>; 4],
@@ -71,18 +78,9 @@ impl Candidates {
         &self.places[axis][list.start..][..list.len]
     }
 
-    /// Each point of a list in every lane.
     #[inline(always)]
-    pub fn spread<S: Simd, const D: usize>(
-        &self,
-        simd: S,
-        list: List,
-        to: &mut Vec<Candidate<S, D>>,
-    ) {
-        for at in list.start..list.start + list.len {
-            let place = each!(|axis| splat(simd, self.places[axis][at]));
-            to.push(Candidate { place, tag: splat(simd, self.tags[at]) });
-        }
+    pub fn tags(&self, list: List) -> &[u32] {
+        &self.tags[list.start..][..list.len]
     }
 
     #[inline(always)]
@@ -214,10 +212,10 @@ impl Candidates {
         bounds: &Bounds,
     ) -> Kept {
         self.reserve(list.start + 3 * (list.len + 2 * WIDE));
-        let view = View {
-            centre: each!(|axis| splat(simd, 0.5 * (bounds.low[axis] + bounds.high[axis]))),
-            half: each!(|axis| splat(simd, 0.5 * (bounds.high[axis] - bounds.low[axis]) + 1e-5)),
-        };
+        let view = View::between(
+            each!(|axis| splat(simd, bounds.low[axis])),
+            each!(|axis| splat(simd, bounds.high[axis])),
+        );
         let near = match query.metric {
             Metric::Euclidean => {
                 self.cull_near::<S, D>(simd, query, Metric::Euclidean, list, &view)
@@ -285,12 +283,8 @@ impl Candidates {
             let rank = load(simd, &self.measures, at);
             let mut keep = rank.simd_le(within);
             if euclidean {
-                // The difference of two squared distances is linear, so it is least at a corner.
-                for (place, pivot_rank) in &pivots[..ranks] {
-                    let swing = sum::<S, _, D>(each!(|axis| (points.place[axis] - place[axis])
-                        .abs()
-                        * view.half[axis]));
-                    keep |= (rank - (swing + swing)).simd_le(*pivot_rank + SLACK);
+                for &pivot in &pivots[..ranks] {
+                    keep |= view.may_beat((points.place, rank), pivot);
                 }
             }
             store(keep.select(splat(simd, 0.0f32), splat(simd, ABSENT)), &mut self.excess, at);
@@ -298,6 +292,52 @@ impl Candidates {
         }
         self.close(simd, near);
         near
+    }
+
+    /// Culls a list for a different box in each lane, under the Euclidean metric with `K` ranks.
+    /// Each point that matters sets its bit in `members`, in the lanes from `at` on.
+    ///
+    /// For many small boxes this is far quicker than [`Self::cull`], as no lane waits for another.
+    #[inline(always)]
+    pub fn share_out<S: Simd, const D: usize, const K: usize>(
+        &self,
+        simd: S,
+        list: List,
+        view: &View<S, D>,
+        members: &mut [[u32; WIDE]],
+        at: usize,
+    ) {
+        let places: [&[f32]; D] = each!(|axis| self.coordinates(list, axis));
+        let mut pivots = [(view.centre, splat(simd, ABSENT * ABSENT)); K];
+        for point in 0..list.len {
+            let (place, rank) = view.ranked(each!(|axis| splat(simd, places[axis][point])));
+            for n in (0..K).rev() {
+                // The point takes this pivot's place, unless it moves the one before it here.
+                let mut newcomer = place;
+                if n > 0 {
+                    let moves = rank.simd_lt(pivots[n - 1].1);
+                    newcomer = each!(|axis| moves.select(pivots[n - 1].0[axis], place[axis]));
+                }
+                let closer = rank.simd_lt(pivots[n].1);
+                let rank = if n > 0 { greatest(rank, pivots[n - 1].1) } else { rank };
+                pivots[n] = (
+                    each!(|axis| closer.select(newcomer[axis], pivots[n].0[axis])),
+                    least(pivots[n].1, rank),
+                );
+            }
+        }
+        for (word, members) in members.iter_mut().enumerate() {
+            let mut bits = splat(simd, 0i32);
+            for point in (32 * word..list.len.min(32 * word + 32)).rev() {
+                let point = view.ranked(each!(|axis| splat(simd, places[axis][point])));
+                let mut keep = view.may_beat(point, pivots[0]);
+                for &pivot in &pivots[1..] {
+                    keep |= view.may_beat(point, pivot);
+                }
+                bits = bits + bits - keep.to_vector();
+            }
+            store(bits.cast_unsigned(), members, at);
+        }
     }
 
     /// Keeps `near`, and each point whose bisector with one of those may be among the nearest.
@@ -347,13 +387,38 @@ impl Candidates {
     }
 }
 
-/// A box, in every lane.
-struct View<S: Simd, const D: usize> {
+/// A point, and its rank as seen from the centre of a box.
+type Ranked<S, const D: usize> = ([F32s<S>; D], F32s<S>);
+
+/// A box in each lane.
+pub(super) struct View<S: Simd, const D: usize> {
     centre: [F32s<S>; D],
     half: [F32s<S>; D],
 }
 
 impl<S: Simd, const D: usize> View<S, D> {
+    #[inline(always)]
+    pub fn between(a: [F32s<S>; D], b: [F32s<S>; D]) -> Self {
+        Self {
+            centre: each!(|axis| (a[axis] + b[axis]) * 0.5),
+            half: each!(|axis| (b[axis] - a[axis]).abs() * 0.5 + 1e-5),
+        }
+    }
+
+    #[inline(always)]
+    fn ranked(&self, place: [F32s<S>; D]) -> Ranked<S, D> {
+        let offset = self.offset(place);
+        (place, dot(offset, offset))
+    }
+
+    /// Whether a point may be as near as a pivot somewhere in the box. The difference of two
+    /// squared distances is linear, so it is least at a corner.
+    #[inline(always)]
+    fn may_beat(&self, point: Ranked<S, D>, pivot: Ranked<S, D>) -> Mask<S> {
+        let swings = each!(|axis| (point.0[axis] - pivot.0[axis]).abs() * (self.half[axis] * 2.0));
+        point.1.simd_le(sum::<S, _, D>(swings) + (pivot.1 + SLACK))
+    }
+
     #[inline(always)]
     fn offset(&self, place: [F32s<S>; D]) -> [F32s<S>; D] {
         each!(|axis| place[axis] - self.centre[axis])

@@ -1,141 +1,246 @@
 //! Answers any query from a list of candidate points, and proves the answer.
+//!
+//! It takes one candidate at a time through a few short loops over all the samples. The choice of
+//! metric and values is then made once for many vectors, and needs no code for each combination.
 
-use fearless_simd_macros::simd;
-use worley_simd::{least, prelude::*};
+use std::ops::Range;
+
+use worley_simd::{greatest, least, prelude::*};
 
 use super::found::Stragglers;
 use super::{ABSENT, Found, Query, keep_least};
 use crate::Metric;
 use crate::metric::dot;
+use crate::positions::{Plane, vectors};
 
-/// A point for each lane, in the same frame as that lane's sample.
-#[derive(Clone, Copy)]
-pub(super) struct Candidate<S: Simd, const D: usize> {
-    pub place: [F32s<S>; D],
-    pub tag: U32s<S>,
-}
+/// Candidate points for a range of samples.
+pub(super) trait Source<S: Simd, const D: usize> {
+    /// What names a candidate.
+    type Point: Copy;
 
-/// The points to choose from.
-#[derive(Clone, Copy)]
-pub(super) struct Choice<'a, S: Simd, const D: usize> {
-    /// Those that may be among the nearest.
-    pub near: &'a [Candidate<S, D>],
+    /// Those that may be among the nearest, with their tags. They come in lattice order if the
+    /// query cares which is nearest.
+    fn near(&self) -> impl Iterator<Item = (Self::Point, u32)>;
+
     /// Those whose bisector with the nearest may matter.
-    pub bordering: &'a [Candidate<S, D>],
-    /// Any other point that could matter is farther than this.
-    pub horizon: F32s<S>,
+    fn bordering(&self) -> impl Iterator<Item = Self::Point>;
+
+    /// A point minus the vector of samples at `at`.
+    fn offset(&self, point: Self::Point, at: usize) -> [F32s<S>; D];
+
+    /// How far any other point that could matter is at least.
+    fn horizon(&self, at: usize) -> F32s<S>;
 }
 
-/// Writes the results for vectors of `samples` from `start` on, and notes the unproven ones.
-#[simd]
-#[inline(never)]
+/// Where results go.
+pub(super) struct Answers<'a> {
+    pub found: &'a mut Found,
+    pub stragglers: &'a mut Stragglers,
+    /// Working memory for one candidate's ranks.
+    pub ranks: &'a mut Plane<f32>,
+}
+
+/// Writes the results for a range of samples, and marks the unproven ones.
+#[inline(always)]
 pub(super) fn evaluate<S: Simd, const D: usize>(
     simd: S,
     query: &Query,
-    choice: &Choice<S, D>,
-    (samples, start): (&[[F32s<S>; D]], usize),
-    found: &mut Found,
-    stragglers: &mut Stragglers,
+    source: &impl Source<S, D>,
+    range: Range<usize>,
+    answers: &mut Answers,
 ) {
-    let (needs, metric) = (query.needs, query.metric);
-    let (ranks, owner) = (needs.ranks(), needs.owner());
-    for (index, &sample) in samples.iter().enumerate() {
-        let at = start + index * lanes::<S>();
-        let (best, nearest) = match (metric, ranks == 1 && !needs.smooth) {
-            (Metric::Euclidean, true) => {
-                rank::<S, D, 1>(simd, Metric::Euclidean, choice.near, sample, owner)
-            }
-            (Metric::Euclidean, false) => {
-                rank::<S, D, 4>(simd, Metric::Euclidean, choice.near, sample, owner)
-            }
-            _ => rank::<S, D, 4>(simd, metric, choice.near, sample, owner),
-        };
-        let mut proven = best[ranks - 1].simd_lt(metric.rank_of(choice.horizon));
-        let mut distances = best;
-        for rank in 0..4 {
-            if needs.has_distance(rank) || (rank == 0 && needs.borders > 0) {
-                distances[rank] = metric.distance_of(best[rank]);
-                store(distances[rank], &mut found.distances[rank], at);
+    let (needs, metric, Answers { found, stragglers, ranks }) =
+        (query.needs, query.metric, answers);
+    let all = || vectors::<S>(range.clone());
+    let tracked = needs.tracked();
+    for plane in found.ranks[..tracked].iter_mut().chain(&mut found.borders[..needs.borders]) {
+        for at in all() {
+            store(splat(simd, ABSENT * ABSENT), plane, at);
+        }
+    }
+
+    for (point, tag) in source.near() {
+        match metric {
+            Metric::Euclidean => measure(simd, Metric::Euclidean, source, point, ranks, all()),
+            Metric::Manhattan => measure(simd, Metric::Manhattan, source, point, ranks, all()),
+            Metric::Chebyshev => measure(simd, Metric::Chebyshev, source, point, ranks, all()),
+            Metric::Minkowski(p) => {
+                measure(simd, Metric::Minkowski(p), source, point, ranks, all())
             }
         }
-        if needs.smooth {
-            proven &= least(distances[3], distances[0] + query.smoothness).simd_lt(choice.horizon);
+        if needs.offset || needs.borders > 0 {
+            own::<S, D, true, _>(simd, source, (point, tag), ranks, found, all());
+        } else if needs.tag {
+            own::<S, D, false, _>(simd, source, (point, tag), ranks, found, all());
         }
-        let offset: [F32s<S>; D] = each!(|axis| nearest.place[axis] - sample[axis]);
-        if needs.offset {
-            for axis in 0..D {
-                store(offset[axis], &mut found.offset[axis], at);
-            }
-        }
-        if needs.tag {
-            store(nearest.tag, &mut found.tags, at);
-        }
-        if needs.borders > 0 {
-            let edge = if needs.borders == 1 {
-                borders::<S, D, 1>(simd, choice.bordering, sample, offset, found, at)
+        let rest = &mut found.ranks[usize::from(needs.owner())..tracked];
+        keep(
+            simd,
+            rest,
+            all(),
+            #[inline(always)]
+            |at| load(simd, ranks, at),
+        );
+    }
+
+    if needs.borders > 0 {
+        for point in source.bordering() {
+            let (borders, nearest) = (&mut found.borders, &found.offset);
+            if needs.borders == 1 {
+                keep_in::<S, 1>(
+                    simd,
+                    borders,
+                    all(),
+                    #[inline(always)]
+                    |at| border(simd, source, point, nearest, at),
+                );
             } else {
-                borders::<S, D, 4>(simd, choice.bordering, sample, offset, found, at)
+                keep_in::<S, 4>(
+                    simd,
+                    borders,
+                    all(),
+                    #[inline(always)]
+                    |at| border(simd, source, point, nearest, at),
+                );
+            }
+        }
+    }
+
+    let last = &found.ranks[needs.ranks() - 1];
+    for at in all() {
+        let horizon = source.horizon(at);
+        let mut proven = load(simd, last, at).simd_lt(metric.rank_of(horizon));
+        if needs.smooth || needs.borders > 0 {
+            let edge = if needs.borders > 0 {
+                load(simd, &found.borders[0], at).sqrt() * 0.5
+            } else {
+                horizon
             };
-            // A point at distance r has its bisector at least (r − F1) / 2 away.
-            proven &= (distances[0] + (edge + query.border_blend()) * 2.0).simd_lt(choice.horizon);
+            store(edge, &mut found.borders[0], at);
+            proven &=
+                covers::<S>(query, each!(|n| load(simd, &found.ranks[3 * n], at)), edge, horizon);
         }
-        if proven.any_false() {
-            stragglers.push(simd, !proven, at);
-        }
+        stragglers.mark(!proven, at);
     }
 }
 
-/// The `K` least ranks, and with `owner` the nearest point.
+/// Whether everything that `smooth` and the borders draw on lies within the horizon, given the
+/// first and fourth ranks and the distance to the edge.
 #[inline(always)]
-fn rank<S: Simd, const D: usize, const K: usize>(
+pub(super) fn covers<S: Simd>(
+    query: &Query,
+    [first, fourth]: [F32s<S>; 2],
+    edge: F32s<S>,
+    horizon: F32s<S>,
+) -> Mask<S> {
+    let (needs, metric, zero) = (query.needs, query.metric, splat(edge.token(), 0.0f32));
+    let mut covered = Mask::<S>::splat(edge.token(), true);
+    if needs.smooth {
+        let blended = metric.rank_of(greatest(horizon - query.smoothness, zero));
+        covered = first.simd_lt(blended) | fourth.simd_lt(metric.rank_of(horizon));
+    }
+    if needs.borders > 0 {
+        // A point at distance r has its bisector at least (r − F1) / 2 away.
+        let room = greatest(horizon - (edge + query.border_blend()) * 2.0, zero);
+        covered &= first.simd_lt(room * room);
+    }
+    covered
+}
+
+/// Writes a point's rank at each sample.
+#[inline(always)]
+fn measure<S: Simd, const D: usize, T: Source<S, D>>(
     simd: S,
     metric: Metric,
-    candidates: &[Candidate<S, D>],
-    sample: [F32s<S>; D],
-    owner: bool,
-) -> ([F32s<S>; 4], Candidate<S, D>) {
-    let absent = splat(simd, ABSENT);
-    let mut best = [absent * absent; K];
-    let mut nearest = Candidate::<S, D> { place: [absent; D], tag: splat(simd, 0u32) };
-    for candidate in candidates {
-        let rank =
-            metric.rank(simd, each!(|axis| candidate.place[axis] - sample[axis]) as [F32s<S>; D]);
-        if owner {
-            // Taking one from the rank of the later of two points breaks a tie in its favour.
-            let later: I32s<S> = (nearest.tag - candidate.tag).cast_signed() >> 31;
-            let wins =
-                (rank.to_bits().cast_signed() + later).simd_lt(best[0].to_bits().cast_signed());
-            nearest.tag = wins.select(candidate.tag, nearest.tag);
-            nearest.place = each!(|axis| wins.select(candidate.place[axis], nearest.place[axis]));
-        }
-        keep_least(&mut best, rank);
+    source: &T,
+    point: T::Point,
+    ranks: &mut Plane<f32>,
+    all: impl Iterator<Item = usize>,
+) {
+    for at in all {
+        store(metric.rank(simd, source.offset(point, at)), ranks, at);
     }
-    (each!(|rank| best[rank.min(K - 1)]), nearest)
 }
 
-/// Writes the distances to the `K` nearest bisectors of the point at `nearest` from the sample,
-/// and gives the least.
+/// Makes a point the nearest where it is so far, and leaves the loser's rank in `ranks`. As points
+/// come in lattice order, it wins ties.
 #[inline(always)]
-fn borders<S: Simd, const D: usize, const K: usize>(
+fn own<S: Simd, const D: usize, const OFFSET: bool, T: Source<S, D>>(
     simd: S,
-    candidates: &[Candidate<S, D>],
-    sample: [F32s<S>; D],
-    nearest: [F32s<S>; D],
+    source: &T,
+    (point, tag): (T::Point, u32),
+    ranks: &mut Plane<f32>,
     found: &mut Found,
+    all: impl Iterator<Item = usize>,
+) {
+    for at in all {
+        // With every load before the first store, the compiler makes no masked stores of these
+        // selects. On AMD's processors those take forty cycles.
+        let (rank, best, tags) =
+            (load(simd, ranks, at), load(simd, &found.ranks[0], at), load(simd, &found.tags, at));
+        let (new, old): (_, [F32s<S>; D]) =
+            (source.offset(point, at), each!(|axis| load(simd, &found.offset[axis], at)));
+        let wins = rank.simd_le(best);
+        store(least(rank, best), &mut found.ranks[0], at);
+        store(greatest(rank, best), ranks, at);
+        store(wins.select(splat(simd, tag), tags), &mut found.tags, at);
+        for axis in 0..if OFFSET { D } else { 0 } {
+            store(wins.select(new[axis], old[axis]), &mut found.offset[axis], at);
+        }
+    }
+}
+
+/// Adds a value for each sample to the least so far, which fill up to four planes.
+#[inline(always)]
+fn keep<S: Simd>(
+    simd: S,
+    planes: &mut [Plane<f32>],
+    all: impl Iterator<Item = usize>,
+    value: impl Fn(usize) -> F32s<S>,
+) {
+    match planes.len() {
+        0 => {}
+        1 => keep_in::<S, 1>(simd, planes, all, value),
+        2 => keep_in::<S, 2>(simd, planes, all, value),
+        3 => keep_in::<S, 3>(simd, planes, all, value),
+        _ => keep_in::<S, 4>(simd, planes, all, value),
+    }
+}
+
+#[inline(always)]
+fn keep_in<S: Simd, const K: usize>(
+    simd: S,
+    planes: &mut [Plane<f32>],
+    all: impl Iterator<Item = usize>,
+    value: impl Fn(usize) -> F32s<S>,
+) {
+    let planes = &mut planes[..K];
+    for at in all {
+        let mut best: [F32s<S>; K] = each!(|rank| load(simd, &planes[rank], at));
+        keep_least(&mut best, value(at));
+        for rank in 0..K {
+            store(best[rank], &mut planes[rank], at);
+        }
+    }
+}
+
+#[inline(always)]
+fn border<S: Simd, const D: usize, T: Source<S, D>>(
+    simd: S,
+    source: &T,
+    point: T::Point,
+    nearest: &[Plane<f32>; 4],
     at: usize,
 ) -> F32s<S> {
-    let mut best = [splat(simd, ABSENT * ABSENT); K];
-    for candidate in candidates {
-        let other: [F32s<S>; D] = each!(|axis| candidate.place[axis] - sample[axis]);
-        let (along, apart) = bisector::<S, D>(nearest, other);
-        // The nearest point itself gives 0 / 0, and without its sign NaN orders last.
-        keep_least(&mut best, (along * along / apart).abs());
-    }
-    for rank in 0..K {
-        best[rank] = best[rank].sqrt() * 0.5;
-        store(best[rank], &mut found.borders[rank], at);
-    }
-    best[0]
+    border_square::<S, D>(each!(|axis| load(simd, &nearest[axis], at)), source.offset(point, at))
+}
+
+/// The square of twice the distance from a sample to the bisector of two offsets from it. If they
+/// coincide it is NaN, which orders last.
+#[inline(always)]
+pub(super) fn border_square<S: Simd, const D: usize>(a: [F32s<S>; D], b: [F32s<S>; D]) -> F32s<S> {
+    let (along, apart) = bisector::<S, D>(a, b);
+    (along * along / apart).abs()
 }
 
 /// For two offsets from a sample, `(along, apart)` such that their bisector is

@@ -8,9 +8,9 @@ use crate::positions::{BATCH, Plane};
 /// Raw results for each sample of a batch. Only those that the [`Needs`] name are written.
 #[derive(Default)]
 pub(crate) struct Found {
-    /// To the nearest points, in order.
-    pub distances: [Plane<f32>; 4],
-    /// To the nearest bisectors of the nearest point, in order.
+    /// The least ranks, in order.
+    pub ranks: [Plane<f32>; 4],
+    /// The distance to the edge; then the next bisectors in order, each as the square of twice its distance.
     pub borders: [Plane<f32>; 4],
     /// The nearest point minus the sample.
     pub offset: [Plane<f32>; 4],
@@ -34,7 +34,7 @@ impl Found {
         }
         for n in 0..4 {
             if needs.has_distance(n) {
-                scatter(&mut self.distances[n], &packed.distances[n], indices);
+                scatter(&mut self.ranks[n], &packed.ranks[n], indices);
             }
             if n < needs.borders {
                 scatter(&mut self.borders[n], &packed.borders[n], indices);
@@ -49,60 +49,40 @@ impl Found {
     }
 }
 
-/// The indices of a batch's unproven samples.
+/// A bit for each of a batch's unproven samples.
 #[derive(Default)]
-pub(super) struct Stragglers {
-    indices: Plane<u32>,
-    len: usize,
-}
-
-/// 0, 1, 2, … across the lanes.
-#[inline(always)]
-pub(crate) fn lane_numbers<S: Simd>(simd: S) -> U32s<S> {
-    load(simd, &[0u32, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
-}
+pub(super) struct Stragglers([u64; BATCH / 64]);
 
 impl Stragglers {
-    pub fn indices(&self) -> &[u32] {
-        &self.indices[..self.len]
-    }
-
-    pub fn clear(&mut self) {
-        self.len = 0;
-    }
-
-    /// Becomes all of `len` samples.
-    pub fn all(&mut self, len: usize) {
-        self.indices.iter_mut().zip(0..len as u32).for_each(|(slot, index)| *slot = index);
-        self.len = len;
-    }
-
-    /// Adds the `unproven` lanes of the vector at `at`, without a branch.
+    /// Adds the `unproven` lanes of the vector at `at`.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, unproven: Mask<S>, at: usize) {
-        store((lane_numbers(simd) + at as u32).compress(unproven), &mut self.indices, self.len);
-        self.len += unproven.to_bitmask().count_ones() as usize;
+    pub fn mark<S: Simd>(&mut self, unproven: impl SimdMask<S>, at: usize) {
+        self.0[at % BATCH / 64] |= unproven.to_bitmask() << (at % 64);
     }
 
-    /// Forgets the lanes that only pad a batch of `len` samples.
-    pub fn drop_padding(&mut self, len: usize) {
-        if len == BATCH {
-            return;
+    /// Lists the indices below `len` in order, says how many there are, and clears every bit.
+    #[inline(always)]
+    pub fn drain(&mut self, len: usize, indices: &mut Plane<u32>) -> usize {
+        let mut count = 0;
+        for (start, word) in (0..len).step_by(64).zip(&mut self.0) {
+            let bits = std::mem::take(word) & (u64::MAX >> (start + 64).saturating_sub(len));
+            if bits == 0 {
+                continue;
+            }
+            // A loop that ended with the bits would be mispredicted once for each word.
+            let mut rest = bits;
+            for batch in indices[count..]
+                .chunks_exact_mut(16)
+                .take((bits.count_ones() as usize).div_ceil(16))
+            {
+                for index in batch {
+                    *index = start as u32 + rest.trailing_zeros();
+                    rest &= rest.wrapping_sub(1);
+                }
+            }
+            count += bits.count_ones() as usize;
         }
-        let mut kept = 0;
-        for position in 0..self.len {
-            let index = self.indices[position];
-            self.indices[kept] = index;
-            kept += usize::from((index as usize) < len);
-        }
-        self.len = kept;
-    }
 
-    /// Keeps those at `positions` in the list, which must ascend.
-    pub fn keep(&mut self, positions: &[u32]) {
-        for (kept, &position) in positions.iter().enumerate() {
-            self.indices[kept] = self.indices[position as usize];
-        }
-        self.len = positions.len();
+        count
     }
 }

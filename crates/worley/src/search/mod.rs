@@ -20,21 +20,24 @@ mod cluster;
 mod cull;
 mod evaluate;
 mod found;
+mod narrow;
 mod query;
 pub(crate) mod single;
+pub(crate) mod span;
 mod sweep;
 mod tag;
 mod tiles;
-pub(crate) mod window;
+mod window;
 
-pub(crate) use block::{Block, Plain};
-pub(crate) use found::{Found, lane_numbers};
+pub(crate) use block::{Block, Plain, Share};
+pub(crate) use found::Found;
 pub(crate) use query::{Needs, Query};
 pub(crate) use tag::untag;
 
 use worley_simd::{Level, greatest, least, prelude::*};
 
 use crate::positions::{Plane, Positions};
+use evaluate::Answers;
 use found::Stragglers;
 
 /// A coordinate for a point that isn't there: too far to matter, but with a finite fourth power.
@@ -43,10 +46,10 @@ const ABSENT: f32 = 1000.0;
 /// Every proof leaves this much room, in cells, for rounding.
 const SLACK: f32 = 1e-3;
 
-/// Runs `$body` at a SIMD level, with `$d` as a constant number of dimensions.
+/// Calls `#[simd]` functions at a SIMD level, with `$d` as a constant number of dimensions.
 macro_rules! specialise {
     ($level:expr, $dimensions:expr, |$simd:ident, $d:ident| $body:expr) => {
-        worley_simd::dispatch!($level, $simd => match $dimensions {
+        worley_simd::with_token!($level, $simd => match $dimensions {
             2 => { const $d: usize = 2; $body }
             3 => { const $d: usize = 3; $body }
             _ => { const $d: usize = 4; $body }
@@ -71,12 +74,24 @@ pub(crate) struct Batch<'a> {
     pub seeds: Option<&'a [u32]>,
 }
 
+/// A query for a range of a batch's samples.
+struct Job<'a, 'b> {
+    query: &'a Query,
+    batch: Batch<'a>,
+    range: std::ops::Range<usize>,
+    answers: &'a mut Answers<'b>,
+}
+
 /// The memory that searches work in.
 #[derive(Default)]
 pub(crate) struct Searcher {
     found: Box<Found>,
-    stragglers: Box<Stragglers>,
+    stragglers: Stragglers,
+
     candidates: cull::Candidates,
+    ranks: Box<Plane<f32>>,
+    clusters: Box<cluster::Clusters>,
+    windows: Box<window::Windows>,
     tables: Box<tiles::Tables>,
     retry: Box<Retry>,
 }
@@ -84,56 +99,69 @@ pub(crate) struct Searcher {
 /// Stragglers, packed together.
 #[derive(Default)]
 struct Retry {
+    /// Where in their batch they came from.
+    indices: Plane<u32>,
+    /// Which of them are still unproven.
+    again: Plane<u32>,
     positions: Positions,
     seeds: Plane<u32>,
     found: Found,
-    stragglers: Stragglers,
 }
 
 impl Searcher {
     /// Answers a query at every sample of a batch.
     pub fn search(&mut self, level: Level, query: &Query, batch: Batch) -> &Found {
-        let Self { found, stragglers, candidates, .. } = self;
-        stragglers.clear();
-        let width = query.first_width;
+        let Self { found, stragglers, ranks, candidates, clusters, windows, retry, .. } = self;
+        let (width, len) = (query.first_width, batch.positions.len());
+        let answers = &mut Answers { found, stragglers, ranks };
         let clustered = specialise!(level, batch.positions.dimensions, |simd, D| {
-            cluster::search::<_, D>(simd, query, batch, candidates, found, stragglers)
+            cluster::search::<_, D>(simd, query, batch, (candidates, clusters), answers)
         });
-        for run in cluster::left_over(clustered, batch.positions.len()) {
-            window::search(level, query, batch, run, width, found, stragglers);
+        for range in cluster::left_over(clustered, len) {
+            window::search(level, Job { query, batch, range, answers }, width, windows);
         }
-        self.stragglers.drop_padding(batch.positions.len());
-        self.settle(level, query, batch, width + 1);
+        let pending = dispatch!(level, _simd => stragglers.drain(len, &mut retry.indices));
+        self.settle(level, query, batch, pending, width + 1);
         &self.found
     }
 
-    /// Searches ever wider windows, from `width` cells across, until no straggler is left.
-    fn settle(&mut self, level: Level, query: &Query, batch: Batch, mut width: usize) {
-        let (retry, pending) = (&mut *self.retry, &mut *self.stragglers);
-        while !pending.indices().is_empty() && width <= window::WIDEST {
-            let indices = pending.indices();
-            retry.positions.pick(batch.positions, indices);
-            if let Some(seeds) = batch.seeds {
-                for (seed, &index) in retry.seeds.iter_mut().zip(indices) {
-                    *seed = seeds[index as usize];
-                }
+    /// Searches ever wider windows, from `width` cells across, until the first `pending` of the
+    /// retry's indices are all proven.
+    fn settle(
+        &mut self,
+        level: Level,
+        query: &Query,
+        batch: Batch,
+        mut pending: usize,
+        mut width: usize,
+    ) {
+        let Self { stragglers, ranks, windows, retry, .. } = self;
+        while pending > 0 && width <= window::WIDEST {
+            let Retry { indices, again, positions, seeds, found } = &mut **retry;
+            match batch.positions.dimensions {
+                2 => positions.pick::<2>(batch.positions, &indices[..pending]),
+                3 => positions.pick::<3>(batch.positions, &indices[..pending]),
+                _ => positions.pick::<4>(batch.positions, &indices[..pending]),
             }
-            let packed =
-                Batch { positions: &retry.positions, seeds: batch.seeds.map(|_| &*retry.seeds) };
-            retry.stragglers.clear();
-            let all = 0..indices.len();
+            if let Some(all) = batch.seeds {
+                seeds
+                    .iter_mut()
+                    .zip(&indices[..pending])
+                    .for_each(|(seed, &index)| *seed = all[index as usize]);
+            }
+            let packed = Batch { positions, seeds: batch.seeds.and(Some(seeds)) };
+            let answers = &mut Answers { found, stragglers, ranks };
             window::search(
                 level,
-                query,
-                packed,
-                all,
+                Job { query, batch: packed, range: 0..pending, answers },
                 width,
-                &mut retry.found,
-                &mut retry.stragglers,
+                windows,
             );
-            self.found.put_back(&retry.found, indices, query.needs, batch.positions.dimensions);
-            retry.stragglers.drop_padding(indices.len());
-            pending.keep(retry.stragglers.indices());
+            self.found.put_back(found, &indices[..pending], query.needs, positions.dimensions);
+            pending = dispatch!(level, _simd => stragglers.drain(pending, again));
+            for position in 0..pending {
+                indices[position] = indices[again[position] as usize];
+            }
             width += 1 + width / 6;
         }
     }
@@ -149,15 +177,22 @@ impl Searcher {
         let Self { candidates, tables, .. } = self;
         let lines = block.lines;
         specialise!(level, lines.dimensions, |simd, D| {
-            match (sweep::suits(query, lines), block.value) {
+            match (sweep::suits(query, lines), block.share.value) {
                 (true, Plain::F1) => sweep::fill::<_, D, 1>(simd, query, block),
                 (true, _) => sweep::fill::<_, D, 2>(simd, query, block),
-                (false, _) => tiles::fill::<_, D>(simd, query, block, candidates, tables),
+                (false, Plain::F1) => {
+                    tiles::fill::<_, D, 1, 4>(simd, query, block, candidates, tables)
+                }
+                (false, _) => tiles::fill::<_, D, 2, 2>(simd, query, block, candidates, tables),
             }
         });
         while block.take_stragglers(spare) {
-            self.stragglers.all(spare.len());
-            self.settle(level, query, Batch { positions: spare, seeds: None }, 4);
+            self.retry
+                .indices
+                .iter_mut()
+                .zip(0..spare.len() as u32)
+                .for_each(|(slot, index)| *slot = index);
+            self.settle(level, query, Batch { positions: spare, seeds: None }, spare.len(), 4);
             block.resolve(&self.found, spare.len());
         }
     }

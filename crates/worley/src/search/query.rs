@@ -21,7 +21,14 @@ pub(crate) struct Needs {
 }
 
 impl Needs {
-    pub fn add(&mut self, output: &Output) {
+    #[inline]
+    pub fn of<'a, 'b: 'a>(outputs: impl IntoIterator<Item = &'a Output<'b>>) -> Self {
+        let mut needs = Self::default();
+        outputs.into_iter().for_each(|output| needs.add(output));
+        needs
+    }
+
+    fn add(&mut self, output: &Output) {
         match output {
             Output::Value(value, _) => match value {
                 Value::F1 => self.distances |= 0b1,
@@ -44,6 +51,12 @@ impl Needs {
     #[inline(always)]
     pub fn ranks(&self) -> usize {
         (self.distances | 1).ilog2() as usize + 1
+    }
+
+    /// How many ranks a search keeps: one, two or four.
+    #[inline(always)]
+    pub fn tracked(&self) -> usize {
+        if self.smooth { 4 } else { self.ranks().next_power_of_two() }
     }
 
     #[inline(always)]
@@ -69,15 +82,35 @@ pub(crate) struct Query {
     pub reach: f32,
     /// How many cells across the first window is: enough for most samples.
     pub first_width: usize,
+    /// About how many operations each axis of a shared candidate costs.
+    pub cost_of_a_point: usize,
 }
 
 impl Query {
-    pub fn new(settings: &Settings, lattice: Lattice, needs: Needs, dimensions: usize) -> Self {
+    /// A query without the estimates that steer the searches of many samples.
+    #[inline(always)]
+    pub fn untuned(settings: &Settings, lattice: Lattice, needs: Needs) -> Self {
         let Settings { metric, smoothness, .. } = *settings;
-        let plain =
-            metric == Metric::Euclidean && needs.ranks() <= 2 && !needs.smooth && !needs.owner();
-        let mut query =
-            Self { lattice, metric, needs, smoothness, plain, reach: 0.0, first_width: 0 };
+        let plain = metric == Metric::Euclidean && needs.tracked() <= 2 && !needs.owner();
+        Self {
+            lattice,
+            metric,
+            needs,
+            smoothness,
+            plain,
+            reach: 0.0,
+            first_width: 0,
+            cost_of_a_point: 0,
+        }
+    }
+
+    pub fn new(settings: &Settings, lattice: Lattice, needs: Needs, dimensions: usize) -> Self {
+        let mut query = Self::untuned(settings, lattice, needs);
+        query.cost_of_a_point = match query.metric {
+            Metric::Minkowski(_) => 40,
+            _ if query.plain => 3,
+            _ => 4 + 2 * needs.tracked() + if needs.owner() { 4 } else { 0 },
+        };
 
         // Points that are independent of each other leave larger holes than one to a cell.
         let independent = lattice.layout == Layout::Poisson || query.density() > 1.0;

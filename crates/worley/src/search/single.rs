@@ -1,78 +1,346 @@
-//! One sample: the cells around it go in the lanes, four by four in x and y.
+//! One sample: the cells around it go in the lanes.
+//!
+//! The window is four cells across in x and y, and three along the other axes. Each cell must have
+//! one point.
 
-use worley_simd::{Level, prelude::*};
+use fearless_simd_macros::simd;
+use worley_simd::{greatest, least, prelude::*};
 
-use super::found::lane_numbers;
-use super::window::Span;
-use super::{ABSENT, SLACK, keep_least};
-use crate::lattice::{BIAS, Lattice};
+use super::evaluate::{border_square, covers};
+use super::span::Span;
+use super::{ABSENT, Plain, Query, SLACK, keep_least};
+use crate::finish::blend;
+use crate::hash;
+use crate::lattice::{BIAS, Lattice, Line};
 use crate::metric::dot;
-use crate::positions::split;
+use crate::positions::{UNIT, split_in_lanes};
 
-/// The `K` least squared Euclidean distances on a simple lattice, unless they are unproven.
-#[inline(always)]
-pub(crate) fn nearest<const D: usize, const K: usize>(
-    level: Level,
-    lattice: &Lattice,
-    position: [f64; D],
-) -> Option<[f32; K]> {
-    dispatch!(level, simd => search::<_, D, K>(simd, lattice, position))
-}
+/// The cells of one layer, from the sample's nearest corner, in lattice order.
+const SQUARE: [[i32; 16]; 2] = [
+    [-2, -1, 0, 1, -2, -1, 0, 1, -2, -1, 0, 1, -2, -1, 0, 1],
+    [-2, -2, -2, -2, -1, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 1],
+];
 
-#[inline(always)]
-fn search<S: Simd, const D: usize, const K: usize>(
+/// The cells around the sample's own but the farthest corner, from the sample's nearest corner: for
+/// x and y, where they are if the sample is above that corner, and how they move if it is below.
+const RING: [[[i32; 8]; 2]; 2] = [
+    [[-1, 0, -1, 0, 1, 1, -1, 0], [0, 0, 0, 0, -3, -3, 0, 0]],
+    [[-1, -1, 0, 0, -1, 0, 1, 1], [0, 0, 0, 0, 0, 0, -3, -3]],
+];
+
+/// F1 on a simple lattice with full jitter and no period, from eight cells in each layer. That is
+/// enough at 99 positions in 100; at the rest this gives NaN.
+#[simd]
+pub(crate) fn quick_f1<S: Simd, const D: usize>(
     simd: S,
     lattice: &Lattice,
-    position: [f64; D],
-) -> Option<[f32; K]> {
-    let hasher = &lattice.hasher;
-    let salts = hasher.salts::<S, D>(simd, None, 0);
-    let spans: [Span<S>; D] = each!(|axis| {
-        let (corner, fraction) = split(position[axis]);
-        Span::new(splat(simd, corner), splat(simd, fraction), if axis < 2 { 4 } else { 3 })
-    });
-    let outer: [[U32s<S>; 3]; D] =
-        each!(|axis| hasher.run(simd, axis, spans[axis].first, salts[axis]));
-
-    let mut best = [splat(simd, ABSENT); K];
-    for at in (0..16).step_by(lanes::<S>()) {
-        let steps = [lane_numbers(simd) & 3, (lane_numbers(simd) + at) >> 2];
-        let lines: [U32s<S>; 2] = each!(|axis| hasher
-            .line(simd, axis, spans[axis].first + steps[axis], salts[axis])
-            .hash);
-        let shifts: [F32s<S>; 2] = each!(|axis| (steps[axis].cast_signed().to_float::<F32s<S>>()
-            - BIAS)
-            - spans[axis].sample);
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
+) -> f32 {
+    if lanes::<S>() > 8 {
+        return plain::<S, D>(simd, lattice, Plain::F1, x, y, z, w);
+    }
+    let (position, salts) = ([x, y, z, w], &lattice.hasher.salts);
+    let splits: [(U32s<S>, I32s<S>); D] = each!(|axis| split_in_lanes(simd, position[axis]));
+    let mut best = [splat(simd, f32::MAX)];
+    for at in (0..8).step_by(lanes::<S>()) {
+        // Distances are in units here, which saves scaling the fractions.
+        let ring: [_; 2] = each!(|axis| step::<S>(
+            axis,
+            salts[axis],
+            splits[axis],
+            load(simd, &RING[axis][0], at)
+                + (load(simd, &RING[axis][1], at) & (splits[axis].1 >> 31))
+        ));
         for layer in 0..3usize.pow(D as u32 - 2) {
-            let steps = [0, 0, layer % 3, layer / 3];
-            let mut key = lines[0] * lines[1];
-            for axis in 2..D {
-                key *= outer[axis][steps[axis]];
+            let cell: [_; D] = each!(|axis| match axis {
+                0 | 1 => ring[axis],
+                _ => step::<S>(
+                    axis,
+                    salts[axis],
+                    splits[axis],
+                    (splits[axis].1 >> 31) + ([0, 0, layer % 3, layer / 3][axis] as i32 - 1)
+                ),
+            });
+            let mut key = cell[0].0;
+            for (hash, _) in &cell[1..] {
+                key *= *hash;
             }
-            let place: [F32s<S>; D] = if lattice.jitter < 1.0 {
-                each!(|axis| lattice.still::<S, true>(key, axis))
-            } else {
-                each!(|axis| lattice.still::<S, false>(key, axis))
-            };
-            let offset: [F32s<S>; D] = each!(|axis| place[axis]
-                + if axis < 2 { shifts[axis] } else { spans[axis].shift(simd, steps[axis]) });
+            let offset: [F32s<S>; D] =
+                each!(|axis| ((hash::field::<S>(key, axis) >> 12).cast_signed() + cell[axis].1)
+                    .to_float());
             keep_least(&mut best, dot(offset, offset));
         }
     }
+    let [best] = take_least::<S, 1>(best);
+    let gaps: [i64; 2] =
+        each!(|axis| i64::from(((1.0 - SLACK) / UNIT) as i32 - splits[axis].1[0].abs()));
+    let horizon =
+        (gaps[0] * gaps[0] + gaps[1] * gaps[1]).min(((1.0 - SLACK) / (UNIT * UNIT)) as i64);
+    if best >= horizon as f32 {
+        return unproven();
+    }
+    best.sqrt() * UNIT
+}
 
-    let best: [U32s<S>; K] = each!(|rank| best[rank].to_bits());
-    let mut least = [best[0].reduce_min(); K];
-    if K == 2 {
-        let winners = best[0].simd_eq(least[0]);
-        if winners.to_bitmask().is_power_of_two() {
-            least[K - 1] = winners.select(best[K - 1], best[0]).reduce_min();
+/// The hash of the cells at `steps` from a sample's corner, and their walls' offsets in units.
+#[inline(always)]
+fn step<S: Simd>(
+    axis: usize,
+    salt: u32,
+    (corner, fraction): (U32s<S>, I32s<S>),
+    steps: I32s<S>,
+) -> (U32s<S>, I32s<S>) {
+    (
+        hash::axis::<S>(axis, corner + steps.cast_unsigned(), 0, splat(corner.token(), salt)),
+        (steps << 20) - fraction,
+    )
+}
+
+/// As a call, this keeps the proof a branch, which the result does not have to wait for.
+#[cold]
+#[inline(never)]
+fn unproven() -> f32 {
+    std::hint::black_box(f32::NAN)
+}
+
+/// A sample's window.
+struct Window<S: Simd, const D: usize> {
+    spans: [Span<S>; D],
+    salts: [U32s<S>; D],
+    /// The lines of the three layers along z and w.
+    outer: [[Line<S>; 3]; D],
+}
+
+impl<S: Simd, const D: usize> Window<S, D> {
+    const LAYERS: usize = 3usize.pow(D as u32 - 2);
+
+    #[inline(always)]
+    fn new(simd: S, lattice: &Lattice, position: [f64; 4]) -> Self {
+        let salts = lattice.hasher.salts::<S, D>(simd, None, 0);
+        let spans: [Span<S>; D] =
+            each!(|axis| Span::around(simd, position[axis], if axis < 2 { 4 } else { 3 }));
+        let outer = each!(|axis| match axis {
+            0 | 1 => [Line { wrapped: salts[0], hash: salts[0] }; 3],
+            _ => each!(|step| lattice.hasher.line(
+                simd,
+                axis,
+                spans[axis].first + step as u32,
+                salts[axis]
+            )),
+        });
+        Self { spans, salts, outer }
+    }
+
+    /// Calls `visit` with the number of each vector's first cell, its cells, and their shifts.
+    #[inline(always)]
+    fn visit(
+        &self,
+        simd: S,
+        lattice: &Lattice,
+        mut visit: impl FnMut(usize, [Line<S>; D], [F32s<S>; D]),
+    ) {
+        for at in (0..16).step_by(lanes::<S>()) {
+            let square: [(Line<S>, F32s<S>); 2] = each!(|axis| {
+                let (span, steps) = (&self.spans[axis], load(simd, &SQUARE[axis], at));
+                let line = lattice.hasher.line(
+                    simd,
+                    axis,
+                    span.first + (steps + 2).cast_unsigned(),
+                    self.salts[axis],
+                );
+                (line, steps.to_float::<F32s<S>>() - BIAS - span.sample)
+            });
+            for layer in 0..Self::LAYERS {
+                let steps = [0, 0, layer % 3, layer / 3];
+                let cell = each!(|axis| if axis < 2 {
+                    square[axis].0
+                } else {
+                    self.outer[axis][steps[axis]]
+                });
+                let shifts = each!(|axis| if axis < 2 {
+                    square[axis].1
+                } else {
+                    self.spans[axis].shift(steps[axis])
+                });
+                visit(16 * layer + at, cell, shifts);
+            }
         }
     }
-    let least = least.map(f32::from_bits);
-    let mut horizon = 1.5 - SLACK;
-    for span in &spans[2..] {
-        let across = span.horizon(simd, 3, 0.0)[0];
-        horizon = if across < horizon { across } else { horizon };
+
+    #[inline(always)]
+    fn horizon(&self, simd: S, lattice: &Lattice) -> F32s<S> {
+        let mut horizon = [splat(simd, 1.5 + lattice.inset(0) - SLACK)];
+        for span in &self.spans[2..] {
+            keep_least(&mut horizon, span.horizon(0.0));
+        }
+        horizon[0]
     }
-    (least[K - 1] < horizon * horizon).then_some(least)
+}
+
+/// A plain value on a simple lattice, or NaN if it is unproven.
+#[simd]
+pub(crate) fn plain<S: Simd, const D: usize>(
+    simd: S,
+    lattice: &Lattice,
+    value: Plain,
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
+) -> f32 {
+    let window = Window::<S, D>::new(simd, lattice, [x, y, z, w]);
+    let mut best = [splat(simd, ABSENT); 2];
+    window.visit(
+        simd,
+        lattice,
+        #[inline(always)]
+        |_, cell, shifts| {
+            let place = lattice.still_place::<S, D>(Lattice::key(&cell));
+            let offset: [F32s<S>; D] = each!(|axis| place[axis] + shifts[axis]);
+            keep_least(&mut best, dot(offset, offset));
+        },
+    );
+    let [first, second] = take_least::<S, 2>(best);
+    let horizon = window.horizon(simd, lattice)[0];
+    if second < horizon * horizon { value.combine(first.sqrt(), second.sqrt()) } else { unproven() }
+}
+
+/// The `K` least of all lanes, given each lane's `K` least in order.
+#[inline(always)]
+fn take_least<S: Simd, const K: usize>(mut best: [F32s<S>; K]) -> [f32; K] {
+    merge::<S, K, 8>(&mut best);
+    merge::<S, K, 4>(&mut best);
+    merge::<S, K, 2>(&mut best);
+    merge::<S, K, 1>(&mut best);
+    each!(|rank| best[rank][0])
+}
+
+/// Adds to each lane's least those of the lane `APART` further on.
+#[inline(always)]
+fn merge<S: Simd, const K: usize, const APART: usize>(best: &mut [F32s<S>; K]) {
+    if APART >= lanes::<S>() {
+        return;
+    }
+    let others: [F32s<S>; K] = each!(|rank| match APART {
+        1 => best[rank].slide_within_blocks::<1>(best[rank]),
+        2 => best[rank].slide_within_blocks::<2>(best[rank]),
+        _ => best[rank].rotate_elements_left::<APART>(),
+    });
+    // Rank `n` of the union has `m` of one side's before it, and `n - m` of the other's.
+    let own = *best;
+    *best = each!(|n| {
+        let mut merged = least(own[n], others[n]);
+        for m in 0..n {
+            merged = least(merged, greatest(own[m], others[n - 1 - m]));
+        }
+        merged
+    });
+}
+
+/// What [`survey`] finds: only those parts that the query needs.
+#[derive(Default)]
+pub(crate) struct Survey {
+    pub distances: [f32; 4],
+    pub edge: f32,
+    pub round: f32,
+    pub smooth: f32,
+    /// For each of the nearest points.
+    pub offsets: [[f32; 4]; 4],
+    pub cells: [[i32; 4]; 4],
+    pub ids: [u32; 4],
+}
+
+/// Answers any query, names the `named` nearest points, and says whether the answer is proven.
+#[simd]
+pub(crate) fn survey<S: Simd, const D: usize, const CELLS: usize>(
+    simd: S,
+    query: &Query,
+    position: [f64; 4],
+    named: usize,
+    found: &mut Survey,
+) -> bool {
+    let (lattice, needs, metric) = (&query.lattice, query.needs, query.metric);
+    let window = Window::<S, D>::new(simd, lattice, position);
+    let (mut offsets, mut ranks, mut seeds) = ([[0.0; CELLS]; D], [0.0; CELLS], [[0; CELLS]; 2]);
+    let mut best = [splat(simd, ABSENT); 4];
+    window.visit(
+        simd,
+        lattice,
+        #[inline(always)]
+        |at, cell, shifts| {
+            let key = Lattice::key(&cell);
+            let place = lattice.place(simd, &cell, key);
+            let offset: [F32s<S>; D] = each!(|axis| place[axis] + (shifts[axis] + BIAS));
+            let rank = metric.rank(simd, offset);
+            keep_least(&mut best, rank);
+            for axis in 0..D {
+                store(offset[axis], &mut offsets[axis], at);
+            }
+            store(rank, &mut ranks, at);
+            store(key, &mut seeds[0], at);
+            store(cell[0].hash, &mut seeds[1], at);
+        },
+    );
+    let least = match needs.tracked() {
+        1 => [take_least::<S, 1>([best[0]])[0]; 4],
+        2 => {
+            let two = take_least::<S, 2>([best[0], best[1]]);
+            [two[0], two[1], two[1], two[1]]
+        }
+        _ => take_least::<S, 4>(best),
+    };
+    let distances = metric.distance_of(fearless_simd::f32x4::load_array(simd, least));
+    found.distances = distances.to_array();
+    if needs.smooth {
+        found.smooth = blend(simd, each!(|rank| splat(simd, distances[rank])), query.smoothness)[0];
+    }
+    for rank in 0..named.min(4) {
+        // The last in lattice order wins a tie.
+        let mut cell = splat(simd, 0u32);
+        for at in (0..CELLS).step_by(lanes::<S>()) {
+            cell = load(simd, &ranks, at)
+                .simd_eq(least[rank])
+                .select(lane_numbers(simd) + at as u32, cell);
+        }
+        let cell = cell.reduce_max() as usize % CELLS;
+        ranks[cell] = ABSENT;
+        let steps = [cell % 4, cell / 4 % 4, cell / 16 % 3, cell / 48];
+        for axis in 0..D {
+            found.offsets[rank][axis] = offsets[axis][cell];
+            found.cells[rank][axis] =
+                window.spans[axis].first[0].wrapping_add(steps[axis] as u32) as i32;
+        }
+        found.ids[rank] = hash::id(seeds[0][cell], seeds[1][cell], 0);
+    }
+    if needs.borders > 0 {
+        let mut best = [splat(simd, ABSENT); 4];
+        for at in (0..CELLS).step_by(lanes::<S>()) {
+            let other = each!(|axis| load(simd, &offsets[axis], at));
+            keep_least(
+                &mut best,
+                border_square::<S, D>(each!(|axis| splat(simd, found.offsets[0][axis])), other),
+            );
+        }
+        found.edge = take_least::<S, 1>([best[0]])[0].sqrt() * 0.5;
+        if needs.borders > 1 {
+            let squares = take_least::<S, 4>(best);
+            found.round = blend(
+                simd,
+                each!(|rank| splat(simd, squares[rank].sqrt() * 0.5)),
+                query.smoothness,
+            )[0];
+        }
+    }
+    let horizon = window.horizon(simd, lattice);
+    least[needs.ranks() - 1] < metric.rank_of(horizon[0])
+        && covers::<S>(
+            query,
+            [splat(simd, least[0]), splat(simd, least[3])],
+            splat(simd, found.edge),
+            horizon,
+        )
+        .all_true()
 }

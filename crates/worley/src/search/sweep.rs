@@ -6,7 +6,7 @@
 use fearless_simd_macros::simd;
 use worley_simd::{least, prelude::*};
 
-use super::window::Span;
+use super::span::Span;
 use super::{ABSENT, Block, Query, keep_least};
 use crate::index::{advance, offset};
 use crate::metric::sum_without_y;
@@ -20,7 +20,7 @@ const MOST_CELLS: usize = 27;
 
 /// Whether sweeping beats culling for this block.
 pub(super) fn suits(query: &Query, lines: &Positions) -> bool {
-    let finest = [10.0, 3.0, 2.5][lines.dimensions - 2];
+    let finest = [10.0, 5.0, 4.0][lines.dimensions - 2];
     let coarse =
         lines.axes[..2].iter().any(|axis| axis.extent(0..axis.len) * finest > axis.len as f32);
     coarse && query.lattice.is_simple()
@@ -41,12 +41,13 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
     query: &Query,
     block: &mut Block,
 ) {
-    let (lattice, lines, value) = (query.lattice, block.lines, block.value);
+    let (lattice, lines, share, stride) =
+        (query.lattice, block.lines, block.share, block.strides[1]);
     let (size, cells, inset) = (lines.size(), 3usize.pow(D as u32 - 1), lattice.inset(1));
     let salts = lattice.hasher.salts::<S, D>(simd, None, 0);
-    let zero = splat(simd, 0.0f32);
+
     // For each point of the window: its squared offset without y, and its biased y.
-    let mut window = [[[zero; 2]; MOST_CELLS]; 3];
+    let mut window = [[[splat(simd, 0.0f32); 2]; MOST_CELLS]; 3];
     let mut keys = [splat(simd, 0u32); MOST_CELLS];
     let mut rows = Rows {
         first: [0; BAND],
@@ -60,12 +61,12 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
         for at in (0..height).step_by(lanes::<S>()) {
             let span = Span::load(simd, &lines.axes[1], top + at, 3);
             let hashes = lattice.hasher.run::<S, 3>(simd, 1, span.first, salts[1]);
-            let horizon = span.horizon(simd, 3, inset);
+            let horizon = span.horizon(inset);
             store(span.first, &mut rows.first, at);
             store(horizon * horizon, &mut rows.horizon, at);
             for step in 0..3 {
                 store(hashes[step], &mut rows.hashes[step], at);
-                store(span.shift(simd, step), &mut rows.shifts[step], at);
+                store(span.shift(step), &mut rows.shifts[step], at);
             }
         }
 
@@ -79,11 +80,10 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
                 });
                 let hashes: [[U32s<S>; 3]; D] =
                     each!(|axis| lattice.hasher.run(simd, axis, spans[axis].first, salts[axis]));
-                let shifts: [[F32s<S>; 3]; D] =
-                    each!(|axis| each!(|step| spans[axis].shift(simd, step)));
-                let mut horizon = spans[0].horizon(simd, 3, inset);
+                let shifts: [[F32s<S>; 3]; D] = each!(|axis| each!(|step| spans[axis].shift(step)));
+                let mut horizon = spans[0].horizon(inset);
                 for axis in 2..D {
-                    horizon = least(horizon, spans[axis].horizon(simd, 3, inset));
+                    horizon = least(horizon, spans[axis].horizon(inset));
                 }
                 let horizon = horizon * horizon;
                 for cell in 0..cells {
@@ -93,47 +93,43 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
                     }
                 }
 
-                // Where each of the window's three rows is kept, and the cell of its first.
-                let (mut order, mut first) = ([0, 1, 2], rows.first[0].wrapping_sub(3));
-                let mut at = offset(index, block.strides);
+                let [mut upper, mut middle, mut lower] = window.each_mut();
+                let (mut first, mut at) =
+                    (rows.first[0].wrapping_sub(3), offset(index, block.strides));
+                let whole = x + lanes::<S>() <= size[0];
                 for row in 0..height {
                     let moved = rows.first[row].wrapping_sub(first).min(3) as usize;
                     first = rows.first[row];
                     for step in 3 - moved..3 {
-                        order = [order[1], order[2], order[0]];
-                        let (points, hash) = (&mut window[order[2] % 3], rows.hashes[step][row]);
+                        (upper, middle, lower) = (middle, lower, upper);
                         for cell in 0..cells {
-                            let key = keys[cell] * hash;
-                            let place: [F32s<S>; D] = if lattice.jitter < 1.0 {
-                                each!(|axis| lattice.still::<S, true>(key, axis))
-                            } else {
-                                each!(|axis| lattice.still::<S, false>(key, axis))
-                            };
+                            let key = keys[cell] * rows.hashes[step][row];
+                            let place = lattice.still_place::<S, D>(key);
                             let squares: [F32s<S>; D] = each!(|axis| {
                                 let offset = place[axis] + shifts[axis][steps(cell)[axis]];
                                 offset * offset
                             });
-                            points[cell] = [sum_without_y(squares), place[1]];
+                            lower[cell] = [sum_without_y(squares), place[1]];
                         }
                     }
 
                     let mut best = [splat(simd, ABSENT); K];
-                    for step in 0..3 {
-                        let shift = rows.shifts[step][row];
-                        for [rest, y] in &window[order[step] % 3][..cells] {
-                            let dy = *y + shift;
+                    for (points, shifts) in
+                        [&*upper, &*middle, &*lower].into_iter().zip(&rows.shifts)
+                    {
+                        for [rest, y] in &points[..cells] {
+                            let dy = *y + shifts[row];
                             keep_least(&mut best, *rest + dy * dy);
                         }
                     }
                     let unproven =
                         best[K - 1].simd_ge(least(horizon, splat(simd, rows.horizon[row])));
-                    let mut values = Block::finish(value, best);
-                    if unproven.any_true() {
-                        block.postpone([x, top + row, index[2], index[3]], unproven.to_bitmask());
-                        values = unproven.select(zero, values);
+                    if whole && unproven.all_false() {
+                        share.write(best, &mut block.out[at..]);
+                    } else {
+                        block.write_with_care([x, top + row, index[2], index[3]], best, unproven);
                     }
-                    block.write(simd, values, at, size[0] - x);
-                    at += block.strides[1];
+                    at += stride;
                 }
             }
             if !advance(&mut index[2..], &size[2..]) {

@@ -14,6 +14,12 @@ pub(super) fn tag_part<S: Simd>(cell: U32s<S>, axis: usize) -> U32s<S> {
     cell << (SLOT_BITS + AXIS_BITS * axis as u32)
 }
 
+/// What a step from one cell to another adds to a tag.
+#[inline(always)]
+pub(super) fn tag_of<const D: usize>(steps: [usize; D]) -> u32 {
+    (0..D).map(|axis| (steps[axis] as u32) << (SLOT_BITS + AXIS_BITS * axis as u32)).sum()
+}
+
 /// The cell and slot of a tagged point near `corner`.
 #[inline(always)]
 pub(crate) fn untag<S: Simd, const D: usize>(

@@ -1,209 +1,216 @@
 //! Scattered samples: each lane hashes the square of cells around its own sample.
 
-use std::ops::Range;
-
 use fearless_simd_macros::simd;
 use worley_simd::{Level, least, prelude::*};
 
-use super::evaluate::{Candidate, Choice, evaluate};
-use super::found::Stragglers;
-use super::tag::tag_part;
-use super::{ABSENT, Batch, Found, Query, SLACK, keep_least, specialise};
-use crate::lattice::{BIAS, Line};
-use crate::metric::dot;
-use crate::positions::Axis;
+use super::evaluate::{Source, evaluate};
+use super::span::Span;
+use super::tag::{tag_of, tag_part};
+use super::{ABSENT, Job, narrow, specialise};
+use crate::index::advance;
+use crate::lattice::{BIAS, Lattice, Line};
+use crate::positions::{Plane, vectors};
 
 /// The widest window that tags can tell apart. A hole that large has odds below e⁻⁵⁰.
 pub(super) const WIDEST: usize = 62;
 
-/// Along one axis, the run of cells that is centred on each lane's sample.
+/// How many samples have their windows listed at a time.
+const STAGE: usize = 64;
+
+/// A number for each sample of a stage.
 #[derive(Clone, Copy)]
-pub(crate) struct Span<S: Simd> {
-    /// The first cell of the run.
-    pub first: U32s<S>,
-    /// The sample, measured from that cell's lower wall.
-    pub sample: F32s<S>,
+#[repr(align(64))]
+struct Row<T>([T; STAGE]);
+
+/// One cell of each sample's span along one axis.
+#[derive(Clone, Copy)]
+struct Step {
+    wrapped: Row<u32>,
+    hash: Row<u32>,
+    shift: Row<f32>,
 }
 
-impl<S: Simd> Span<S> {
-    #[inline(always)]
-    pub fn new(corner: U32s<S>, fraction: F32s<S>, width: usize) -> Self {
-        let (first, sample) = (corner - (width / 2) as u32, fraction + (width / 2) as f32);
-        if width.is_multiple_of(2) {
-            return Self { first, sample };
-        }
-        let below: I32s<S> = fraction.to_bits().cast_signed() >> 31;
-        Self { first: first + below.cast_unsigned(), sample: sample - below.to_float::<F32s<S>>() }
-    }
-
-    #[inline(always)]
-    pub fn load(simd: S, axis: &Axis, at: usize, width: usize) -> Self {
-        Self::new(load(simd, &axis.corner, at), load(simd, &axis.fraction, at), width)
-    }
-
-    #[inline(always)]
-    pub fn splat(simd: S, axis: &Axis, index: usize, width: usize) -> Self {
-        Self::new(splat(simd, axis.corner[index]), splat(simd, axis.fraction[index]), width)
-    }
-
-    /// A distance within which no point of a cell outside the run lies, in any metric.
-    #[inline(always)]
-    pub(super) fn horizon(&self, simd: S, width: usize, inset: f32) -> F32s<S> {
-        let half = width as f32 * 0.5;
-        splat(simd, half + inset - SLACK) - (self.sample - half).abs()
-    }
-
-    /// Added to a biased coordinate in the run's cell number `step`, gives its offset from the sample.
-    #[inline(always)]
-    pub(super) fn shift(&self, simd: S, step: usize) -> F32s<S> {
-        splat(simd, step as f32 - BIAS) - self.sample
-    }
+/// The points in the windows of a stage's samples.
+#[derive(Default)]
+pub(super) struct Windows {
+    /// Each step of each axis.
+    steps: Vec<Step>,
+    /// Each coordinate of each point, as an offset from the sample.
+    offsets: Vec<Row<f32>>,
+    /// Each point's tag, less that of its window's first cell.
+    tags: Vec<u32>,
+    first_tags: Plane<u32>,
+    horizons: Plane<f32>,
 }
 
-/// Searches `width` cells across for the samples in `range`, and notes the unproven ones.
-pub(super) fn search(
-    level: Level,
-    query: &Query,
-    batch: Batch,
-    range: Range<usize>,
-    width: usize,
-    found: &mut Found,
-    stragglers: &mut Stragglers,
-) {
+/// Searches `width` cells across, and marks the samples that this leaves unproven.
+pub(super) fn search(level: Level, job: Job, width: usize, windows: &mut Windows) {
+    let Job { query, batch, .. } = job;
     let tight = query.plain && query.lattice.is_simple();
-    let job = Job { query, batch, range, found, stragglers };
     specialise!(level, batch.positions.dimensions, |simd, D| {
         match (tight, query.needs.ranks(), width, query.lattice.jitter < 1.0) {
-            (true, 1, 2, false) => plain::<_, D, 1, 2, false>(simd, job),
-            (true, 1, 2, true) => plain::<_, D, 1, 2, true>(simd, job),
-            (true, 1, 3, false) => plain::<_, D, 1, 3, false>(simd, job),
-            (true, 2, 3, false) => plain::<_, D, 2, 3, false>(simd, job),
-            (true, _, 3, true) => plain::<_, D, 2, 3, true>(simd, job),
-            _ => general::<_, D>(simd, job, width),
+            (true, 1, 2, false) => narrow::search::<_, D, 1, 2, false>(simd, job),
+            (true, 1, 2, true) => narrow::search::<_, D, 1, 2, true>(simd, job),
+            (true, 1, 3, false) => narrow::search::<_, D, 1, 3, false>(simd, job),
+            (true, 2, 3, false) => narrow::search::<_, D, 2, 3, false>(simd, job),
+            (true, _, 3, true) => narrow::search::<_, D, 2, 3, true>(simd, job),
+            _ => general::<_, D>(simd, job, width, windows),
         }
     });
 }
 
-struct Job<'a> {
-    query: &'a Query,
-    batch: Batch<'a>,
-    range: Range<usize>,
-    found: &'a mut Found,
-    stragglers: &'a mut Stragglers,
-}
-
-/// The `K` nearest points of a simple lattice, within `W` cells across.
+/// Any query on any lattice: lists the windows' points, and evaluates them.
 #[simd]
 #[inline(never)]
-fn plain<S: Simd, const D: usize, const K: usize, const W: usize, const SCALE: bool>(
-    simd: S,
-    job: Job,
-) {
-    let Job { query, batch, range, found, stragglers } = job;
-    let (lattice, needs) = (query.lattice, query.needs);
-    for at in (range.start..range.end.min(crate::positions::BATCH)).step_by(lanes::<S>()) {
-        let salts = lattice.hasher.salts::<S, D>(simd, batch.seeds, at);
-        let spans: [Span<S>; D] =
-            each!(|axis| Span::load(simd, &batch.positions.axes[axis], at, W));
-        let hashes: [[U32s<S>; W]; D] =
-            each!(|axis| lattice.hasher.run(simd, axis, spans[axis].first, salts[axis]));
-        let shifts: [[F32s<S>; W]; D] = each!(|axis| each!(|step| spans[axis].shift(simd, step)));
-
-        let mut best = [splat(simd, ABSENT); K];
-        for layer in 0..W.pow(D as u32 - 2) {
-            for y in 0..W {
-                let steps = [0, y, layer % W, layer / W];
-                let mut row = hashes[1][y];
-                for axis in 2..D {
-                    row *= hashes[axis][steps[axis]];
+fn general<S: Simd, const D: usize>(simd: S, job: Job, width: usize, windows: &mut Windows) {
+    let Job { query, batch, range, answers } = job;
+    let lattice = query.lattice;
+    if windows.steps.len() < D * width {
+        let empty = Row([0; STAGE]);
+        windows
+            .steps
+            .resize(D * width, Step { wrapped: empty, hash: empty, shift: Row([0.0; STAGE]) });
+    }
+    for start in range.clone().step_by(STAGE) {
+        let stage = start..range.end.min(start + STAGE);
+        for at in vectors::<S>(stage.clone()) {
+            let (mut horizon, mut first_tag) = (splat(simd, ABSENT), splat(simd, 0u32));
+            for axis in 0..D {
+                let span = Span::load(simd, &batch.positions.axes[axis], at, width);
+                let salt = lattice.hasher.salt(simd, axis, batch.seeds, at);
+                for (index, step) in windows.steps[axis * width..][..width].iter_mut().enumerate() {
+                    let line = lattice.hasher.line(simd, axis, span.first + index as u32, salt);
+                    store(line.wrapped, &mut step.wrapped.0, at % STAGE);
+                    store(line.hash, &mut step.hash.0, at % STAGE);
+                    store(span.shift(index), &mut step.shift.0, at % STAGE);
                 }
-                for x in 0..W {
-                    let key = row * hashes[0][x];
-                    let offset: [F32s<S>; D] = each!(|axis| {
-                        lattice.still::<S, SCALE>(key, axis)
-                            + shifts[axis][if axis == 0 { x } else { steps[axis] }]
+                horizon = least(horizon, span.horizon(lattice.inset(axis)));
+                first_tag += tag_part::<S>(span.first, axis);
+            }
+            store(horizon, &mut windows.horizons, at);
+            store(first_tag, &mut windows.first_tags, at);
+        }
+        windows.list::<S, D>(simd, &lattice, width, stage.len());
+        evaluate::<S, D>(simd, query, &Listed { simd, windows }, stage.clone(), answers);
+        for at in vectors::<S>(stage).filter(|_| query.needs.tag) {
+            let tags = load(simd, &answers.found.tags, at) + load(simd, &windows.first_tags, at);
+            store(tags, &mut answers.found.tags, at);
+        }
+    }
+    windows.release();
+}
+
+impl Windows {
+    /// Lists the points of every cell in lattice order, for the first `len` samples of the stage.
+    #[inline(always)]
+    fn list<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        lattice: &Lattice,
+        width: usize,
+        len: usize,
+    ) {
+        let Self { steps, offsets, tags, .. } = self;
+        let all = || vectors::<S>(0..len.min(STAGE));
+        tags.clear();
+        let mut index = [0; D];
+        loop {
+            let cell: [&Step; D] = each!(|axis| &steps[axis * width + index[axis]]);
+            let (first, tag) = (tags.len(), tag_of(index));
+            if lattice.is_simple() {
+                tags.push(tag);
+                let point = point::<D>(offsets, first);
+                for at in all() {
+                    let mut key = load(simd, &cell[0].hash.0, at);
+                    for step in &cell[1..] {
+                        key *= load(simd, &step.hash.0, at);
+                    }
+                    let place = lattice.still_place::<S, D>(key);
+                    for axis in 0..D {
+                        store(
+                            place[axis] + load(simd, &cell[axis].shift.0, at),
+                            &mut point[axis].0,
+                            at,
+                        );
+                    }
+                }
+            } else {
+                for at in all() {
+                    let lines: [Line<S>; D] = each!(|axis| Line {
+                        wrapped: load(simd, &cell[axis].wrapped.0, at),
+                        hash: load(simd, &cell[axis].hash.0, at),
                     });
-                    keep_least(&mut best, dot(offset, offset));
+                    lattice.visit(
+                        simd,
+                        &lines,
+                        #[inline(always)]
+                        |slot, place, present| {
+                            let point = point::<D>(offsets, first + slot as usize);
+                            if tags.len() == first + slot as usize {
+                                tags.push(tag + slot);
+                                point[0].0 = [ABSENT; STAGE];
+                            }
+                            for axis in 0..D {
+                                let offset =
+                                    place[axis] + (load(simd, &cell[axis].shift.0, at) + BIAS);
+                                store(
+                                    present.select(offset, splat(simd, ABSENT)),
+                                    &mut point[axis].0,
+                                    at,
+                                );
+                            }
+                        },
+                    );
                 }
             }
-        }
-
-        let inset = if SCALE { lattice.inset(1) } else { 0.0 };
-        let mut horizon = spans[0].horizon(simd, W, inset);
-        for span in &spans[1..] {
-            horizon = least(horizon, span.horizon(simd, W, inset));
-        }
-        stragglers.push(simd, best[K - 1].simd_ge(horizon * horizon), at);
-        for rank in 0..K {
-            if K == 1 || needs.has_distance(rank) {
-                store(best[rank].sqrt(), &mut found.distances[rank], at);
+            if !advance(&mut index, &[width; D]) {
+                break;
             }
+        }
+    }
+
+    /// Gives back the memory of a freakishly wide window.
+    fn release(&mut self) {
+        if size_of_val(&self.offsets[..]) > 1 << 22 {
+            self.offsets = Vec::new();
         }
     }
 }
 
-/// Any query on any lattice: lists the window's points, and evaluates them.
-#[simd]
-#[inline(never)]
-fn general<S: Simd, const D: usize>(simd: S, job: Job, width: usize) {
-    let Job { query, batch, range, found, stragglers } = job;
-    let lattice = query.lattice;
-    let mut lines: Vec<[Line<S>; D]> = Vec::with_capacity(width);
-    let mut candidates = Vec::with_capacity(width.pow(D as u32) * lattice.points as usize);
-    for at in range.step_by(lanes::<S>()) {
-        let salts = lattice.hasher.salts::<S, D>(simd, batch.seeds, at);
-        // The frame is the sample's nearest corner, so that points are exact 16 cells each way.
-        let sample: [F32s<S>; D] =
-            each!(|axis| load(simd, &batch.positions.axes[axis].fraction, at));
-        let spans: [Span<S>; D] =
-            each!(|axis| Span::load(simd, &batch.positions.axes[axis], at, width));
-        let walls: [F32s<S>; D] =
-            each!(|axis| (sample[axis] - spans[axis].sample).round_ties_even());
-        let mut horizon = splat(simd, ABSENT);
-        let mut first_tag = splat(simd, 0u32);
-        for axis in 0..D {
-            horizon = least(horizon, spans[axis].horizon(simd, width, lattice.inset(axis)));
-            first_tag += tag_part::<S>(spans[axis].first, axis);
-        }
-        lines.clear();
-        for step in 0..width as u32 {
-            lines.push(each!(|axis| lattice.hasher.line(
-                simd,
-                axis,
-                spans[axis].first + step,
-                salts[axis]
-            )));
-        }
+/// Room for the coordinates of point number `index`.
+#[inline(always)]
+fn point<const D: usize>(offsets: &mut Vec<Row<f32>>, index: usize) -> &mut [Row<f32>; D] {
+    if offsets.len() < (index + 1) * D {
+        offsets.resize((index + 1) * D, Row([0.0; STAGE]));
+    }
+    &mut offsets.as_chunks_mut().0[index]
+}
 
-        candidates.clear();
-        let mut steps = [0; D];
-        loop {
-            let mut cell: [Line<S>; D] = each!(|axis| lines[steps[axis]][axis]);
-            let mut wall: [F32s<S>; D] = each!(|axis| walls[axis] + steps[axis] as i32 as f32);
-            let mut tag = first_tag;
-            for axis in 1..D {
-                tag += tag_part::<S>(splat(simd, steps[axis] as u32), axis);
-            }
-            for line in &lines {
-                cell[0] = line[0];
-                lattice.visit(
-                    simd,
-                    &cell,
-                    #[inline(always)]
-                    |slot, place, present| {
-                        let mut place: [F32s<S>; D] = each!(|axis| place[axis] + wall[axis]);
-                        place[0] = present.select(place[0], splat(simd, ABSENT));
-                        candidates.push(Candidate { place, tag: tag + slot });
-                    },
-                );
-                wall[0] += 1.0;
-                tag += tag_part::<S>(splat(simd, 1u32), 0);
-            }
-            if !crate::index::advance(&mut steps[1..], &[width; 3]) {
-                break;
-            }
-        }
-        let choice = Choice { near: &candidates, bordering: &candidates, horizon };
-        evaluate(simd, query, &choice, (&[sample], at), found, stragglers);
+struct Listed<'a, S> {
+    simd: S,
+    windows: &'a Windows,
+}
+
+impl<'a, S: Simd, const D: usize> Source<S, D> for Listed<'a, S> {
+    type Point = &'a [Row<f32>; D];
+
+    #[inline(always)]
+    fn near(&self) -> impl Iterator<Item = (Self::Point, u32)> {
+        self.windows.offsets.as_chunks().0.iter().zip(self.windows.tags.iter().copied())
+    }
+
+    #[inline(always)]
+    fn bordering(&self) -> impl Iterator<Item = Self::Point> {
+        self.windows.offsets.as_chunks().0.iter().take(self.windows.tags.len())
+    }
+
+    #[inline(always)]
+    fn offset(&self, point: Self::Point, at: usize) -> [F32s<S>; D] {
+        each!(|axis| load(self.simd, &point[axis].0, at % STAGE))
+    }
+
+    #[inline(always)]
+    fn horizon(&self, at: usize) -> F32s<S> {
+        load(self.simd, &self.windows.horizons, at)
     }
 }

@@ -35,7 +35,18 @@ fn agrees_on_a_random_grid<const D: usize>(mut dice: Dice, checks: usize) {
                 "{value} is {found}, not {expected}, {context}"
             );
         }
+        let neighbors: [_; 4] = cells.nearest(samples[index]);
+        for (neighbor, (distance, point)) in neighbors.iter().zip(&truth.ranked) {
+            assert!(
+                (f64::from(neighbor.distance) - distance).abs() < 1e-5,
+                "{neighbors:?} {context}"
+            );
+            let rivals =
+                truth.ranked.iter().filter(|other| (other.0 - distance).abs() < 1e-5).count();
+            assert!(rivals > 1 || neighbor.point == *point, "{neighbors:?} {context}");
+        }
         let nearest = truth.ranked[0].1;
+        assert_eq!(neighbors[0].point, nearest, "{context}");
         assert_eq!(
             (ids[index], slots[index], lattice[index], places[index]),
             (nearest.id, nearest.slot, nearest.cell[axis], nearest.position[axis]),

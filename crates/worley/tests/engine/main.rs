@@ -1,6 +1,12 @@
 //! The engine's promises: exact, the same bits everywhere, right far away, tiling, and random.
 
 mod cases;
+mod definition;
 mod exact;
+mod hard_samples;
+mod limits;
 mod oracle;
+mod pinned;
+mod randomness;
 mod same_bits;
+mod shapes;

@@ -68,7 +68,6 @@ impl<const D: usize> Truth<D> {
     }
 
     /// What the usual search of the 3^D cells around the sample finds.
-    #[allow(dead_code)]
     pub fn in_window(cells: &Worley, sample: [f64; D]) -> Self {
         let near = |point: &Point<D>| {
             (0..D).all(|axis| (f64::from(point.cell[axis]) - sample[axis].floor()).abs() <= 1.0)
@@ -115,7 +114,8 @@ impl<const D: usize> Truth<D> {
     }
 
     pub fn value(&self, value: Value) -> f64 {
-        let f: [f64; 4] = std::array::from_fn(|rank| self.ranked[rank].0);
+        let f: [f64; 4] =
+            std::array::from_fn(|rank| self.ranked.get(rank).map_or(f64::MAX, |point| point.0));
         match value {
             Value::F1 => f[0],
             Value::F2 => f[1],
