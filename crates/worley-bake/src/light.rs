@@ -17,16 +17,17 @@ const LEAST_ROUGHNESS: f32 = 0.25;
 
 /// The surface's colour, `strength` of the way from unlit to lit.
 pub(crate) fn shade(surface: Surface, strength: f32) -> Vec<Vec<f32>> {
-    let Surface { mut color, roughness, metal, ao, normal, .. } = surface;
+    let Surface { mut color, roughness, metal, ao, normal, bend, .. } = surface;
     let count = roughness.len();
     let ([x, y, z], metal, ao) =
         (normal.each_ref().map(|n| &n[..count]), &metal[..count], &ao[..count]);
+    let bend = &bend[..count];
     let (mut gain, mut glint) = (vec![0.0; count], vec![0.0; count]);
     for i in 0..count {
         let facing = |to: [f32; 3]| at_least(x[i] * to[0] + y[i] * to[1] + z[i] * to[2], 0.0);
         let lamp = (1.0 - SKY) / LAMP[2] * facing(LAMP);
         let sky = SKY * (0.5 + 0.5 * z[i]) * ao[i];
-        let gloss = lamp * highlight(facing(HALFWAY), roughness[i]);
+        let gloss = lamp * highlight(facing(HALFWAY), roughness[i], bend[i]);
         // A metal's highlight takes its colour. The quotients roll off what would clip.
         let (tinted, white) = (metal[i] * gloss, (1.0 - metal[i]) * REFLECTANCE * gloss);
         gain[i] = 1.0 + strength * (sky + lamp + tinted / (1.0 + 0.5 * tinted) - 1.0);
@@ -41,9 +42,12 @@ pub(crate) fn shade(surface: Surface, strength: f32) -> Vec<Vec<f32>> {
 }
 
 /// The GGX lobe, against the brightness of a matt white surface.
-fn highlight(cosine: f32, roughness: f32) -> f32 {
+///
+/// A pixel on a crease holds many normals, so `bend` widens its lobe. Its mean normal alone would
+/// catch the lamp here and there, and draw a dotted line.
+fn highlight(cosine: f32, roughness: f32, bend: f32) -> f32 {
     let roughness = at_least(roughness, LEAST_ROUGHNESS);
-    let width = (roughness * roughness) * (roughness * roughness);
+    let width = (roughness * roughness) * (roughness * roughness) + 0.25 * bend;
     let falloff = cosine * cosine * (width - 1.0) + 1.0;
     width / (4.0 * falloff * falloff)
 }

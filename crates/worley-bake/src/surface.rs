@@ -22,6 +22,8 @@ pub(crate) struct Surface {
     pub ao: Vec<f32>,
     /// Unit normals: x to the right, y to the top of the picture, z out of it.
     pub normal: [Vec<f32>; 3],
+    /// The square of how much the slope changes across each pixel.
+    pub bend: Vec<f32>,
 }
 
 impl Surface {
@@ -39,11 +41,12 @@ impl Surface {
 
         // Slopes are per tile, not per pixel, so their strength is the same at any resolution.
         let pixels_per_tile = pixels.size[0].min(pixels.size[1]) as f64 / pixels.tiles;
-        let normal = normals(&height[0], width, pixels.recipe.relief() * pixels_per_tile as f32);
+        let depth = pixels.recipe.relief() * pixels_per_tile as f32;
+        let (normal, bend) = (normals(&height[0], width, depth), bends(&height[0], width, depth));
         let [height, roughness, metal, ao] =
             [height, roughness, metal, ao].map(|mut planes| crop(planes.remove(0), width));
         let color = color.into_iter().map(|plane| crop(plane, width)).collect();
-        Ok(Self { color, height, roughness, metal, ao, normal })
+        Ok(Self { color, height, roughness, metal, ao, normal, bend })
     }
 }
 
@@ -56,6 +59,20 @@ fn crop(mut plane: Vec<f32>, width: usize) -> Vec<f32> {
     }
     plane.truncate(rows * width);
     plane
+}
+
+/// By second differences of `height`, which is as for [`normals`].
+fn bends(height: &[f32], width: usize, depth: f32) -> Vec<f32> {
+    let rows: Vec<&[f32]> = height.chunks(width + 2).collect();
+    let mut bends = Vec::with_capacity(width * (rows.len() - 2));
+    for near in rows.windows(3) {
+        let columns = near[0][1..].iter().zip(&near[2][1..]);
+        bends.extend(near[1].windows(3).zip(columns).map(|(row, (above, below))| {
+            let (x, y) = (row[0] + row[2] - 2.0 * row[1], above + below - 2.0 * row[1]);
+            (x * x + y * y) * (depth * depth)
+        }));
+    }
+    bends
 }
 
 /// By central differences of `height`, which has a margin. A height of 1 is `depth` pixels.

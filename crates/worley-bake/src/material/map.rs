@@ -46,7 +46,7 @@ impl Map {
     }
 
     pub fn planes(self, surface: &Surface, target: Target) -> Planes {
-        let Surface { color, height, roughness, metal, ao, normal: [x, y, z] } = surface;
+        let Surface { color, height, roughness, metal, ao, normal: [x, y, z], .. } = surface;
         let scaled = |plane: &[f32], scale: f32, offset: f32| -> Vec<f32> {
             plane.iter().map(|value| offset + scale * value).collect()
         };

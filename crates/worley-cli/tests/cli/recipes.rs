@@ -152,3 +152,15 @@ fn watching_survives_a_mistake() {
     folder.write("a.worley", "out level = 1.0");
     assert_eq!((said(), folder.pixels("a.png")), (String::new(), vec![255]));
 }
+
+/// Neither face mirrors the lamp, though a normal between theirs would.
+#[test]
+fn a_glossy_crease_does_not_sparkle() {
+    let folder = Folder::new();
+    let ridges = "set light = 1; set relief = 0.25; out color = #000; out roughness = 0
+        out height = abs(fract(4 * p.x + 5 * p.y) - 0.5)";
+    folder.write("ridges.worley", ridges);
+    let picture: Vec<f32> = folder.array("render ridges.worley --size 250");
+    let brightest = picture.into_iter().fold(0.0, f32::max);
+    assert!(brightest < 0.1, "{brightest}");
+}
