@@ -221,6 +221,6 @@ impl FromStr for Language {
         let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
         index
             .map(|index| Self::ALL[index])
-            .ok_or_else(|| Error::unknown("language", name, Self::NAMES.into_iter()))
+            .ok_or_else(|| Error::unknown("language", name, Self::NAMES))
     }
 }
