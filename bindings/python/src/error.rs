@@ -66,7 +66,10 @@ impl From<worley::Error> for Error {
 
 impl From<worley_recipe::Error> for Error {
     fn from(error: worley_recipe::Error) -> Self {
-        worley_bake::Error::from(error).into()
+        match error {
+            worley_recipe::Error::Engine(error) => error.into(),
+            other => Self(PyValueError::new_err(other.to_string())),
+        }
     }
 }
 

@@ -27,7 +27,8 @@ impl Field {
     ) -> Result<Self> {
         let (size, area) = (arguments::size(shape)?, area.area()?);
         let (worley, grid) = area.cover(arguments::settings(options)?, &size)?;
-        Ok(Self { grid, request: Request::new(&request, worley, grid.dimensions())? })
+        let request = Request::new(&request, worley, area.under(&size)?, grid.dimensions())?;
+        Ok(Self { grid, request })
     }
 
     #[getter]

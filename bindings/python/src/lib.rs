@@ -8,10 +8,12 @@ mod arguments;
 mod arrays;
 mod error;
 mod field;
+mod labels;
 mod points;
 mod recipes;
 mod request;
 mod sample;
+mod shader;
 mod work;
 
 use std::ffi::OsString;
@@ -37,6 +39,7 @@ mod _worley {
         points::points,
         recipes::{look_source, looks, render},
         sample::sample,
+        shader::{look_shader, noise_shader},
     };
 
     #[pymodule_export]

@@ -1,34 +1,46 @@
 //! The feature points of a box.
 
+use numpy::PyArray2;
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use worley::Worley;
 
-use crate::arguments::{self, AreaArguments};
+use crate::arguments::{self, AreaArguments, flag, optional};
 use crate::error::Result;
+use crate::labels::labels;
 use crate::work::Signals;
 
-/// Rows of coordinates, x first, and an id for each.
+/// Rows of coordinates, x first.
 #[derive(Default)]
-struct Table {
-    coordinates: Vec<f64>,
-    ids: Vec<u32>,
-}
-
-type Arrays<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray1<u32>>);
+struct Table(Vec<f64>);
 
 #[pyfunction]
-pub fn points<'py>(area: AreaArguments, options: &Bound<'py, PyDict>) -> Result<Arrays<'py>> {
-    let (py, area) = (options.py(), area.area()?);
+pub fn points<'py>(
+    shape: &Bound<PyAny>,
+    area: AreaArguments,
+    outer: &Bound<PyAny>,
+    options: &Bound<'py, PyDict>,
+) -> Result<Bound<'py, PyArray2<f64>>> {
+    let (py, mut area) = (options.py(), area.area()?);
+    if let Some(size) = optional(shape, arguments::size)? {
+        area = area.under(&size)?;
+    }
     let [min, max] = area.bounds()?;
     let worley = area.pattern(arguments::settings(options)?, min.len())?;
+    let labels = flag("outer", outer)?.then(|| labels(py, worley, area)).transpose()?;
+
     let mut table = Table::default();
-    py.detach(|| table.list(&worley, [&min, &max], |_| true))?;
-    let rows = table.coordinates.into_pyarray(py).reshape([table.ids.len(), min.len()])?;
-    Ok((rows, table.ids.into_pyarray(py)))
+    let is_outer = |position: &[f64]| {
+        (0..min.len()).any(|axis| !(min[axis]..max[axis]).contains(&position[axis]))
+    };
+    py.detach(|| {
+        table.list(&worley, [&min, &max], |_| true)?;
+        labels.map_or(Ok(()), |labels| table.list(&worley, labels.surroundings(), is_outer))
+    })?;
+    let rows = table.0.len() / min.len();
+    Ok(table.0.into_pyarray(py).reshape([rows, min.len()])?)
 }
 
 impl Table {
@@ -45,8 +57,7 @@ impl Table {
         let rows = (mean + 8.0 * mean.sqrt()) as usize;
         let too_many =
             |_| PyMemoryError::new_err(format!("cells: {mean:.1e} points do not fit in memory"));
-        self.coordinates.try_reserve_exact(rows.saturating_mul(min.len())).map_err(too_many)?;
-        self.ids.try_reserve_exact(rows).map_err(too_many)?;
+        self.0.try_reserve_exact(rows.saturating_mul(min.len())).map_err(too_many)?;
         match min.len() {
             2 => self.list_in::<2>(worley, corners, wanted),
             3 => self.list_in::<3>(worley, corners, wanted),
@@ -64,8 +75,7 @@ impl Table {
         let mut signals = Signals::new();
         for (index, point) in worley.points::<D>(min, max)?.enumerate() {
             if wanted(&point.position) {
-                self.coordinates.extend(point.position);
-                self.ids.push(point.id);
+                self.0.extend(point.position);
             }
             if index % 1024 == 0 {
                 signals.check()?;

@@ -4,7 +4,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use worley_bake::{Cpu, Render, Size};
-use worley_recipe::{LOOKS, Look, Recipe};
+use worley_recipe::{LOOKS, Look, Output, Recipe};
 
 use crate::arguments::{self, number, one_or_more, optional, text, whole};
 use crate::arrays::{Target, empty};
@@ -71,6 +71,15 @@ impl RecipeArguments<'_> {
     }
 }
 
+/// The outputs that the argument `output` names, or all.
+pub fn outputs<'a>(recipe: &'a Recipe, output: &Bound<PyAny>) -> Result<Vec<&'a Output>> {
+    let named = |name: &str, item: &Bound<PyAny>| {
+        recipe.output(text(name, item)?).map_err(|error| Error::value(name, error))
+    };
+    let named = optional(output, |output| one_or_more("output", output, named))?;
+    Ok(named.unwrap_or_else(|| recipe.outputs().iter().collect()))
+}
+
 #[pyfunction]
 pub fn render<'py>(
     recipe: RecipeArguments,
@@ -94,16 +103,11 @@ pub fn render<'py>(
         render.size = Size::new(&size).map_err(refuse)?;
     }
 
-    let recipe = &render.recipe;
-    let named = |name: &str, item: &Bound<PyAny>| {
-        recipe.output(text(name, item)?).map_err(|error| Error::value(name, error))
-    };
-    let outputs = optional(output, |output| one_or_more("output", output, named))?
-        .unwrap_or_else(|| recipe.outputs().iter().collect());
+    let (recipe, outputs) = (&render.recipe, outputs(&render.recipe, output)?);
     let names: Vec<&str> = outputs.iter().map(|output| output.name.as_str()).collect();
     let sample = render.outputs(&names, &Cpu)?;
 
-    let target = |output: &&worley_recipe::Output| {
+    let target = |output: &&Output| {
         let channels = Some(output.channels()).filter(|&channels| channels > 1);
         Target::floats(py, &[&shape[..], channels.as_slice()].concat(), None)
     };

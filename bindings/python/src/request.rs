@@ -1,14 +1,19 @@
 //! What `noise`, `sample` and `lazy` share: the values asked for, and the arrays that take them.
 
+use std::sync::Arc;
+
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use worley::{Layout, Metric, Output, Samples, Value, Worley};
-use worley_bake::{Format, Noise, Quantity};
+use worley::{Labels, Layout, Metric, Output, Samples, Value, Worley};
+use worley_bake::{Area, Format, Noise, Quantity, Reading, Region};
 
 use crate::arguments::{self, flag, is_sequence, number, one_or_more, optional, text};
 use crate::arrays::Target;
 use crate::error::{Error, Result};
 use crate::work::{Buffer, Job};
+
+/// Few enough samples that their cells stay in the cache until they are numbered.
+const LABELS_AT_ONCE: usize = 1 << 16;
 
 /// The arguments `(value, range, invert, threads)`.
 #[derive(FromPyObject)]
@@ -23,7 +28,8 @@ pub struct RequestArguments<'py>(
 pub struct Request {
     worley: Worley,
     dimensions: usize,
-    quantities: Vec<Quantity>,
+    readings: Vec<Reading>,
+    labels: Option<Arc<Labels>>,
     /// Whether `value` was a sequence, so that the result is a tuple.
     is_tuple: bool,
     range: Option<[f32; 2]>,
@@ -32,28 +38,38 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn new(arguments: &RequestArguments, worley: Worley, dimensions: usize) -> Result<Self> {
+    /// `area` has its cells spelled out for each axis.
+    pub fn new(
+        arguments: &RequestArguments,
+        worley: Worley,
+        area: Area,
+        dimensions: usize,
+    ) -> Result<Self> {
         let RequestArguments(value, range, invert, threads) = arguments;
         let range = optional(range, |range| match one_or_more("range", range, number)?[..] {
             [low, high] => Ok([low as f32, high as f32]),
             _ => Err(Error::wrong_type("range", "(low, high)", range)),
         })?;
-        let request = Self {
+        let mut request = Self {
             worley,
             dimensions,
-            quantities: one_or_more("value", value, |name, item| Ok(text(name, item)?.parse()?))?,
+            labels: None,
+            readings: one_or_more("value", value, |name, item| Ok(text(name, item)?.parse()?))?,
             is_tuple: is_sequence(value),
             range,
             invert: flag("invert", invert)?,
             threads: arguments::threads(threads)?,
         };
-        for &quantity in &request.quantities {
+        for quantity in request.readings.iter().map(|reading| reading.quantity()) {
             request.noise(quantity).range_in(Format::Npy.into(), dimensions)?;
             if let Quantity::Value(Value::Offset(axis)) = quantity
                 && axis >= dimensions
             {
                 return Err(worley::Error::Axis { axis, dimensions }.into());
             }
+        }
+        if request.readings.contains(&Reading::Label) {
+            request.labels = Some(crate::labels::labels(value.py(), worley, area)?);
         }
         Ok(request)
     }
@@ -69,50 +85,56 @@ impl Request {
         (shape, size): (&[usize], &[usize]),
         out: &Bound<'py, PyAny>,
         spacing: Spacing,
-        fill: impl Fn(&worley_bake::Region, &mut [Buffer]) -> Result<()> + Sync,
+        fill: impl Fn(&Region, &mut [Buffer]) -> Result<()> + Sync,
     ) -> Result<Bound<'py, PyAny>> {
         let py = out.py();
         let mut targets = self.targets(shape, out)?;
-        let job = Job::new(size, self.cost(spacing), self.threads);
+        let mut job = Job::new(size, self.cost(spacing), self.threads);
+        if self.labels.is_some() {
+            job.largest_part = job.largest_part.min(LABELS_AT_ONCE);
+        }
         job.run(py, targets.iter_mut().map(Target::buffer).collect(), fill)?;
         let mut arrays = targets.into_iter().map(Target::finish).collect::<Result<Vec<_>>>()?;
         Ok(if self.is_tuple { PyTuple::new(py, arrays)?.into_any() } else { arrays.remove(0) })
     }
 
     fn targets<'py>(&self, shape: &[usize], out: &Bound<'py, PyAny>) -> Result<Vec<Target<'py>>> {
-        let count = self.quantities.len();
+        let count = self.readings.len();
         if self.is_tuple && !out.is_none() && !(is_sequence(out) && out.len()? == count) {
             return Err(Error::wrong_type("out", &format!("{count} arrays, as value is"), out));
         }
-        let target = |(index, quantity): (usize, &Quantity)| {
+        let target = |(index, reading): (usize, &Reading)| {
             let item = optional(out, |out| match self.is_tuple {
                 true => Ok(out.get_item(index)?),
                 false => Ok(out.clone()),
             })?;
-            match quantity {
+            match reading.quantity() {
                 Quantity::Value(_) => Target::floats(out.py(), shape, item),
-                _ => Target::integers(out.py(), shape, item),
+                Quantity::Id => Target::integers(out.py(), shape, item),
             }
         };
-        self.quantities.iter().enumerate().map(target).collect()
+        self.readings.iter().enumerate().map(target).collect()
     }
 
     /// Writes each value at `samples` to its buffer.
     pub fn search(&self, samples: Samples, buffers: &mut [Buffer]) -> Result<()> {
         let mut outputs = Vec::with_capacity(buffers.len());
-        for (quantity, buffer) in self.quantities.iter().zip(&mut *buffers) {
-            match (quantity, buffer) {
-                (Quantity::Value(value), Buffer::Floats(out)) => {
+        for (reading, buffer) in self.readings.iter().zip(&mut *buffers) {
+            match (reading, buffer, &self.labels) {
+                (Reading::Quantity(Quantity::Value(value)), Buffer::Floats(out), _) => {
                     outputs.push(Output::Value(*value, out));
                 }
-                (Quantity::Id, Buffer::Integers(out)) => outputs.push(Output::Id(out)),
-                _ => unreachable!("each buffer was made for its quantity"),
+                (Reading::Label, Buffer::Integers(out), Some(labels)) => {
+                    labels.fill(samples, out)?
+                }
+                (_, Buffer::Integers(out), _) => outputs.push(Output::Id(out)),
+                _ => unreachable!("each buffer was made for its reading"),
             }
         }
         self.worley.fill_many(samples, &mut outputs)?;
-        for (&quantity, buffer) in self.quantities.iter().zip(buffers) {
+        for (reading, buffer) in self.readings.iter().zip(buffers) {
             if let Buffer::Floats(values) = buffer {
-                self.noise(quantity).remap(values);
+                self.noise(reading.quantity()).remap(values);
             }
         }
         Ok(())
@@ -122,8 +144,8 @@ impl Request {
     fn cost(&self, spacing: Spacing) -> usize {
         let settings = self.worley.settings();
         let is_plain = matches!(
-            self.quantities[..],
-            [Quantity::Value(Value::F1 | Value::F2 | Value::F2MinusF1 | Value::F1TimesF2)]
+            self.readings[..],
+            [Reading::Quantity(Quantity::Value(Value::F1 | Value::F2 | Value::F2MinusF1))]
         );
         let factors = [
             (!is_plain || settings.warp > 0.0 || settings.metric != Metric::Euclidean, 4),

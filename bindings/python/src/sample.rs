@@ -20,8 +20,15 @@ pub fn sample<'py>(
     out: &Bound<'py, PyAny>,
 ) -> Result<Bound<'py, PyAny>> {
     let request = |dimensions| {
-        let worley = area.area()?.pattern(arguments::settings(options)?, dimensions)?;
-        Request::new(&request, worley, dimensions)
+        let area = area.area()?;
+        if area.origin.len() > dimensions {
+            return Err(Error::value(
+                "origin",
+                format!("must be {dimensions}D, as the points are"),
+            ));
+        }
+        let worley = area.pattern(arguments::settings(options)?, dimensions)?;
+        Request::new(&request, worley, area.under(&[1; 4][..dimensions])?, dimensions)
     };
     match points.cast::<PyArrayDyn<f32>>() {
         Ok(points) => sample_as(points, request, out),
@@ -45,7 +52,7 @@ fn sample_as<'py, T: Coordinate + Element>(
     let coordinates = points.as_slice().map_err(|error| Error::value("points", error))?;
     let size = [coordinates.len() / dimensions];
     request.compute((shape, &size), out, Spacing::Scattered, |region, buffers| {
-        let part = &coordinates[region.start[0] * dimensions..][..region.size[0] * dimensions];
+        let part = region.among(coordinates, dimensions);
         request.search(Samples::interleaved(part, dimensions), buffers)
     })
 }

@@ -21,6 +21,10 @@ impl Error {
     pub fn option(name: &'static str, problem: impl Into<String>) -> Self {
         Self::Option { name, problem: problem.into() }
     }
+
+    pub(crate) fn not_a_value(names: &[&str], text: &str) -> Self {
+        Self::option("value", format!("must be one of {}, not {text:?}", names.join(", ")))
+    }
 }
 
 impl fmt::Display for Error {

@@ -27,10 +27,7 @@ impl FromStr for Quantity {
         if text == "id" {
             return Ok(Self::Id);
         }
-        text.parse().map(Self::Value).map_err(|_| {
-            let names = Self::names().join(", ");
-            Error::option("value", format!("must be one of {names}, not {text:?}"))
-        })
+        text.parse().map(Self::Value).map_err(|_| Error::not_a_value(&Self::names(), text))
     }
 }
 
@@ -86,7 +83,7 @@ impl Noise {
             return Err(worley::Error::Dimensions(dimensions).into());
         }
         let search = move |region: &Region| {
-            let part = &coordinates[region.start[0] * dimensions..][..region.size[0] * dimensions];
+            let part = region.among(coordinates, dimensions);
             let samples = Samples::interleaved(part, dimensions);
             Cpu::search(&self.worley, self.quantity, samples, region.size[0])
         };
@@ -102,8 +99,8 @@ impl Noise {
         let Quantity::Value(value) = self.quantity else {
             return match (self.range, self.invert) {
                 (None, false) => Ok(None),
-                (None, true) => Err(Error::option("invert", "ids can't be inverted")),
-                (Some(_), _) => Err(Error::option("range", "ids have no range")),
+                (None, true) => Err(Error::option("invert", "ids and labels can't be inverted")),
+                (Some(_), _) => Err(Error::option("range", "ids and labels have no range")),
             };
         };
         self.worley.check(value)?;

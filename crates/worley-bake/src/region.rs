@@ -24,6 +24,11 @@ impl Region {
         let axes = grid.size().len();
         grid.chunk(&self.start.map(|index| index as i64)[..axes], &self.size[..axes])
     }
+
+    /// This region of a list of points, each of `dimensions` consecutive `coordinates`.
+    pub fn among<'a, T>(&self, coordinates: &'a [T], dimensions: usize) -> &'a [T] {
+        &coordinates[self.start[0] * dimensions..][..self.size[0] * dimensions]
+    }
 }
 
 /// The bands of a raster. They depend on its size alone, so a file's bytes do too.

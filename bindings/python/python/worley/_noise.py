@@ -60,6 +60,8 @@ def noise(
         tile: Whether the pattern repeats, with `cells` as its period.
         value: "f1" to "f4", "f2-f1", "f1*f2", "edge", "round", "smooth", "random", "id" or
             "label". Several give a tuple. Ids and labels are uint32, and the rest float32.
+            A label is a row of `worley.points`. Without `tile`, cells that reach in from outside
+            the box come after its own, as in `worley.points(..., outer=True)`.
         range: The two values that become 0 and 1. Without it, distances are in cells.
         invert: Whether the result is then taken from 1.
         out: An array to fill, or one for each value.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worley import _worley
-from worley._options import Pattern, PerAxis, lists_options
+from worley._options import Pattern, PerAxis, Shape, lists_options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -18,13 +18,29 @@ if TYPE_CHECKING:
 def points(
     cells: PerAxis = 8,
     *,
+    shape: Shape | None = None,
     origin: PerAxis | None = None,
     tile: bool = False,
+    outer: bool = False,
     **pattern: Unpack[Pattern],
 ) -> NDArray[np.float64]:
     """Every point from `origin` up to `origin + cells`, exactly, as rows of (x, y[, z[, w]]).
 
+    Row `n` is the point of the cell with label `n`, given the same options as `noise`.
+
+    Args:
+        cells: Cells along each axis, in NumPy's order. One number is a square, unless `shape` or
+            `origin` says otherwise.
+        shape: Takes the box that `noise` covers with this shape.
+        origin: The lowest corner, in NumPy's order.
+        tile: Whether the pattern repeats, with `cells` as its period.
+        outer: Appends the points around an untiled box. Their cells reach into it, and have the
+            labels after its own.
+
     >>> worley.points(cells=(1, 2), jitter=0).tolist()
     [[0.5, 0.5], [1.5, 0.5]]
+    >>> labels = worley.noise((32, 32, 32), cells=4, value="label", tile=True)
+    >>> worley.points(cells=4, shape=labels.shape, tile=True)[labels].shape
+    (32, 32, 32, 3)
     """
-    return _worley.points((cells, origin, tile), pattern)[0]
+    return _worley.points(shape, (cells, origin, tile), outer, pattern)

@@ -2,8 +2,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use worley::Worley;
-use worley_bake::{Error, Format, Noise, Planes, Quantity, Raster, Region};
+use worley::{Labels, Worley};
+use worley_bake::{Error, Format, Noise, Planes, Raster, Reading, Region};
 
 use crate::args::{AreaArgs, MachineArgs, OutputArgs, PatternArgs, Suggest, numbers};
 use crate::positions::{self, AXES, Positions};
@@ -29,7 +29,7 @@ pub struct Args {
     at: Option<PathBuf>,
 
     /// What to compute
-    #[arg(long, value_name = "NAME", default_value = "f1", value_parser = Suggest(Quantity::names()))]
+    #[arg(long, value_name = "NAME", default_value = "f1", value_parser = Suggest(Reading::names()))]
     value: String,
 
     /// The values that become 0 (black) and 1 (white) [default: floats stay as they are, and
@@ -63,7 +63,7 @@ impl Args {
         });
         Ok(Noise {
             worley: worley.with_level(self.machine.level()),
-            quantity: self.value.parse()?,
+            quantity: self.value.parse::<Reading>()?.quantity(),
             range: range.transpose()?,
             invert: self.invert,
         })
@@ -71,10 +71,15 @@ impl Args {
 
     fn on_grid(&self) -> Result<()> {
         let encoding = self.output.encoding()?;
-        let (worley, grid) =
-            self.area.area()?.grid(self.pattern.settings()?, &self.size.parse()?)?;
+        let area = self.area.area()?;
+        let (worley, grid) = area.grid(self.pattern.settings()?, &self.size.parse()?)?;
         let mut noise = self.noise(worley)?;
         noise.range = noise.range_in(encoding, grid.dimensions())?;
+        if self.value.parse::<Reading>()? == Reading::Label {
+            let labels = area.under(grid.size())?.labels(&noise.worley)?;
+            let (legend, raster) = (legend(&labels), Raster::labels_on_grid(labels, grid));
+            return report::say(self.output.write(&raster, encoding, &self.machine)? + &legend);
+        }
         let device = self.machine.device()?;
         let raster = noise.on_grid(grid, encoding, &*device)?;
 
@@ -94,7 +99,8 @@ impl Args {
         }
         file::keep_apart(input, path)?;
         let (area, settings) = (self.area.area()?, self.pattern.settings()?);
-        if self.area.cells.is_some() && !area.tile {
+        let is_label = self.value.parse::<Reading>()? == Reading::Label;
+        if self.area.cells.is_some() && !area.tile && !is_label {
             report::note(
                 "note: positions are in cells already, so --cells matters only with --tile",
             );
@@ -103,9 +109,16 @@ impl Args {
         let positions = positions::read(input)?;
         let noise = self.noise(area.pattern(settings, positions.dimensions)?)?;
         let encoding = Format::Npy.into();
-        let raster = noise.at_points(&positions.coordinates, positions.dimensions, encoding)?;
+        let (coordinates, dimensions) = (&positions.coordinates, positions.dimensions);
+        let raster = if is_label {
+            noise.range_in(encoding, dimensions)?;
+            let labels = area.under(&vec![1; dimensions])?.labels(&noise.worley)?;
+            Raster::labels_at_points(labels, coordinates, dimensions)
+        } else {
+            noise.at_points(coordinates, dimensions, encoding)?
+        };
         if is_csv {
-            file::write(path, |out| write_csv(&positions, noise.quantity, &raster, out))
+            file::write(path, |out| write_csv(&positions, &self.value, &raster, out))
         } else {
             let line = self.output.write(&raster, encoding, &self.machine)?;
             report::say(format_args!("{line} of {}D noise", positions.dimensions))
@@ -113,17 +126,22 @@ impl Args {
     }
 }
 
+/// The end of the line that reports a file of labels.
+fn legend(labels: &Labels) -> String {
+    format!(", where labels below {} are the rows of `worley points`", labels.count())
+}
+
 /// Each position, followed by its value.
 fn write_csv(
     positions: &Positions,
-    quantity: Quantity,
+    name: &str,
     raster: &Raster,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
     let points = positions.coordinates.chunks(positions.dimensions);
     let all = Region { start: [0; 4], size: [points.len(), 1, 1, 1], frame: 0 };
     let planes = raster.sample(&all)?;
-    writeln!(out, "{},{quantity}", AXES[..positions.dimensions].join(","))?;
+    writeln!(out, "{},{name}", AXES[..positions.dimensions].join(","))?;
     for (index, point) in points.enumerate() {
         point.iter().try_for_each(|coordinate| write!(out, "{coordinate},"))?;
         match &planes {
