@@ -9,7 +9,7 @@ use clap::builder::PossibleValuesParser;
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
-use crate::setup;
+use crate::{setup, wheel};
 
 /// A name, whether it runs by default, and what builds it and gives the command that prints rows.
 type Suite = (&'static str, bool, fn(&Shell) -> Result<Command>);
@@ -19,6 +19,8 @@ const SUITES: &[Suite] = &[
     ("rust", true, |sh| ours(sh, "rust")),
     ("cli", true, cli),
     ("recipe", true, |sh| ours(sh, "recipe")),
+    ("python", true, python),
+    ("python-rust", false, python_beside_rust),
     ("costs", false, |sh| ours(sh, "costs")),
 ];
 
@@ -87,6 +89,29 @@ pub fn set_up_peers(sh: &Shell) -> Result<()> {
 fn cli(sh: &Shell) -> Result<Command> {
     let mut command = ours(sh, "cli")?;
     command.env("WORLEY", setup::worley(sh)?);
+    Ok(command)
+}
+
+/// The wheel, beside Python's other libraries.
+fn python(sh: &Shell) -> Result<Command> {
+    let (tools, requirements) = (setup::python(sh)?, "bench/python/requirements.txt");
+    let peers = setup::tool("python-peers", &sh.read_file(requirements)?, |folder| {
+        setup::debian(sh, &["g++", "python3-dev"])?;
+        // pyfastnoisesimd builds against NumPy's headers, but doesn't say that it needs them.
+        let script = "import numpy; print(numpy.get_include())";
+        let headers = cmd!(sh, "{tools} -c {script}").read()?;
+        let pip = cmd!(sh, "{tools} -m pip install --quiet --no-deps --target {folder}");
+        Ok(pip.args(["--requirement", requirements]).env("CPATH", headers).run()?)
+    })?;
+    let mut command = Command::new(wheel::install(sh)?);
+    command.arg(crate::root().join("bench/python/rows.py")).env("PYTHONPATH", peers);
+    Ok(command)
+}
+
+/// The wheel, beside the library that it wraps.
+fn python_beside_rust(sh: &Shell) -> Result<Command> {
+    let mut command = python(sh)?;
+    command.arg(ours(sh, "rust")?.get_program());
     Ok(command)
 }
 

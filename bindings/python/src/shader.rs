@@ -9,13 +9,13 @@ use crate::arguments::{self, AreaArguments, one_or_more, optional, text, whole};
 use crate::error::{Error, Result};
 use crate::recipes::{RecipeArguments, outputs};
 
-/// The arguments `(lang, dimensions, prefix)`.
+/// The arguments `(lang, dim, prefix)`.
 #[derive(FromPyObject)]
 pub struct SourceArguments<'py>(Bound<'py, PyAny>, Bound<'py, PyAny>, Bound<'py, PyAny>);
 
 impl SourceArguments<'_> {
     fn dimensions(&self, most: usize) -> Result<Option<usize>> {
-        optional(&self.1, |dimensions| whole("dimensions", dimensions, 2, most))
+        optional(&self.1, |dimensions| whole("dim", dimensions, 2, most))
     }
 
     fn source(&self, shader: Shader) -> Result<String> {

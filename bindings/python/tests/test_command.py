@@ -38,6 +38,16 @@ FLAGS = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in EVERYT
             {"cells": (1.5, 2, 3), "origin": (1e9, -2, 1)},
         ),
         ("--size 9x8 --origin 1,2,3.5 --value id", (8, 9), {"origin": (3.5, 2, 1), "value": "id"}),
+        (
+            "--size 90x45 --value label --layout poisson",
+            (45, 90),
+            {"value": "label", "layout": "poisson"},
+        ),
+        (
+            "--size 9x9x9 --value label --cells 3 --tile",
+            (9, 9, 9),
+            {"value": "label", "cells": 3, "tile": True},
+        ),
         ("--size 7x6x5x4 --value edge", (4, 5, 6, 7), {"value": "edge"}),
         ("--size 40 --range 0.1,0.7 --invert", 40, {"range": (0.1, 0.7), "invert": True}),
         (f"--size 40 --value smooth {FLAGS}", 40, dict(value="smooth", **EVERYTHING)),
@@ -53,11 +63,12 @@ def test_the_case_with_everything_has_every_option():
     assert "warp_frequency=1: " in worley.noise.__doc__
 
 
-def test_sample(command, tmp_path):
+@pytest.mark.parametrize("value", ["f2", "label"])
+def test_sample(command, tmp_path, value):
     points = np.random.default_rng(0).uniform(-50, 50, (500, 3))
     np.save(tmp_path / "at.npy", points)
-    expected = command("noise --at at.npy --cells 3x4x5 --tile --value f2")
-    assert_same(worley.sample(points, cells=(5, 4, 3), tile=True, value="f2"), expected)
+    expected = command(f"noise --at at.npy --cells 3x4x5 --tile --value {value}")
+    assert_same(worley.sample(points, cells=(5, 4, 3), tile=True, value=value), expected)
 
 
 def test_points(command):

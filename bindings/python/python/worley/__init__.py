@@ -6,7 +6,8 @@
 ((512, 1024), dtype('float32'))
 
 `noise` fills a grid, `sample` takes any points, and `lazy` is a grid too large to hold.
-`points` lists the points that the cells grow from. `render` makes the maps of a look.
+`points` lists the points that the cells grow from. `render` makes the maps of a look, and
+`shader` gives a look or a pattern as shader source.
 
 Shapes, `cells` and `origin` are in NumPy's order, (z, y, x). The columns of an array of points
 are (x, y, z), so column 0 runs along an array's last axis.
@@ -16,6 +17,7 @@ from worley._lazy import Lazy, lazy
 from worley._noise import noise, sample
 from worley._points import points
 from worley._recipes import looks, render
+from worley._shader import shader
 from worley._worley import VERSION as __version__
 
 __all__ = [
@@ -27,4 +29,5 @@ __all__ = [
     "points",
     "render",
     "sample",
+    "shader",
 ]

@@ -10,7 +10,7 @@ _Area: TypeAlias = tuple[object, object, object]
 _Request: TypeAlias = tuple[object, object, object, object]
 # (name, source, params, seed, phase)
 _Recipe: TypeAlias = tuple[str, bytes | None, Mapping[str, object], object, object]
-# (lang, dimensions, prefix)
+# (lang, dim, prefix)
 _Source: TypeAlias = tuple[object, object, object]
 _Options: TypeAlias = Mapping[str, object]
 _Arrays: TypeAlias = NDArray[Any] | tuple[NDArray[Any], ...]

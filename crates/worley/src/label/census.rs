@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
+use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use crate::lattice::Line;
-use crate::search::{lane_numbers, specialise};
+use crate::search::specialise;
 use crate::{Error, Layout, Worley};
 
 /// Positions are whole multiples of 2⁻²⁰ of a cell, and here they are integers in those units.
@@ -188,7 +189,8 @@ impl Census {
     }
 
     /// [`Self::count_run`], point by point. If they are `SURE` to be inside, none is placed.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     fn tally<S: Simd, const D: usize, const SURE: bool>(
         &self,
         simd: S,
@@ -223,7 +225,8 @@ impl Census {
     }
 
     /// Where a point is within its cell.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     fn place<S: Simd, const D: usize>(&self, simd: S, owner: Owner) -> [f32; 4] {
         let (cell, mut found): ([U32s<S>; D], _) =
             (each!(|axis| splat(simd, owner.cell[axis] as u32)), [0.0; 4]);

@@ -1,0 +1,45 @@
+"""Looks and patterns as shader source."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from worley import _worley
+from worley._options import Values
+from worley._recipes import Param, Recipe, load
+
+
+def shader(
+    recipe: Recipe | None = None,
+    *,
+    lang: Literal["glsl", "wgsl", "hlsl", "godot", "shadertoy"] = "glsl",
+    dim: int | None = None,
+    prefix: str = "worley",
+    output: str | Values | None = None,
+    params: Mapping[str, Param] | None = None,
+    **options: Any,
+) -> str:
+    """Source text that gives the same pattern on a GPU.
+
+    Args:
+        recipe: As for `render`. Without one, the text has the plain noise functions.
+        lang: The shading language.
+        dim: How many coordinates a position has: 2 or 3, or 4 for plain noise.
+        prefix: What every global name starts with.
+        output: The outputs of a recipe to include. By default, all.
+        params: As for `render`.
+        options: With a recipe, `seed` and its parameters, which become the shader's defaults.
+            Without, `value`, `cells`, `tile` and the pattern options of `noise`.
+
+    >>> "worley_look(" in worley.shader("mud", plates=8)
+    True
+    >>> "fn cracks_cells(" in worley.shader(lang="wgsl", value="edge", dim=3, prefix="cracks")
+    True
+    """
+    source = (lang, dim, prefix)
+    if recipe is not None:
+        seed = options.pop("seed", 0)
+        return _worley.look_shader(load(recipe, params, options, seed, 0.0), output, source)
+    if output is not None or params is not None:
+        raise TypeError(f"{'params' if output is None else 'output'}: needs a recipe")
+    area = (options.pop("cells", None), None, options.pop("tile", False))
+    return _worley.noise_shader(area, options.pop("value", "f1"), options, source)

@@ -1,0 +1,50 @@
+"""The examples in docstrings and in the manual run, and the stubs match the extension."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import worley
+
+ROOT = Path(__file__).parents[3]
+PAGES = {
+    page.name: blocks
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    if (
+        blocks := re.findall(
+            r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+        )
+    )
+    and any("import worley" in block for block in blocks)
+}
+MODULES = ["worley", *(f"worley.{module.name}" for module in pkgutil.iter_modules(worley.__path__))]
+
+
+@pytest.mark.parametrize("page", sorted({"python.md", *PAGES}))
+def test_manual(page, tmp_path):
+    script = tmp_path / "examples.py"
+    script.write_text("\n".join(PAGES[page]), "utf-8")
+    subprocess.run([sys.executable, script], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_docstrings(name):
+    module = importlib.import_module(name)
+    assert doctest.testmod(module, extraglobs={"worley": worley, "np": np}).failed == 0
+
+
+def test_every_function_has_an_example():
+    functions = [getattr(worley, name) for name in worley.__all__ if name.islower()]
+    assert [f for f in functions if callable(f) and ">>>" not in f.__doc__] == []
+
+
+def test_stubs(tmp_path):
+    (tmp_path / "allowed").write_text("worley._worley.__all__")
+    stubtest = [sys.executable, "-m", "mypy.stubtest", "--allowlist", "allowed", "worley._worley"]
+    subprocess.run(stubtest, cwd=tmp_path, check=True)
