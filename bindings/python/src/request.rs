@@ -12,9 +12,6 @@ use crate::arrays::Target;
 use crate::error::{Error, Result};
 use crate::work::{Buffer, Job};
 
-/// Few enough samples that their cells stay in the cache until they are numbered.
-const LABELS_AT_ONCE: usize = 1 << 16;
-
 /// The arguments `(value, range, invert, threads)`.
 #[derive(FromPyObject)]
 pub struct RequestArguments<'py>(
@@ -89,10 +86,7 @@ impl Request {
     ) -> Result<Bound<'py, PyAny>> {
         let py = out.py();
         let mut targets = self.targets(shape, out)?;
-        let mut job = Job::new(size, self.cost(spacing), self.threads);
-        if self.labels.is_some() {
-            job.largest_part = job.largest_part.min(LABELS_AT_ONCE);
-        }
+        let job = Job::new(size, self.cost(spacing), self.threads);
         job.run(py, targets.iter_mut().map(Target::buffer).collect(), fill)?;
         let mut arrays = targets.into_iter().map(Target::finish).collect::<Result<Vec<_>>>()?;
         Ok(if self.is_tuple { PyTuple::new(py, arrays)?.into_any() } else { arrays.remove(0) })

@@ -48,8 +48,6 @@ pub struct Job {
     size: [usize; 4],
     /// About how many samples of plain 2D noise one of these is worth.
     cost: usize,
-    /// The most samples that one call of `fill` gets.
-    pub largest_part: usize,
     /// The most threads to use, or `None` for one on each core.
     threads: Option<usize>,
 }
@@ -57,7 +55,7 @@ pub struct Job {
 impl Job {
     pub fn new(size: &[usize], cost: usize, threads: Option<usize>) -> Self {
         let size = std::array::from_fn(|axis| *size.get(axis).unwrap_or(&1));
-        Self { size, cost, largest_part: (UNINTERRUPTED / cost).max(1), threads }
+        Self { size, cost, threads }
     }
 
     /// Calls `fill` on regions that cover the box, each with its own part of `buffers`.
@@ -87,7 +85,7 @@ impl Job {
 
     /// The size of a part, which is contiguous in the buffers.
     fn part(&self, threads: usize) -> [usize; 4] {
-        let most = self.largest_part;
+        let most = (UNINTERRUPTED / self.cost).max(1);
         // Several parts for each thread even out their speeds.
         let parts = if threads == 1 { 1 } else { 4 * threads };
         let wanted = (self.size.iter().product::<usize>() / parts).clamp(1, most);

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import worley
-from helpers import assert_same
+from helpers import assert_same, centres
 
 NONE = 2**32 - 1
 
@@ -28,6 +28,17 @@ def test_every_point_has_its_own_row(options, tile):
     labels = worley.sample(points, value="label", **options)
     # Animated points gather in corners, where two can coincide.
     assert_same(points[labels], points)
+
+
+@pytest.mark.parametrize("shape", [(75, 131), (21, 26, 39), (3, 9, 18, 35)])
+@pytest.mark.parametrize("layout", ["grid", "hex", "poisson"])
+@pytest.mark.parametrize("jitter", [0, 1])
+def test_grids_and_points_break_ties_alike(shape, layout, jitter):
+    # Every eighth sample is on a wall, which without jitter is a tie.
+    cells, origin = np.divide(shape, 8), [-70 - 1 / 16] * len(shape)
+    options = {"cells": cells, "origin": origin, "layout": layout, "jitter": jitter, "points": 2}
+    expected = worley.sample(centres(shape, cells, origin), value="label", **options)
+    assert_same(worley.noise(shape, value="label", **options), expected)
 
 
 def test_a_large_table_of_runs():

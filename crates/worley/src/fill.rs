@@ -14,7 +14,7 @@ use crate::{Error, Metric, Output, Samples, Value, Worley};
 
 /// The largest block of a grid that is searched at once, by its number of axes. Each fits the
 /// second-level cache, where octaves add up.
-const BLOCKS: [[usize; 4]; 2] = [[512, 128, 1, 1], [128, 32, 16, 1]];
+pub(crate) const BLOCKS: [[usize; 4]; 2] = [[512, 128, 1, 1], [128, 32, 16, 1]];
 
 impl Worley {
     /// Writes one value for each sample, on this thread.
@@ -156,7 +156,7 @@ impl Worley {
                 let lines = base.in_octave(self.level, octave, scaled);
                 let out = &mut out[offset(start, strides)..];
                 let share = Share { value, weight: octave.weight, add: index > 0 };
-                let mut block = Block { lines, out, strides, share, stragglers };
+                let mut block = Block { lines, out, strides, share, stragglers, namer: None };
                 searcher.fill_block(self.level, query, &mut block, expanded);
             }
         }

@@ -59,6 +59,7 @@ mod samples;
 mod scratch;
 mod search;
 mod settings;
+mod split;
 mod value;
 mod walk;
 mod worley;

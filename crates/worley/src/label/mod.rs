@@ -1,16 +1,14 @@
 //! Cells numbered from 0, as the points of a box are listed.
 
 mod census;
-
-use worley_simd::prelude::*;
+mod naming;
 
 use crate::positions::{MAX_COORDINATE, in_range};
-use crate::samples::Source;
-use crate::{Error, Layout, Output, Samples, Value, Worley};
+use crate::{Error, Layout, Samples, Worley};
 use census::{Census, Owner};
 
-/// How many points' labels one call remembers. A row of samples seldom crosses more.
-const REMEMBERED: usize = 1024;
+/// How many points' labels one call remembers. Nearby samples ask for the same ones.
+const REMEMBERED: usize = 4096;
 
 /// Numbers for the cells of a box: each is its point's place in [`Worley::points`].
 ///
@@ -93,8 +91,6 @@ impl Labels {
 
     /// Writes the label of each sample's nearest point, on this thread.
     ///
-    /// It needs 4 bytes for each coordinate while it works, so cut large grids into chunks.
-    ///
     /// # Errors
     /// If `out` has the wrong length, or the samples have seeds or other dimensions than the box.
     pub fn fill<'a>(&self, samples: impl Into<Samples<'a>>, out: &mut [u32]) -> Result<(), Error> {
@@ -106,39 +102,17 @@ impl Labels {
         if len == 0 {
             return Ok(());
         }
-        // An invalid sample has cell 0 like many others, and only a distance tells it apart.
-        let all_valid =
-            matches!(&samples.source, Source::Lines(lines) if lines.has_rows(dimensions));
-        let mut distances = vec![0.0; if all_valid { 0 } else { len }];
-        let mut cells = vec![0; dimensions * len];
-        let mut outputs: Vec<_> =
-            cells.chunks_mut(len).enumerate().map(|(axis, out)| Output::Cell(axis, out)).collect();
-        outputs.push(Output::Slot(out));
-        outputs.extend((!all_valid).then_some(Output::Value(Value::F1, &mut distances)));
-        self.worley.fill_many(samples, &mut outputs)?;
-
-        self.number(&cells, out);
-        for (label, _) in out.iter_mut().zip(distances).filter(|(_, distance)| distance.is_nan()) {
-            *label = Self::NONE;
-        }
-        Ok(())
-    }
-
-    /// Turns each slot into a label, given a plane of cells for each axis.
-    fn number(&self, cells: &[i32], slots: &mut [u32]) {
-        let len = slots.len();
-        let starts = dispatch!(self.worley.level, simd => run_starts(simd, cells, slots));
-        let mut memory = vec![None; REMEMBERED.min(starts.len().next_power_of_two())];
-        for run in starts.windows(2) {
-            let cell = each!(|axis| cells.get(axis * len + run[0]).copied().unwrap_or(0));
-            let owner = Owner { cell, slot: slots[run[0]] };
+        let mut memory = vec![None; REMEMBERED.min(len.next_power_of_two())];
+        let mut label = |cell, slot| {
+            let owner = Owner { cell, slot };
             let at = owner.scramble() & (memory.len() - 1);
-            let label = match memory[at] {
+            match memory[at] {
                 Some((known, label)) if known == owner => label,
                 _ => memory[at].insert((owner, self.label(owner))).1,
-            };
-            slots[run[0]..run[1]].fill(label);
-        }
+            }
+        };
+        self.worley.name_owners(&samples, &mut label, Self::NONE, out);
+        Ok(())
     }
 
     fn label(&self, owner: Owner) -> u32 {
@@ -164,24 +138,4 @@ fn margin(worley: &Worley, dimensions: usize) -> f64 {
     let search = if settings.layout == Layout::Poisson { 5.0 } else { dimensions };
     // Gradient noise is 1.5 times a blend of dot products, to which an axis adds at most a half.
     search + 0.75 * dimensions * f64::from(settings.warp)
-}
-
-/// Where each run of samples with the same owner starts, and then where the last one ends.
-#[inline(always)]
-fn run_starts<S: Simd>(simd: S, cells: &[i32], slots: &[u32]) -> Vec<usize> {
-    let (len, mut starts, mut at) = (slots.len(), vec![0], 1);
-    while at + lanes::<S>() <= len {
-        let mut change = load(simd, slots, at) ^ load(simd, slots, at - 1);
-        for plane in cells.chunks_exact(len) {
-            change |= (load(simd, plane, at) ^ load(simd, plane, at - 1)).cast_unsigned();
-        }
-        let mut changed = (!change.simd_eq(0)).to_bitmask();
-        while changed != 0 {
-            starts.push(at + changed.trailing_zeros() as usize);
-            changed &= changed - 1;
-        }
-        at += lanes::<S>();
-    }
-    starts.extend(at..=len);
-    starts
 }

@@ -77,6 +77,8 @@ pub(crate) struct Block<'a> {
     pub share: Share,
     /// Samples for which only a zero has been written so far.
     pub stragglers: &'a mut Vec<[u16; 4]>,
+    /// If there is one, the buffer takes the names of the nearest points and no value.
+    pub namer: Option<super::Namer<'a>>,
 }
 
 impl Block<'_> {

@@ -33,6 +33,7 @@ pub(crate) use block::{Block, Plain, Share};
 pub(crate) use found::Found;
 pub(crate) use query::{Needs, Query};
 pub(crate) use tag::untag;
+pub(crate) use tiles::owners::Namer;
 
 use worley_simd::{Level, greatest, least, prelude::*};
 

@@ -3,6 +3,8 @@
 //! On a grid, a squared distance is a term for the column plus a term for the row. So each of a
 //! patch's few points costs little more than an addition and a minimum for each vector of samples.
 
+pub(super) mod owners;
+
 use fearless_simd::f32x16;
 use fearless_simd_macros::simd;
 use worley_simd::{greatest, prelude::*};
@@ -33,6 +35,7 @@ pub(super) struct Tables {
     xs: Vec<f32>,
     rows: Vec<Terms>,
     layers: Vec<Terms>,
+    names: owners::Names,
 }
 
 /// How a block is cut up. Along w, it is one sample thick already.
@@ -151,7 +154,11 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
                 let size = each!(|axis| plan.patch[axis].min(size[axis] - first[axis]));
                 let patch = Patch { number, tile: start, first: *first, size };
                 let points = tables.prepare::<S, D>(simd, candidates, list, &patch);
-                measure::<S, D, K, ROWS>(simd, query, block, tables, &patch, points);
+                if K == 1 && block.namer.is_some() {
+                    owners::measure::<S, D>(simd, query, block, tables, &patch, (candidates, list));
+                } else {
+                    measure::<S, D, K, ROWS>(simd, query, block, tables, &patch, points);
+                }
             }
         }
     }
