@@ -13,7 +13,9 @@ pub fn install(sh: &Shell) -> Result<PathBuf> {
     let (maturin, folder) = (tools.with_file_name("maturin"), crate::root().join("target/python"));
     let (wheels, venv) = (folder.join("wheels"), folder.join("venv"));
     sh.remove_path(&folder)?;
-    cmd!(sh, "{maturin} build --release --interpreter {tools} --out {wheels}").run()?;
+    // The workspace's tests turn this feature on. With it, the engine that they built is reused.
+    let build = cmd!(sh, "{maturin} build --release --features worley/rayon");
+    build.arg("--interpreter").arg(&tools).arg("--out").arg(&wheels).run()?;
 
     cmd!(sh, "{tools} -m venv --without-pip {venv}").run()?;
     let python = venv.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
