@@ -54,7 +54,7 @@ pub fn run() {
     const LISTED: usize = 1 << 16;
     let grids = [
         ("image", Grid::new([1000, 300], 1.0 / 83.3)),
-        ("coarse-image", Grid::new([1000, 100], 1.0 / 5.7)),
+        ("coarse", Grid::new([1000, 100], 1.0 / 5.7)),
         ("volume", Grid::new([100, 70, 30], 1.0 / 21.4)),
     ];
     let (flat, solid, hyper) = (points::<2>(), points::<3>(), points::<4>());
@@ -90,7 +90,7 @@ fn shapes() {
         ("far", image.with_origin([1.0e9, -1.3e9])),
         ("slice-of-3d", image.with_origin([0.0, 0.0, 0.4])),
         ("slice-of-4d", image.with_origin([0.0, 0.0, 0.4, 7.7])),
-        ("hypervolume", Grid::new([32, 20, 12, 10], 1.0 / 9.0)),
+        ("grid4d", Grid::new([32, 20, 12, 10], 1.0 / 9.0)),
     ];
     let sphere: Vec<[f32; 3]> = (0..100_000)
         .map(|index| {

@@ -59,6 +59,24 @@ pub fn store<S: Simd, V: SimdBase<S>>(vector: V, to: &mut [V::Element], at: usiz
     vector.store_slice(&mut to[at..][..V::LEN]);
 }
 
+/// Hints that `len` items from `start` on will soon be used. They need not exist.
+#[inline(always)]
+#[allow(unused_variables, reason = "only x86 has a hint that stable Rust can give")]
+pub fn prefetch<S: Simd, T>(simd: S, start: *const T, len: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn line(_sse2: Sse2, at: *const i8) {
+                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(at);
+            }
+        );
+        for offset in (0..len * size_of::<T>()).step_by(64) {
+            line(sse2, start.cast::<i8>().wrapping_add(offset));
+        }
+    }
+}
+
 #[doc(hidden)]
 #[inline(always)]
 pub fn array_from<T: Copy, const N: usize>(mut item: impl FnMut(usize) -> T) -> [T; N] {

@@ -13,7 +13,7 @@ mod maths;
 
 pub use fearless_simd;
 pub use lanes::{
-    Element, F32s, I32s, Mask, U32s, array_from, lane_numbers, lanes, load, splat, store,
+    Element, F32s, I32s, Mask, U32s, array_from, lane_numbers, lanes, load, prefetch, splat, store,
 };
 pub use level::{Level, Token, UnknownLevel};
 pub use maths::{SINE_TERMS, exp2, greatest, least, log2, max, min, sin_turns};

@@ -7,9 +7,12 @@ use crate::fractal::Octave;
 use crate::gradient;
 use crate::index::{offset, pieces, strides};
 use crate::lattice::Lattice;
-use crate::samples::{Lines, Source};
+use crate::positions::BATCH;
+use crate::samples::{Lines, Points, Source};
 use crate::scratch::Scratch;
+use crate::search::stream::{self, Stream};
 use crate::search::{Batch, Block, Needs, Plain, Query, Share, specialise};
+use crate::worley::Shortcut;
 use crate::{Error, Metric, Output, Samples, Value, Worley};
 
 /// The largest block of a grid that is searched at once, by its number of axes. Each fits the
@@ -90,15 +93,32 @@ impl Worley {
             &all[..]
         };
         Scratch::with(|scratch| {
-            if let (Source::Lines(lines), [Output::Value(value, out)]) =
-                (&samples.source, &mut *outputs)
+            if let [Output::Value(value, out)] = outputs
                 && let Some(plain) = Plain::of(*value)
-                && self.suits_blocks(samples, lines, layers)
             {
-                self.fill_blocks(scratch, (lines, samples.dimensions), layers, plain, out);
-            } else {
-                self.fill_batches(scratch, (samples, len), layers, outputs);
+                match &samples.source {
+                    Source::Lines(lines) if self.suits_blocks(samples, lines, layers) => {
+                        return self.fill_blocks(
+                            scratch,
+                            (lines, samples.dimensions),
+                            layers,
+                            plain,
+                            out,
+                        );
+                    }
+                    Source::Points(Points::F32(flat)) if self.suits_stream(samples) => {
+                        return self.fill_stream(
+                            scratch,
+                            (flat, samples.dimensions),
+                            layers,
+                            (*value, plain),
+                            out,
+                        );
+                    }
+                    _ => {}
+                }
             }
+            self.fill_batches(scratch, (samples, len), layers, outputs);
         });
     }
 
@@ -162,6 +182,50 @@ impl Worley {
         }
     }
 
+    fn suits_stream(&self, samples: &Samples) -> bool {
+        self.shortcut != Shortcut::None && self.settings().jitter == 1.0 && samples.seeds.is_none()
+    }
+
+    fn fill_stream(
+        &self,
+        scratch: &mut Scratch,
+        (flat, dimensions): (&[f32], usize),
+        layers: &[Layer],
+        (value, plain): (Value, Plain),
+        out: &mut [f32],
+    ) {
+        let by_batch = |scratch: &mut Scratch, flat: &[f32], out: &mut [f32]| {
+            let samples = (&Samples::interleaved(flat, dimensions), out.len());
+            self.fill_batches(scratch, samples, layers, &mut [Output::Value(value, out)]);
+        };
+        let (mut rest, len) = (Vec::new(), out.len());
+        for start in (0..len).step_by(BATCH) {
+            let range = start..len.min(start + BATCH);
+            let points = &flat[range.start * dimensions..range.end * dimensions];
+            if range.len() < BATCH / 8 || looks_clustered(points, dimensions) {
+                by_batch(scratch, points, &mut out[range.clone()]);
+            } else {
+                let (lattice, range) = (&self.lattice, range.clone());
+                let stream = Stream { lattice, value: plain, flat, out, range, rest: &mut rest };
+                specialise!(self.level, dimensions, |simd, D| stream::fill::<_, D>(
+                    simd,
+                    stream,
+                    &mut scratch.searcher
+                ));
+            }
+            if rest.len() >= BATCH / 4 || (range.end == len && !rest.is_empty()) {
+                let mut values = vec![0.0; rest.len()];
+                let points: Vec<f32> = rest
+                    .iter()
+                    .flat_map(|index| &flat[index * dimensions..][..dimensions])
+                    .copied()
+                    .collect();
+                by_batch(scratch, &points, &mut values);
+                rest.drain(..).zip(values).for_each(|(index, value)| out[index] = value);
+            }
+        }
+    }
+
     fn fill_batches(
         &self,
         scratch: &mut Scratch,
@@ -177,15 +241,16 @@ impl Worley {
             if let Some(warp) = &warp {
                 gradient::sum(level, warp, input, seeded, scaled, &mut channels[..dimensions]);
             }
+            let shifts = warp.as_ref().map(|_| (&**channels, settings.warp));
             let base = if input.is_strip {
-                dispatch!(level, simd => expanded.expand(simd, &input.positions));
-                &mut **expanded
+                dispatch!(level, simd => expanded.expand(simd, &input.positions, shifts));
+                &**expanded
             } else {
-                &mut input.positions
+                if let Some(shifts) = shifts {
+                    dispatch!(level, simd => input.positions.displace(simd, shifts));
+                }
+                &input.positions
             };
-            if warp.is_some() {
-                dispatch!(level, simd => base.displace(simd, channels, settings.warp));
-            }
             for (index, Layer { octave, query }) in layers.iter().enumerate() {
                 let positions = base.in_octave(level, octave, scaled);
                 let batch = Batch { positions, seeds: seeded.then_some(&input.seeds) };
@@ -207,6 +272,12 @@ impl Worley {
             }
         });
     }
+}
+
+/// Whether the first points of a batch are close enough together to try sharing their cells.
+fn looks_clustered(flat: &[f32], dimensions: usize) -> bool {
+    let cells = (0..dimensions).map(|axis| (flat[axis] - flat[63 * dimensions + axis]).abs() + 1.0);
+    cells.product::<f32>() < [1.5, 2.5, 6.0][dimensions - 2]
 }
 
 struct Layer {

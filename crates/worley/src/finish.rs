@@ -60,6 +60,7 @@ impl Finisher {
                 let (metric, ([first, second], plain)) =
                     (results.query.metric, self.prepare(simd, results, *value));
                 place.write(
+                    simd,
                     out,
                     #[inline(always)]
                     |at, out| {
@@ -82,9 +83,10 @@ impl Finisher {
                     },
                 );
             }
-            Output::Id(out) => place.copy(out, &self.ids),
-            Output::Slot(out) => place.copy(out, &self.slots),
+            Output::Id(out) => place.copy(simd, out, &self.ids),
+            Output::Slot(out) => place.copy(simd, out, &self.slots),
             Output::Cell(axis, out) => place.write(
+                simd,
                 out,
                 #[inline(always)]
                 |at, out| {
@@ -92,6 +94,7 @@ impl Finisher {
                 },
             ),
             Output::Position(axis, out) => place.write(
+                simd,
                 out,
                 #[inline(always)]
                 |at, out| {

@@ -5,6 +5,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use fearless_simd::{f64x2, u32x4};
 use fearless_simd_macros::simd;
 use worley_simd::{Level, prelude::*};
 
@@ -23,6 +24,12 @@ pub(crate) const WIDE: usize = 16;
 
 /// Added to a number within ±4, rounds it to a multiple of 2⁻²⁰.
 const SNAP_F32: f32 = 12.0;
+
+/// Gradient noise stays within ±3, so a warp of up to this much is within what [`SNAP_F32`] rounds.
+const SMALL_WARP: f32 = 1.25;
+
+/// A warp's shifts along each axis, and the amount that scales them.
+pub(crate) type Shifts<'a> = (&'a [Plane<f32>; 4], f32);
 
 /// The distance between snapped positions.
 pub(crate) const UNIT: f32 = 1.0 / (1 << 20) as f32;
@@ -94,23 +101,21 @@ pub(crate) fn snap(coordinate: f64) -> f64 {
     coordinate + SNAP_F64 - SNAP_F64
 }
 
-/// The nearest whole number to a coordinate in range, and the low 32 bits of it in units of 2⁻²⁰.
-#[inline(always)]
-fn round(coordinate: f64) -> [u32; 2] {
-    [(coordinate + ROUND_F64).to_bits() as u32, (coordinate + SNAP_F64).to_bits() as u32]
-}
-
 /// One coordinate, split. It must be in range.
 #[inline(always)]
 pub(crate) fn split(coordinate: f64) -> (u32, f32) {
-    let [corner, fixed] = round(coordinate);
+    let [corner, fixed] = [ROUND_F64, SNAP_F64].map(|magic| (coordinate + magic).to_bits() as u32);
     (corner, fixed.wrapping_sub(corner << 20) as i32 as f32 * UNIT)
 }
 
 /// One coordinate in every lane, split as by [`split`] but with the fraction in units of 2⁻²⁰.
 #[inline(always)]
 pub(crate) fn split_in_lanes<S: Simd>(simd: S, coordinate: f64) -> (U32s<S>, I32s<S>) {
-    let [corner, fixed] = each!(|n| splat(simd, round(coordinate)[n]));
+    // As the lanes of a vector, the bits need no trip through the integer registers.
+    let sums: u32x4<S> =
+        (f64x2::splat(simd, coordinate) + f64x2::load_array(simd, [ROUND_F64, SNAP_F64])).bitcast();
+    let low = usize::from(cfg!(target_endian = "big"));
+    let (corner, fixed) = (splat(simd, sums[low]), splat(simd, sums[2 + low]));
     (corner, (fixed - (corner << 20)).cast_signed())
 }
 
@@ -192,6 +197,33 @@ impl Axis {
         valid
     }
 
+    /// Sets each vector of coordinates to a corner and a fraction, plus an amount times a shift.
+    #[inline(always)]
+    fn set<S: Simd>(
+        &mut self,
+        simd: S,
+        warp: Option<(&Plane<f32>, f32)>,
+        from: impl Fn(&Self, usize) -> (U32s<S>, F32s<S>),
+    ) {
+        for at in vectors::<S>(0..self.len) {
+            let (mut corner, mut fraction) = from(self, at);
+            if let Some((shifts, amount)) = warp {
+                let mut shift = load(simd, shifts, at) * amount;
+                if amount > SMALL_WARP {
+                    let cells = shift.round_ties_even();
+                    (corner, shift) =
+                        (corner + cells.to_int::<I32s<S>>().cast_unsigned(), shift - cells);
+                }
+                fraction += shift + SNAP_F32 - SNAP_F32;
+                let cells = fraction.round_ties_even();
+                (corner, fraction) =
+                    (corner + cells.to_int::<I32s<S>>().cast_unsigned(), fraction - cells);
+            }
+            store(corner, &mut self.corner, at);
+            store(fraction, &mut self.fraction, at);
+        }
+    }
+
     /// Splits the vector of coordinates from `at` on, and gives the lanes that were in range.
     #[inline(always)]
     fn put<S: Simd>(&mut self, at: usize, coordinates: F32s<S>) -> Mask<S> {
@@ -204,16 +236,21 @@ impl Axis {
 
 /// A vector for each coordinate of a vector's worth of `N`-dimensional points.
 #[inline(always)]
-fn transpose<S: Simd, const N: usize>(simd: S, points: &[f32]) -> [F32s<S>; N] {
+pub(crate) fn transpose<S: Simd, const N: usize>(simd: S, points: &[f32]) -> [F32s<S>; N] {
     let mut vectors: [F32s<S>; N] = each!(|n| load(simd, points, n * lanes::<S>()));
     if N == 3 {
         // Each lane has a given coordinate in just one of the three vectors.
         return each!(|axis| {
-            let (mut mixed, mut sorted) = (vectors[0], vectors[0]);
-            for lane in 0..lanes::<S>() {
-                let at = lane * 3 + axis;
-                mixed[at % lanes::<S>()] = vectors[at / lanes::<S>()][at % lanes::<S>()];
+            let holds = |n: usize| {
+                (0..lanes::<S>()).fold(0, |bits, lane| {
+                    bits | u64::from((n * lanes::<S>() + lane) % 3 == axis) << lane
+                })
+            };
+            let mut mixed = vectors[0];
+            for n in 1..N {
+                mixed = Mask::<S>::from_bitmask(simd, holds(n)).select(vectors[n], mixed);
             }
+            let mut sorted = mixed;
             for lane in 0..lanes::<S>() {
                 sorted[lane] = mixed[(lane * 3 + axis) % lanes::<S>()];
             }
@@ -361,46 +398,49 @@ impl Positions {
         }
     }
 
-    /// Becomes every sample of a strip of a grid, [`WIDE`] to a row.
+    /// Becomes every sample of a strip of a grid, [`WIDE`] to a row, moved by any warp.
     #[simd]
-    pub fn expand<S: Simd>(&mut self, _: S, strip: &Self) {
-        let len = strip.axes[1].len * WIDE;
+    pub fn expand<S: Simd>(&mut self, simd: S, strip: &Self, warp: Option<Shifts>) {
         self.dimensions = strip.dimensions;
         for (axis, (to, from)) in
-            self.axes[..self.dimensions].iter_mut().zip(&strip.axes).enumerate()
+            self.axes[..strip.dimensions].iter_mut().zip(&strip.axes).enumerate()
         {
-            to.len = len;
-            let corners = to.corner[..len].as_chunks_mut::<WIDE>().0;
-            let fractions = to.fraction[..len].as_chunks_mut::<WIDE>().0;
-            for (row, (corners, fractions)) in corners.iter_mut().zip(fractions).enumerate() {
-                if axis == 0 {
-                    corners.copy_from_slice(&from.corner[..WIDE]);
-                    fractions.copy_from_slice(&from.fraction[..WIDE]);
-                } else {
-                    let index = if axis == 1 { row } else { 0 };
-                    (*corners, *fractions) =
-                        ([from.corner[index]; WIDE], [from.fraction[index]; WIDE]);
-                }
+            to.len = strip.axes[1].len * WIDE;
+            let shifts = warp.map(|(shifts, amount)| (&shifts[axis], amount));
+            if axis == 0 {
+                to.set(
+                    simd,
+                    shifts,
+                    #[inline(always)]
+                    |_, at| {
+                        (load(simd, &from.corner, at % WIDE), load(simd, &from.fraction, at % WIDE))
+                    },
+                );
+            } else {
+                let rows = if axis == 1 { BATCH / WIDE - 1 } else { 0 };
+                to.set(
+                    simd,
+                    shifts,
+                    #[inline(always)]
+                    |_, at| {
+                        let row = (at / WIDE) & rows;
+                        (splat(simd, from.corner[row]), splat(simd, from.fraction[row]))
+                    },
+                );
             }
         }
     }
 
-    /// Moves each sample by `amount` times its `shifts`.
+    /// Moves each sample by a warp.
     #[simd]
-    pub fn displace<S: Simd>(&mut self, simd: S, shifts: &[Plane<f32>; 4], amount: f32) {
+    pub fn displace<S: Simd>(&mut self, simd: S, (shifts, amount): Shifts) {
         for (axis, shifts) in self.axes[..self.dimensions].iter_mut().zip(shifts) {
-            for at in (0..axis.len.min(BATCH)).step_by(lanes::<S>()) {
-                let (fraction, shift) =
-                    (load(simd, &axis.fraction, at), load(simd, shifts, at) * amount);
-                let cells = (fraction + shift).round_ties_even();
-                // Only the shift is snapped, so the split of the sample doesn't affect the sum.
-                let near = shift.round_ties_even();
-                let rest = (shift - near + SNAP_F32 - SNAP_F32) + (near - cells) + fraction;
-                let corner =
-                    load(simd, &axis.corner, at) + cells.to_int::<I32s<S>>().cast_unsigned();
-                store(corner, &mut axis.corner, at);
-                store(rest, &mut axis.fraction, at);
-            }
+            axis.set(
+                simd,
+                Some((shifts, amount)),
+                #[inline(always)]
+                |axis, at| (load(simd, &axis.corner, at), load(simd, &axis.fraction, at)),
+            );
             axis.finish(axis.len);
         }
     }

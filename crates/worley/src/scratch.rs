@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use crate::finish::Finisher;
 use crate::positions::{Plane, Positions};
 use crate::search::Searcher;
+
 use crate::walk::Input;
 
 /// About 350 KB. The parts are boxed one by one, lest they all pass through a small stack.
@@ -18,6 +19,7 @@ pub(crate) struct Scratch {
     /// The channels of gradient noise.
     pub channels: Box<[Plane<f32>; 4]>,
     pub searcher: Searcher,
+
     pub finisher: Box<Finisher>,
     pub block_stragglers: Vec<[u16; 4]>,
 }

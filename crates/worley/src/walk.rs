@@ -1,6 +1,6 @@
 //! Cuts any samples into batches, and says where each batch's results go.
 
-use worley_simd::{Level, prelude::*};
+use worley_simd::{Level, prefetch, prelude::*};
 
 use crate::index::{offset, pieces, strides};
 use crate::positions::{BATCH, Plane, Positions, WIDE, in_range};
@@ -21,11 +21,18 @@ pub(crate) struct Place {
 impl Place {
     /// Calls `put` with each run of [`WIDE`] samples: where it is in the batch, and its items in `out`.
     #[inline(always)]
-    pub fn write<T: Copy + Default>(&self, out: &mut [T], put: impl Fn(usize, &mut [T; WIDE])) {
+    pub fn write<S: Simd, T: Copy + Default>(
+        &self,
+        simd: S,
+        out: &mut [T],
+        put: impl Fn(usize, &mut [T; WIDE]),
+    ) {
         let (runs, stride) =
             if self.rows == 1 { (self.width / WIDE, WIDE) } else { (self.rows, self.stride) };
         let whole = if self.width < WIDE { 0 } else { runs };
         for run in 0..whole {
+            // No processor foresees that the next strip is to the right of this one.
+            prefetch(simd, out.as_ptr().wrapping_add(self.start + run * stride + 2 * WIDE), 1);
             put(
                 run * WIDE,
                 out[self.start + run * stride..].first_chunk_mut().expect("lengths were checked"),
@@ -42,8 +49,9 @@ impl Place {
     }
 
     #[inline(always)]
-    pub fn copy<T: Copy + Default>(&self, out: &mut [T], plane: &Plane<T>) {
+    pub fn copy<S: Simd, T: Copy + Default>(&self, simd: S, out: &mut [T], plane: &Plane<T>) {
         self.write(
+            simd,
             out,
             #[inline(always)]
             |at, out| out.copy_from_slice(&plane[at..][..WIDE]),

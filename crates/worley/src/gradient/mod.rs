@@ -138,7 +138,7 @@ impl Gradient {
                     &mut channels[..outs.len()],
                 );
                 for (out, channel) in outs.iter_mut().zip(channels.iter()) {
-                    dispatch!(level, _simd => place.copy(out, channel));
+                    dispatch!(level, simd => place.copy(simd, out, channel));
                     input.invalid.iter().for_each(|&sample| out[place.index(sample)] = f32::NAN);
                 }
             });

@@ -53,6 +53,17 @@ pub(crate) struct Share {
 }
 
 impl Share {
+    /// The share of a lone octave.
+    #[inline(always)]
+    pub(super) fn whole(value: Plain) -> Self {
+        Self { value, weight: 1.0, add: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_whole(self) -> bool {
+        self.weight == 1.0 && !self.add
+    }
+
     /// Writes a vector of samples from their `K` least squared distances.
     #[inline(always)]
     pub(super) fn write<S: Simd, V: SimdFloat<S, Element = f32>, const K: usize>(

@@ -227,7 +227,8 @@ impl<const D: usize> Search<'_, '_, D> {
             for point in 0..list.len {
                 for n in 0..N {
                     let offset: [F32s<S>; D] = each!(|axis| samples[n][axis] - places[axis][point]);
-                    keep_least(&mut best[n], dot(offset, offset));
+                    let rank = dot(offset, offset);
+                    if point == 0 { best[n][0] = rank } else { keep_least(&mut best[n], rank) }
                 }
             }
             let mut worst = best[0][K - 1];

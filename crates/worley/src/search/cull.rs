@@ -295,7 +295,8 @@ impl Candidates {
     }
 
     /// Culls a list for a different box in each lane, under the Euclidean metric with `K` ranks.
-    /// Each point that matters sets its bit in `members`, in the lanes from `at` on.
+    /// Each point that matters sets its bit in `members`, in the lanes from `at` on. The result is
+    /// a squared distance that no sample's `K`th nearest point exceeds.
     ///
     /// For many small boxes this is far quicker than [`Self::cull`], as no lane waits for another.
     #[inline(always)]
@@ -306,7 +307,7 @@ impl Candidates {
         view: &View<S, D>,
         members: &mut [[u32; WIDE]],
         at: usize,
-    ) {
+    ) -> F32s<S> {
         let places: [&[f32]; D] = each!(|axis| self.coordinates(list, axis));
         let mut pivots = [(view.centre, splat(simd, ABSENT * ABSENT)); K];
         for point in 0..list.len {
@@ -338,6 +339,13 @@ impl Candidates {
             }
             store(bits.cast_unsigned(), members, at);
         }
+        let mut farthest = splat(simd, 0.0f32);
+        for (place, rank) in pivots {
+            let corner: [F32s<S>; D] =
+                each!(|axis| view.offset(place)[axis].abs() + view.half[axis]);
+            farthest = greatest(farthest, greatest(rank, dot(corner, corner)));
+        }
+        farthest
     }
 
     /// Keeps `near`, and each point whose bisector with one of those may be among the nearest.

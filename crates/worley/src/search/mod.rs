@@ -24,6 +24,7 @@ mod narrow;
 mod query;
 pub(crate) mod single;
 pub(crate) mod span;
+pub(crate) mod stream;
 mod sweep;
 mod tag;
 mod tiles;
@@ -93,6 +94,7 @@ pub(crate) struct Searcher {
     ranks: Box<Plane<f32>>,
     clusters: Box<cluster::Clusters>,
     windows: Box<window::Windows>,
+    queue: Box<stream::Queue>,
     tables: Box<tiles::Tables>,
     retry: Box<Retry>,
 }

@@ -1,121 +1,305 @@
-//! The plain search of scattered samples on a simple lattice, in a window two or three cells across.
+//! Scattered samples on a simple lattice, in a window of a few cells, for the commonest queries.
+//!
+//! This is the window search with everything constant and no list of points. From a sample to its
+//! result is a longer chain of dependent instructions than a processor can see ahead, so the work
+//! is in short loops over a *stage* of samples, each a function with the registers to itself.
+
+use std::ops::Range;
 
 use fearless_simd_macros::simd;
-use worley_simd::prelude::*;
+use worley_simd::{greatest, least, prelude::*};
 
+use super::evaluate::covers;
 use super::span::Span;
-use super::{ABSENT, Job, keep_least};
-use crate::hash;
-use crate::lattice::Lattice;
-use crate::metric::dot;
-use crate::positions::vectors;
+use super::tag::{tag_of, tag_part};
+use super::{ABSENT, Batch, Found, Job, SLACK, keep_least};
+use crate::Metric;
 
-/// A cell along one axis: its hash, and what turns a biased coordinate in it into an offset.
-type Step<S> = (U32s<S>, F32s<S>);
+use crate::lattice::{BIAS, Hasher, Lattice};
+use crate::positions::{Plane, vectors};
 
-/// Finds the `K` nearest points within `W` cells across. Full jitter needs no `SCALE`.
+/// How many samples go through each loop at a time.
+pub(super) const STAGE: usize = 128;
+
+// The kinds of kernel. All but `JITTERED` are for full jitter, and Euclidean unless they say otherwise.
+pub(super) const EUCLIDEAN: u8 = 0;
+const JITTERED: u8 = 1;
+const TAGGED: u8 = 2;
+const MANHATTAN: u8 = 3;
+const CHEBYSHEV: u8 = 4;
+// These take a window placed as `MIRRORED`, and only the cells across the faces of its core of two,
+// or those and the core.
+pub(super) const FACES: u8 = 5;
+pub(super) const CORE_AND_FACES: u8 = 6;
+
+/// A width of three, kept as the nearest two cells on each axis and then the third.
+pub(super) const MIRRORED: usize = 5;
+
+/// Searches `width` cells across if there is a kernel for that, or else hands the job back.
+#[inline(always)]
+pub(super) fn try_search<'a, 'b, S: Simd, const D: usize>(
+    simd: S,
+    job: Job<'a, 'b>,
+    width: usize,
+    runs: &mut Runs,
+) -> Option<Job<'a, 'b>> {
+    let (query, needs) = (job.query, job.query.needs);
+    if !query.lattice.is_simple() || needs.offset || needs.borders > 0 {
+        return Some(job);
+    }
+    let look: Look<S> =
+        match (query.metric, query.lattice.jitter < 1.0, needs.tag, needs.tracked(), width) {
+            (Metric::Euclidean, false, false, 1, 2) => look::<S, D, 1, 2, EUCLIDEAN>,
+            (Metric::Euclidean, false, false, 1, 3) => look::<S, D, 1, 3, EUCLIDEAN>,
+            (Metric::Euclidean, false, false, 2, 3) => look::<S, D, 2, 3, EUCLIDEAN>,
+            (Metric::Euclidean, false, false, _, 3) => look::<S, D, 4, 3, EUCLIDEAN>,
+            (Metric::Euclidean, false, false, _, 4) => look::<S, D, 4, 4, EUCLIDEAN>,
+            (Metric::Euclidean, true, false, 1, 2) => look::<S, D, 1, 2, JITTERED>,
+            (Metric::Euclidean, true, false, 1 | 2, 3) => look::<S, D, 2, 3, JITTERED>,
+            (Metric::Euclidean, false, true, 1, 3) => look::<S, D, 1, 3, TAGGED>,
+            (Metric::Manhattan, false, false, 1 | 2, 3) => look::<S, D, 2, 3, MANHATTAN>,
+            (Metric::Chebyshev, false, false, 1, 2) => look::<S, D, 1, 2, CHEBYSHEV>,
+            (Metric::Chebyshev, false, false, 1 | 2, 3) => look::<S, D, 2, 3, CHEBYSHEV>,
+            _ => return Some(job),
+        };
+    search::<S, D>(simd, job, width, look, runs);
+    None
+}
+
+type Look<S> = fn(S, &Lattice, &Runs, Range<usize>, &mut Found);
+
 #[simd]
-#[inline(never)]
-pub(super) fn search<S: Simd, const D: usize, const K: usize, const W: usize, const SCALE: bool>(
+fn search<S: Simd, const D: usize>(
     simd: S,
     job: Job,
+    width: usize,
+    look: Look<S>,
+    runs: &mut Runs,
 ) {
     let Job { query, batch, range, answers } = job;
-    let (lattice, found, stragglers) =
-        (query.lattice, &mut *answers.found, &mut *answers.stragglers);
-    let inset = if SCALE { lattice.inset(1) } else { 0.0 };
-    // An aligned local makes the compiler align the stack, so that no spill straddles a cache line.
-    std::hint::black_box(&splat(simd, 0u32));
-    for at in vectors::<S>(range) {
-        let salts = lattice.hasher.salts::<S, D>(simd, batch.seeds, at);
-        let spans: [Span<S>; D] =
-            each!(|axis| Span::load(simd, &batch.positions.axes[axis], at, W));
-        let runs: [[Step<S>; W]; D] = each!(|axis| {
-            let hashes = lattice.hasher.run::<S, W>(simd, axis, spans[axis].first, salts[axis]);
-            each!(|step| (hashes[step], spans[axis].shift(step)))
-        });
-        let mut best = [splat(simd, ABSENT); K];
-        for layer in 0..W.pow(D as u32 - 2) {
-            for y in 0..W {
-                for x in 0..W {
-                    let steps = [x, y, layer % W, layer / W];
-                    keep_least(
-                        &mut best,
-                        rank::<S, D, SCALE>(&lattice, each!(|axis| runs[axis][steps[axis]])),
+    for start in range.clone().step_by(STAGE) {
+        let stage = start..range.end.min(start + STAGE);
+        match width {
+            2 => place::<S, D, 2>(simd, &query.lattice, batch, stage.clone(), runs),
+            3 => place::<S, D, 3>(simd, &query.lattice, batch, stage.clone(), runs),
+            _ => place::<S, D, 4>(simd, &query.lattice, batch, stage.clone(), runs),
+        }
+        look(simd, &query.lattice, runs, stage.clone(), answers.found);
+        let Found { ranks, tags, .. } = &mut *answers.found;
+        for at in vectors::<S>(stage) {
+            let horizon = load(simd, &runs.horizons, at);
+            let mut proven = load(simd, &ranks[query.needs.ranks() - 1], at)
+                .simd_lt(query.metric.rank_of(horizon));
+            if query.needs.smooth {
+                proven &=
+                    covers::<S>(query, each!(|n| load(simd, &ranks[3 * n], at)), horizon, horizon);
+            }
+            answers.stragglers.mark(!proven, at);
+            if query.needs.tag {
+                let mut tag = load(simd, tags, at);
+                for axis in 0..D {
+                    tag += tag_part::<S>(
+                        Span::load(simd, &batch.positions.axes[axis], at, 3).first,
+                        axis,
                     );
+                }
+                store(tag, tags, at);
+            }
+        }
+    }
+}
+
+/// The cells around a stage's samples, hashed along each axis.
+#[derive(Default)]
+pub(super) struct Runs {
+    steps: Box<Steps>,
+    /// How far any point outside a sample's window is at least; squared, if it is `MIRRORED`.
+    pub horizons: Plane<f32>,
+}
+
+/// For each vector of samples and each axis, the steps of a run.
+#[repr(align(64))]
+struct Steps([u32; STAGE * 4 * 4 * 2]);
+
+impl Default for Steps {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
+
+/// Where a step's hash is in its vector's part of [`Steps`]. Its shift follows, which turns a biased
+/// coordinate in that cell into an offset.
+#[inline(always)]
+const fn step_at<S: Simd, const D: usize, const W: usize>(axis: usize, step: usize) -> usize {
+    (axis * if W == MIRRORED { 3 } else { W } + step) * 2 * lanes::<S>()
+}
+
+/// Hashes the runs of `W` cells around a stage's samples, whose fractions need not be snapped.
+#[simd]
+#[inline(never)]
+pub(super) fn place<S: Simd, const D: usize, const W: usize>(
+    simd: S,
+    lattice: &Lattice,
+    batch: Batch,
+    stage: Range<usize>,
+    runs: &mut Runs,
+) {
+    let (hasher, inset) = (lattice.hasher, lattice.inset(1));
+    if hasher.period == [0; 4] && batch.seeds.is_none() {
+        // The same, with nothing left to decide inside the loop.
+        let batch = Batch { seeds: None, ..batch };
+        place_with::<S, D, W>(simd, Hasher { period: [0; 4], ..hasher }, inset, batch, stage, runs);
+    } else {
+        place_with::<S, D, W>(simd, hasher, inset, batch, stage, runs);
+    }
+}
+
+#[inline(always)]
+fn place_with<S: Simd, const D: usize, const W: usize>(
+    simd: S,
+    hasher: Hasher,
+    inset: f32,
+    batch: Batch,
+    stage: Range<usize>,
+    runs: &mut Runs,
+) {
+    for (at, out) in
+        vectors::<S>(stage).zip(runs.steps.0.chunks_exact_mut(step_at::<S, D, W>(D, 0)))
+    {
+        let salts = hasher.salts::<S, D>(simd, batch.seeds, at);
+        let width = if W == MIRRORED { 2 } else { W };
+        let spans: [Span<S>; D] =
+            each!(|axis| Span::load(simd, &batch.positions.axes[axis], at, width));
+        for axis in 0..D {
+            let (span, fraction) =
+                (spans[axis], load(simd, &batch.positions.axes[axis].fraction, at));
+            let below: I32s<S> = fraction.to_bits().cast_signed() >> 31;
+            let mut wall = splat(simd, -BIAS - (width / 2) as f32);
+            if width % 2 == 1 {
+                wall += below.to_float::<F32s<S>>();
+            }
+            // This lands between −8 and −16, which snaps it.
+            let first = wall - fraction;
+            let hashes = hasher.run::<S, W>(simd, axis, span.first, salts[axis]);
+            for step in 0..width {
+                let at = step_at::<S, D, W>(axis, step);
+                store(hashes[step], out, at);
+                store(
+                    (if step == 0 { first } else { first + step as f32 }).to_bits(),
+                    out,
+                    at + lanes::<S>(),
+                );
+            }
+            if W == MIRRORED {
+                let (step, at) = ((below & -3) + 2, step_at::<S, D, W>(axis, 2));
+                store(
+                    hasher.line(simd, axis, span.first + step.cast_unsigned(), salts[axis]).hash,
+                    out,
+                    at,
+                );
+                store((first + step.to_float::<F32s<S>>()).to_bits(), out, at + lanes::<S>());
+            }
+        }
+
+        // How far off centre the sample is on the worst axis, and on the next.
+        let off: [F32s<S>; D] = each!(|axis| spans[axis].off_centre());
+        let mut worst = [greatest(off[0], off[1]), least(off[0], off[1])];
+        for &off in &off[2..] {
+            worst = [greatest(worst[0], off), greatest(worst[1], least(worst[0], off))];
+        }
+        let gaps: [F32s<S>; 2] = each!(|n| spans[0].horizon_at(worst[n], inset));
+        // Besides the core and its faces, a cell is past two faces or a whole cell away.
+        let past_faces = least(gaps[0] * gaps[0] + gaps[1] * gaps[1], splat(simd, 1.0 - SLACK));
+        store(if W == MIRRORED { past_faces } else { gaps[0] }, &mut runs.horizons, at);
+    }
+}
+
+/// Writes the `K` least ranks in each placed window. `TAGGED` also writes the nearest point's tag,
+/// less that of the window's first cell.
+#[simd]
+#[inline(never)]
+pub(super) fn look<S: Simd, const D: usize, const K: usize, const W: usize, const KIND: u8>(
+    simd: S,
+    lattice: &Lattice,
+    runs: &Runs,
+    stage: Range<usize>,
+    found: &mut Found,
+) {
+    // Large windows stay loops: unrolled, they would spill their registers and compile slowly.
+    let width = if KIND == FACES {
+        0
+    } else if KIND == CORE_AND_FACES {
+        2
+    } else {
+        W
+    };
+    let rolled = if D > 2 && width > 2 { std::hint::black_box(width).min(width) } else { width };
+    let faces = if W != MIRRORED {
+        0
+    } else if D > 3 {
+        std::hint::black_box(D).min(D)
+    } else {
+        D
+    };
+    for (at, placed) in vectors::<S>(stage).zip(runs.steps.0.chunks_exact(step_at::<S, D, W>(D, 0)))
+    {
+        let (mut best, mut tag) = ([splat(simd, ABSENT); K], splat(simd, 0u32));
+        for w in 0..if D > 3 { rolled } else { 1 } {
+            for z in 0..if D > 2 { rolled } else { 1 } {
+                for y in 0..if width > 3 { rolled } else { width } {
+                    for x in 0..width {
+                        let steps: [usize; D] = each!(|axis| [x, y, z, w][axis]);
+                        let rank = rank::<S, D, W, KIND>(simd, lattice, placed, steps);
+                        if KIND == TAGGED {
+                            tag = rank.simd_le(best[0]).select(splat(simd, tag_of(steps)), tag);
+                        }
+                        keep_least(&mut best, rank);
+                    }
                 }
             }
         }
-
-        let faces: [F32s<S>; D] = each!(|axis| spans[axis].horizon(inset));
-        let mut horizons = [faces[0], splat(simd, ABSENT)];
-        for &face in &faces[1..] {
-            keep_least(&mut horizons, face);
-        }
-        let mut horizon = horizons[0];
-        // A slab across the nearest face leaves a third as many stragglers. From 3D on, that pays.
-        if W == 2 && D > 2 {
-            let mut taken = Mask::<S>::splat(simd, false);
-            let across: [Mask<S>; D] = each!(|axis| {
-                let across =
-                    if axis == D - 1 { !taken } else { faces[axis].simd_eq(horizon) & !taken };
-                taken |= across;
-                across
-            });
-            let beyond = step_beyond(&lattice, &spans, &salts, &across);
-            // On the lane's own axis, both steps of the run become the one beyond. Those cells whose
-            // steps add up to an even number then make up the slab, whichever axis it is.
+        for across in 0..faces {
+            // Whichever axis a face is across, the steps of even parity give each of its cells once.
             for cell in 0..1usize << (D - 1) {
                 let steps = cell << 1 | (cell.count_ones() as usize & 1);
-                let cell = each!(|axis| {
-                    let (hash, shift) = runs[axis][steps >> axis & 1];
-                    (across[axis].select(beyond.0, hash), across[axis].select(beyond.1, shift))
-                });
-                keep_least(&mut best, rank::<S, D, SCALE>(&lattice, cell));
+                let steps = each!(|axis| if axis == across { 2 } else { steps >> axis & 1 });
+                keep_least(&mut best, rank::<S, D, W, KIND>(simd, lattice, placed, steps));
             }
-            // Past the slab, and past the opposite face, is at least a whole cell away.
-            horizon = horizons[1];
         }
-        stragglers.mark(best[K - 1].simd_ge(horizon * horizon), at);
         for rank in 0..K {
             store(best[rank], &mut found.ranks[rank], at);
         }
+        if KIND == TAGGED {
+            store(tag, &mut found.tags, at);
+        }
     }
 }
 
-/// The squared distance to a cell's point.
+/// The rank of the point in the cell at these steps.
 #[inline(always)]
-fn rank<S: Simd, const D: usize, const SCALE: bool>(
+fn rank<S: Simd, const D: usize, const W: usize, const KIND: u8>(
+    simd: S,
     lattice: &Lattice,
-    cell: [Step<S>; D],
+    placed: &[u32],
+    steps: [usize; D],
 ) -> F32s<S> {
-    let mut key = cell[D - 1].0;
+    let at: [usize; D] = each!(|axis| step_at::<S, D, W>(axis, steps[axis]));
+    let mut key = load(simd, placed, at[D - 1]);
     for axis in (0..D - 1).rev() {
-        key *= cell[axis].0;
+        key *= load(simd, placed, at[axis]);
     }
-    let offset: [F32s<S>; D] = each!(|axis| lattice.still::<S, SCALE>(key, axis) + cell[axis].1);
-    dot(offset, offset)
-}
-
-/// The cell past the nearer end of a span of two, on the axis that `across` picks for each lane.
-#[inline(always)]
-fn step_beyond<S: Simd, const D: usize>(
-    lattice: &Lattice,
-    spans: &[Span<S>; D],
-    salts: &[U32s<S>; D],
-    across: &[Mask<S>; D],
-) -> Step<S> {
-    let simd = salts[0].token();
-    let mut span = spans[0];
-    for axis in 1..D {
-        span.sample = across[axis].select(spans[axis].sample, span.sample);
-    }
-    let step = span.sample.simd_lt(0.0).select(splat(simd, -1i32), splat(simd, 2i32));
-    let mut spread = salts[0];
-    for axis in 0..D {
-        let cell = lattice.hasher.wrap(simd, axis, spans[axis].first + step.cast_unsigned());
-        let here = hash::spread::<S>(axis, cell, 0, salts[axis]);
-        spread = if axis == 0 { here } else { across[axis].select(here, spread) };
-    }
-    (hash::scramble::<S>(spread), span.shift(0) + step.to_float::<F32s<S>>())
+    let offset: [F32s<S>; D] = each!(|axis| {
+        let place = if KIND == JITTERED {
+            lattice.still::<S, true>(key, axis)
+        } else {
+            lattice.still::<S, false>(key, axis)
+        };
+        place + F32s::<S>::from_bits(load(simd, placed, at[axis] + lanes::<S>()))
+    });
+    let metric = match KIND {
+        MANHATTAN => Metric::Manhattan,
+        CHEBYSHEV => Metric::Chebyshev,
+        _ => Metric::Euclidean,
+    };
+    metric.rank(simd, offset)
 }

@@ -52,8 +52,18 @@ impl<S: Simd> Span<S> {
     /// `inset` from their cell's walls.
     #[inline(always)]
     pub(super) fn horizon(&self, inset: f32) -> F32s<S> {
-        let off_centre = if self.width.is_multiple_of(2) { self.sample } else { self.sample - 0.5 };
-        splat(self.sample.token(), self.width as f32 * 0.5 + inset - SLACK) - off_centre.abs()
+        self.horizon_at(self.off_centre(), inset)
+    }
+
+    /// The same, for a sample that is this far off the run's centre.
+    #[inline(always)]
+    pub(super) fn horizon_at(&self, off_centre: F32s<S>, inset: f32) -> F32s<S> {
+        splat(off_centre.token(), self.width as f32 * 0.5 + inset - SLACK) - off_centre
+    }
+
+    #[inline(always)]
+    pub(super) fn off_centre(&self) -> F32s<S> {
+        (if self.width.is_multiple_of(2) { self.sample } else { self.sample - 0.5 }).abs()
     }
 
     /// Added to a biased coordinate in the run's cell number `step`, gives its offset from the sample.

@@ -10,7 +10,7 @@ use fearless_simd_macros::simd;
 use worley_simd::{greatest, prelude::*};
 
 use super::cull::{Bounds, Candidates, FRAME, List, View};
-use super::{ABSENT, Block, Query, SLACK, keep_least};
+use super::{ABSENT, Block, Query, SLACK, Share, keep_least};
 use crate::index::{offset, pieces};
 use crate::positions::{Plane, WIDE};
 
@@ -51,7 +51,7 @@ impl Plan {
     fn new<const D: usize>(query: &Query, block: &Block) -> Self {
         let shrink = if query.density() > 2.0 { 0.5 } else { 1.0 };
         let (extents, mut bits) =
-            if D == 2 { ([1.0, 1.0, 0.0], [2, 2, 0]) } else { ([0.5, 0.5, 0.5], [1, 2, 1]) };
+            if D == 2 { ([0.5, 1.0, 0.0], [2, 2, 0]) } else { ([0.5, 0.5, 0.5], [1, 2, 1]) };
         let mut patch = [1; 3];
         for axis in 0..D.min(3) {
             let line = &block.lines.axes[axis];
@@ -61,7 +61,7 @@ impl Plan {
                 .clamp(1, most)
                 .next_multiple_of(GRAIN[axis]);
             while bits[axis] > 0
-                && step * (patch[axis] << bits[axis]) as f32 > 8.0 * extents[axis] - 1.0
+                && step * (patch[axis] << bits[axis]) as f32 > [7.0, 3.0, 3.0][D - 2]
             {
                 bits[axis] -= 1;
             }
@@ -141,18 +141,27 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
         }
 
         let patches = 1 << plan.bits.iter().sum::<u32>();
+        let mut proven = 0;
         tables.members.resize(list.len.div_ceil(32), [0; WIDE]);
         for at in (0..patches).step_by(lanes::<S>()) {
             let view = View::between(
                 each!(|axis| load(simd, &ends[axis][0], at)),
                 each!(|axis| load(simd, &ends[axis][1], at)),
             );
-            candidates.share_out::<S, D, K>(simd, list, &view, &mut tables.members, at);
+            let farthest =
+                candidates.share_out::<S, D, K>(simd, list, &view, &mut tables.members, at);
+            proven |= farthest.simd_lt((query.reach - SLACK).powi(2)).to_bitmask() << at;
         }
         for (number, first) in starts[..patches].iter().enumerate() {
             if (0..3).all(|axis| first[axis] < size[axis]) {
                 let size = each!(|axis| plan.patch[axis].min(size[axis] - first[axis]));
-                let patch = Patch { number, tile: start, first: *first, size };
+                let patch = Patch {
+                    number,
+                    proven: proven >> number & 1 == 1,
+                    tile: start,
+                    first: *first,
+                    size,
+                };
                 let points = tables.prepare::<S, D>(simd, candidates, list, &patch);
                 if K == 1 && block.namer.is_some() {
                     owners::measure::<S, D>(simd, query, block, tables, &patch, (candidates, list));
@@ -166,6 +175,8 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
 
 struct Patch {
     number: usize,
+    /// Whether its pivots are known to be within reach of every sample.
+    proven: bool,
     /// Where its tile starts in the block.
     tile: [usize; 4],
     /// Where it starts in the tile.
@@ -241,17 +252,24 @@ fn measure<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
                     let dx = samples - xs[point];
                     let rest = if D == 2 { dx * dx } else { dx * dx + layers[point].0[z] };
                     for row in 0..ROWS {
-                        keep_least(&mut best[row], rest + rows[point].0[y + row]);
+                        let rank = rest + rows[point].0[y + row];
+                        if point == 0 {
+                            best[row][0] = rank
+                        } else {
+                            keep_least(&mut best[row], rank)
+                        }
                     }
                 }
-                let mut worst = best[0][K - 1];
-                for row in 1..ROWS {
-                    worst = greatest(worst, best[row][K - 1]);
-                }
-                if column < whole && worst.simd_lt(horizon).all_true() {
+                if column < whole && (patch.proven || within(best, horizon)) {
                     let out = &mut block.out[at..][..(ROWS - 1) * stride + WIDE];
-                    for row in 0..ROWS {
-                        share.write(best[row], &mut out[row * stride..]);
+                    if share.is_whole() {
+                        for row in 0..ROWS {
+                            Share::whole(share.value).write(best[row], &mut out[row * stride..]);
+                        }
+                    } else {
+                        for row in 0..ROWS {
+                            share.write(best[row], &mut out[row * stride..]);
+                        }
                     }
                 } else {
                     index[0] = first[0] + column * WIDE;
@@ -267,6 +285,18 @@ fn measure<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
             }
         }
     }
+}
+
+#[inline(always)]
+fn within<S: Simd, const K: usize, const ROWS: usize>(
+    best: [[f32x16<S>; K]; ROWS],
+    horizon: f32,
+) -> bool {
+    let mut worst = best[0][K - 1];
+    for row in &best[1..] {
+        worst = greatest(worst, row[K - 1]);
+    }
+    worst.simd_lt(horizon).all_true()
 }
 
 #[simd]

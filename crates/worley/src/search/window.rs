@@ -41,20 +41,14 @@ pub(super) struct Windows {
     tags: Vec<u32>,
     first_tags: Plane<u32>,
     horizons: Plane<f32>,
+    pub runs: narrow::Runs,
 }
 
 /// Searches `width` cells across, and marks the samples that this leaves unproven.
 pub(super) fn search(level: Level, job: Job, width: usize, windows: &mut Windows) {
-    let Job { query, batch, .. } = job;
-    let tight = query.plain && query.lattice.is_simple();
-    specialise!(level, batch.positions.dimensions, |simd, D| {
-        match (tight, query.needs.ranks(), width, query.lattice.jitter < 1.0) {
-            (true, 1, 2, false) => narrow::search::<_, D, 1, 2, false>(simd, job),
-            (true, 1, 2, true) => narrow::search::<_, D, 1, 2, true>(simd, job),
-            (true, 1, 3, false) => narrow::search::<_, D, 1, 3, false>(simd, job),
-            (true, 2, 3, false) => narrow::search::<_, D, 2, 3, false>(simd, job),
-            (true, _, 3, true) => narrow::search::<_, D, 2, 3, true>(simd, job),
-            _ => general::<_, D>(simd, job, width, windows),
+    specialise!(level, job.batch.positions.dimensions, |simd, D| {
+        if let Some(job) = narrow::try_search::<_, D>(simd, job, width, &mut windows.runs) {
+            general::<_, D>(simd, job, width, windows);
         }
     });
 }
