@@ -5,6 +5,7 @@ use worley::{Layout, Metric, Settings, Value};
 
 use super::code::{float, hex};
 use super::template::{Need, Template, constant};
+use super::tile::Tile;
 use crate::limits::MAX_COUNT;
 use crate::op::{DIRECTION_STREAM, RESEED_STRIDE, VECTOR_STREAM};
 
@@ -32,16 +33,6 @@ pub(super) struct Call {
     pub values: Vec<Value>,
     /// Whether anything is read of the nearest point.
     pub owner: bool,
-}
-
-/// The block of samples that one thread of a compute shader takes.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tile {
-    /// Samples along x, y and z, from 1 to 4.
-    pub size: [usize; 3],
-    /// Whether to search at the centre first, and pass over points too far from it.
-    pub cull: bool,
 }
 
 type Feature = (&'static str, fn(&Call) -> bool);
@@ -111,7 +102,7 @@ pub(super) fn describe(value: Value) -> [String; 3] {
             ];
         }
         Value::Offset(axis) => {
-            return [format!("offset.{}", AXES[axis]), String::new(), String::new()];
+            return [format!("offset.{}", AXES[axis.min(3)]), String::new(), String::new()];
         }
     };
     texts.map(str::to_owned)
@@ -150,7 +141,7 @@ impl Library {
         for off in ["table", "uniforms", "uneven", "tile", "cull"] {
             template.flag(off, false);
         }
-        template.list("tile_axes", []);
+        template.list("lanes", []);
         library
     }
 
@@ -182,6 +173,8 @@ impl Library {
         template.flag("owner", template.has("borders") || cells.iter().any(|call| call.owner));
         template.flag("crowded", template.has("poisson") || any(|settings| settings.points > 1));
         template.flag("jitter", any(|settings| settings.jitter != 1.0));
+        template
+            .flag("placed", ["jitter", "animated", "hex"].iter().any(|name| template.has(name)));
         template.flag("euclidean", any(|settings| settings.metric == Metric::Euclidean));
         template.flag("fractal", any(|settings| settings.octaves > 1));
         template.flag("warp", any(|settings| settings.warp != 0.0));
@@ -329,55 +322,17 @@ impl Library {
         );
     }
 
-    fn tile(&mut self, Tile { size, cull }: Tile) {
-        let (template, axes) = (&mut self.template, &AXES[..self.dimensions]);
-        let sides = [size[0], size[1], size[2], 1];
-        template.flag("tile", true);
-        template.flag("cull", cull);
-        template.word(
-            "middle",
-            sides[..axes.len()]
-                .iter()
-                .map(|&side| float((side - 1) as f32 / 2.0))
-                .collect::<Vec<_>>()
-                .join(", "),
-        );
-        template.list(
-            "tile_axes",
-            axes.iter()
-                .zip(sides)
-                .filter(|axis| axis.1 > 1)
-                .map(|(axis, _)| vec![("axis", axis.to_string())]),
-        );
-        template.list(
-            "samples",
-            (0..size.iter().product()).map(|n: usize| {
-                let index = [n % size[0], n / size[0] % size[1], n / (size[0] * size[1]), 0];
-                let lane = (0..axes.len()).map(|axis| match sides[axis] {
-                    1 => "0.0".to_owned(),
-                    _ => format!("frame.lanes_{}.{}", axes[axis], AXES[index[axis]]),
-                });
-                vec![("n", n.to_string()), ("lane", lane.collect::<Vec<_>>().join(", "))]
-            }),
-        );
-        if !["manhattan", "chebyshev", "minkowski"].iter().any(|name| template.has(name)) {
-            // With x last, the samples of a row share the rest of the sum.
-            let squares = axes.iter().rev().map(|axis| format!("{{0}}.{axis} * {{0}}.{axis}"));
-            template.word("rank", squares.collect::<Vec<_>>().join(" + "));
-        }
-    }
-
     /// The search is the same for one sample and for a tile: only what it keeps track of differs.
     fn search_for(&mut self, found: &str, stem: &str) {
         self.template.word("Found", found);
-        for function in ["visit", "search", "consider", "reach"] {
+        for function in ["visit", "adjacent", "search", "consider", "reach"] {
             self.template.word(function, format!("{stem}_{function}"));
         }
     }
 
     pub fn text(mut self, tile: Option<Tile>) -> String {
         if let Some(tile) = tile {
-            self.tile(tile);
+            tile.describe(&mut self.template, &AXES[..self.dimensions]);
         }
         self.search_for("WorleyFound", "worley");
         let mut text = self.template.expand(&TEXT.join("\n"));

@@ -284,7 +284,8 @@ impl Look {
             picture += &format!(
                 "float height = {} * iResolution.y * look.{};
                 vec3 normal = normalize(vec3(-dFdx(height), -dFdy(height), 1.0));
-                picture *= mix(1.0, max(dot(normal, vec3(-0.7, 0.7, 1.0)), 0.0), {});\n",
+                float lamp = max(dot(normal, vec3(-0.525, 0.656, 0.7)), 0.0);
+                picture *= mix(1.0, lamp + 0.15 * (1.0 + normal.z), {});\n",
                 float(self.recipe.relief()),
                 names[height.definition],
                 float(light)

@@ -12,6 +12,7 @@ mod names;
 mod noise;
 mod options;
 mod template;
+mod tile;
 
 use std::sync::Arc;
 
@@ -20,9 +21,9 @@ use worley::{Value, Worley};
 use crate::{Error, Recipe};
 use code::{is_word, split_word};
 pub use language::Language;
-pub use library::Tile;
 use look::Look;
 use noise::Noise;
+pub use tile::Tile;
 
 /// A look or a pattern, ready to be written as shader source.
 ///

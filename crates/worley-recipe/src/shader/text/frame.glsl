@@ -67,8 +67,10 @@ struct WorleyFrame {
     uvecD slide; // How far each row is from the one before, in 2^-20 of a cell @hex
     bool bordering; // Whether the nearest point is known, and its borders are sought @borders
     vecD scale; @tile
-    vec4 lanes_$axis; // From the tile's centre to each of its samples @*tile_axes
-    float cutoff; // No sample of the tile needs a point of greater rank @cull
+    float $lane; // From the tile's centre to a row of its samples @*lanes
+    vecD extent; // From the tile's centre to its corner @tile
+    bool culling; @tile
+    float cutoff; // No sample of the tile needs a point of greater rank @tile
 };
 
 WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) {

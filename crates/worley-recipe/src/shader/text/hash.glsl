@@ -29,7 +29,7 @@ uint worley_next(uint key) {
 
 // The top 20 bits as a fraction, plus 8. Floats from 8 to 16 have just those 20 bits.
 vecD worley_fraction(uvecD bits) {
-    return from_bits(vecD, (bits >> $each(12u)) | $each(0x41000000u));
+    return from_bits(vecD, (bits >> $each(12u)) + 0x41000000u);
 }
 
 // sin(2 pi turns). The built-in sine is too rough on some GPUs.

@@ -32,6 +32,7 @@ vecD worley_place(uint key, uvecD cell, WorleyFrame frame, WorleyOptions o) {
 #when animated
     bits += uint(roundEven(fract(o.phase) * 1048576.0)) << 12u;
 #end
+#if placed
     vecD place = worley_fraction(bits);
     place = 0.5 * worley_sine(place) + 8.5; @?animated @!jitter
 #if jitter
@@ -44,6 +45,9 @@ vecD worley_place(uint key, uvecD cell, WorleyFrame frame, WorleyOptions o) {
     place.x += float((0x40000u + $row_sum(slides)) & 0xFFFFFu) / 1048576.0 - 0.5;
 #end
     return place;
+#else
+    return worley_fraction(bits);
+#end
 }
 
 // What points are sorted by: their distance, squared if it is Euclidean.

@@ -26,15 +26,25 @@ $Found $visit($Found found, uvecD cell, ivecD hop, WorleyFrame frame, WorleyOpti
 #end
 }
 
-// Searches the adjacent cells, and then on outwards for as long as a point there could matter.
-// That is seldom, but it is what makes the result exact.
-$Found $search($Found found, WorleyFrame frame, WorleyOptions o) {
+// Takes in the sample's cell and those that touch it.
+$Found $adjacent($Found found, WorleyFrame frame, WorleyOptions o) {
     for (int $axis = -1; $axis <= 1; $axis++) { @*axes
         ivecD hop = ivecD($hop);
         found = $visit(found, $wrap_near(frame.cell + hop), hop, frame, o);
     } @*axes
+    return found;
+}
 
+// Searches the adjacent cells, and then on outwards for as long as a point there could matter.
+// That is seldom, but it is what makes the result exact.
+$Found $search($Found found, WorleyFrame frame, WorleyOptions o) {
+    found = $adjacent(found, frame, o);
     float reach = $reach(found, frame, o);
+    float assured = max(1.5 - $greatest(frame.spread), 0.0);
+    if (reach < $rank_of(assured)) {
+        return found;
+    }
+
     vecD centre = frame.fraction - 0.5;
     vecD lead = abs(centre) + frame.spread;
     for (int ring = 2; ring <= 32; ring++) {
@@ -42,6 +52,8 @@ $Found $search($Found found, WorleyFrame frame, WorleyOptions o) {
         if ($rank_of(clearance) > reach) {
             break;
         }
+        frame.culling = true; @tile
+        frame.cutoff = reach; @tile
         for (int $axis = -ring; $axis <= ring; $axis++) { @*rows
             vecD gap = max(abs(vecD(ivecD($row_hop)) - centre) - frame.spread, vecD(0.0));
             gap.x = 0.0;
@@ -55,10 +67,10 @@ $Found $search($Found found, WorleyFrame frame, WorleyOptions o) {
                 if ($rank(gap) <= reach) {
                     ivecD hop = ivecD($hop);
                     found = $visit(found, $wrap(frame.cell + hop), hop, frame, o);
-                    reach = $reach(found, frame, o);
                 }
             }
         } @*rows
+        reach = $reach(found, frame, o);
     }
     return found;
 }

@@ -4,14 +4,13 @@ struct WorleyTile {
 };
 
 WorleyTile worley_tile_consider(WorleyTile tile, WorleyPoint other, WorleyFrame frame, WorleyOptions o) {
-#if cull
-    if ($rank(other.offset) > frame.cutoff) {
+    vecD gap = max(abs(other.offset) - frame.extent, vecD(0.0));
+    if (frame.culling && $rank(gap) > frame.cutoff) {
         return tile;
     }
-#end
     WorleyPoint seen = other;
 #each samples
-    seen.offset = other.offset - vecD($lane);
+    seen.offset = other.offset - vecD($lanes);
     tile.s$n = worley_consider(tile.s$n, seen, frame, o);
 #end
     return tile;
@@ -41,26 +40,24 @@ WorleyTileCells worley_tile(ivecD origin, vecD p, vecD pitch, WorleyOptions o) {
     WorleyFrame frame = worley_frame(at, o, k);
     vecD apart = pitch * frame.scale;
     vecD centre = worley_snap(frame.fraction);
-#each tile_axes
-    vec4 along_$axis = frame.fraction.$axis + apart.$axis * (vec4(0.0, 1.0, 2.0, 3.0) - middle.$axis);
-    frame.lanes_$axis = roundEven(along_$axis * 1048576.0) / 1048576.0 - centre.$axis;
-#end
+    frame.$lane = worley_snap(frame.fraction + $from_middle * apart).$axis - centre.$axis; @*lanes
     frame.fraction = centre;
-    vecD extent = abs(apart) * middle + 2e-6;
+    frame.extent = abs(apart) * middle + 2e-6;
 #if cull
     // A distance changes no faster than the sample moves, so the centre's bounds every sample's.
-    float needed = worley_reach(worley_search(worley_nothing(), frame, o), frame, o);
-    float diagonal = $rank(extent);
-    float radius = $distance(needed) + 2.0 * $distance(diagonal) + 1e-5;
+    float needed = worley_reach(worley_adjacent(worley_nothing(), frame, o), frame, o);
+    float diagonal = $rank(frame.extent);
+    float radius = $distance(needed) + $distance(diagonal) + 1e-5;
     frame.cutoff = $rank_of(radius);
+    frame.culling = true;
 #end
-    frame.spread += extent;
+    frame.spread += frame.extent;
     WorleyTile tile;
     tile.s$n = worley_nothing(); @*samples
     tile = worley_tile_search(tile, frame, o);
 #if borders
     frame.bordering = true;
-    frame.cutoff = 1e12; @cull
+    frame.culling = false;
     tile = worley_tile_search(tile, frame, o);
 #end
 #if fractal
