@@ -21,6 +21,7 @@ const SUITES: &[Suite] = &[
     ("recipe", true, |sh| ours(sh, "recipe")),
     ("python", true, python),
     ("python-rust", false, python_beside_rust),
+    ("gpu", false, gpu),
     ("costs", false, |sh| ours(sh, "costs")),
 ];
 
@@ -128,4 +129,12 @@ fn ours(sh: &Shell, suite: &str) -> Result<Command> {
     let mut command = Command::new(target.join(format!("release/ours{EXE_SUFFIX}")));
     command.arg(suite).env("WORLEY_BENCH_PEERS", target.join(format!("peers/peers{EXE_SUFFIX}")));
     Ok(command)
+}
+
+/// The rows that need a GPU. Their peer is a shader, so they need none of the libraries.
+fn gpu(sh: &Shell) -> Result<Command> {
+    let sh = sh.clone();
+    sh.change_dir("bench");
+    cmd!(sh, "cargo build --quiet --release --package gpu --target-dir target").run()?;
+    Ok(Command::new(sh.current_dir().join(format!("target/release/gpu{EXE_SUFFIX}"))))
 }

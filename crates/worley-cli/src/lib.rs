@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod file;
+mod gpu;
 mod positions;
 mod report;
 mod watch;
@@ -20,6 +21,7 @@ use clap::Parser;
 enum Command {
     Render(commands::render::Args),
     Material(commands::material::Args),
+    Shader(commands::shader::Args),
     Looks(commands::looks::Args),
     Noise(commands::noise::Args),
     Points(commands::points::Args),
@@ -33,6 +35,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let outcome = match Command::try_parse_from(arguments) {
         Ok(Command::Render(args)) => args.run(),
         Ok(Command::Material(args)) => args.run(),
+        Ok(Command::Shader(args)) => args.run(),
         Ok(Command::Looks(args)) => args.run(),
         Ok(Command::Noise(args)) => args.run(),
         Ok(Command::Points(args)) => args.run(),

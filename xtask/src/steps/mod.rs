@@ -19,7 +19,7 @@ type Step = (&'static str, &'static str, fn(&Shell) -> Result<()>);
 #[rustfmt::skip]
 const STEPS: &[Step] = &[
     ("lint", "rustfmt, clippy and ruff", lint::run),
-    ("rust", "The tests of every crate", rust::run),
+    ("rust", "The tests of every crate, the shaders and the GPU included", rust::run),
     ("formats", "The command's files, read by other programs", formats::run),
     ("python", "The wheel, installed, and its types", python::run),
     ("neon", "The pinned values on ARM, under qemu", neon::run),

@@ -1,9 +1,10 @@
 use worley::Level;
 use worley_bake::{Cpu, Device, Work};
 
+use crate::gpu::Gpu;
 use crate::report::Progress;
 
-/// What does the work. None of it changes the result.
+/// What does the work. Only `--gpu` changes the result.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Machine")]
 pub struct MachineArgs {
@@ -14,6 +15,10 @@ pub struct MachineArgs {
     /// scalar, sse4, avx2, avx512 or neon [default: the best that this CPU has]
     #[arg(long, value_name = "LEVEL")]
     simd: Option<Level>,
+
+    /// Compute on the GPU. It pays for heavy looks, but its last digits vary from one to another
+    #[arg(long, conflicts_with = "simd")]
+    gpu: bool,
 }
 
 impl MachineArgs {
@@ -22,7 +27,7 @@ impl MachineArgs {
     }
 
     pub fn device(&self) -> anyhow::Result<Box<dyn Device>> {
-        Ok(Box::new(Cpu))
+        Ok(if self.gpu { Box::new(Gpu::open()?) } else { Box::new(Cpu) })
     }
 
     /// Runs `job` on the chosen threads, with a progress bar.

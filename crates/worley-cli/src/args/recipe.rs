@@ -28,6 +28,10 @@ pub struct RecipeArgs {
 }
 
 impl RecipeArgs {
+    pub fn new(source: PathBuf, set: Vec<String>, seed: u32, phase: f32) -> Self {
+        Self { source, set, seed, phase }
+    }
+
     /// The look's name, or the file's without its folder and extension.
     pub fn name(&self) -> String {
         self.source.file_stem().unwrap_or_default().to_string_lossy().into_owned()

@@ -6,3 +6,4 @@ pub mod material;
 pub mod noise;
 pub mod points;
 pub mod render;
+pub mod shader;

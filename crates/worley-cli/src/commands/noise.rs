@@ -25,7 +25,7 @@ pub struct Args {
     area: AreaArgs,
 
     /// Sample at the points of an (N, D) .npy or a CSV, in cells. Writes .npy or .csv
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "origin", "bits"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "origin", "bits", "gpu"])]
     at: Option<PathBuf>,
 
     /// What to compute

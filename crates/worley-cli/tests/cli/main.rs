@@ -1,6 +1,7 @@
 //! The command, run as a user runs it. `../formats` checks its files with other people's readers.
 
 mod files;
+mod gpu;
 mod noise;
 mod recipes;
 mod refusals;

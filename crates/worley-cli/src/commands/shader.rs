@@ -1,0 +1,136 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use worley::{Settings, Value};
+use worley_bake::Error;
+use worley_recipe::{Language, Shader};
+
+use crate::args::{PatternArgs, RecipeArgs, Suggest, numbers};
+use crate::file;
+
+/// Print a look, or the plain noise, as shader source
+#[derive(clap::Args)]
+#[command(after_help = "For example: worley shader mud --lang godot -o mud.gdshaderinc")]
+pub struct Args {
+    /// A built-in look (see `worley looks`) or a .worley file [default: the plain noise]
+    #[arg(value_name = "LOOK|FILE")]
+    source: Option<PathBuf>,
+
+    /// The file to write, or - for standard output
+    #[arg(short = 'o', long = "out", value_name = "FILE", default_value = "-")]
+    path: PathBuf,
+
+    /// The language [default: by the file's extension, or else glsl]
+    #[arg(long, alias = "language", value_name = "NAME", value_parser = Suggest(Language::NAMES.into()))]
+    lang: Option<String>,
+
+    /// Coordinates of a position: 2, 3, or for the plain noise 4 [default: 2, or 3 for a volume]
+    #[arg(long, alias = "dimensions", value_name = "N", value_parser = clap::value_parser!(u8).range(2..=4))]
+    dim: Option<u8>,
+
+    /// What every global name starts with. Give each export in one program its own
+    #[arg(long, value_name = "NAME", default_value = "worley")]
+    prefix: String,
+
+    /// Set a parameter's default, as in plates=8. Repeat it for others
+    #[arg(long, value_name = "NAME=VALUE", requires = "source")]
+    set: Vec<String>,
+
+    /// The look's outputs to keep [default: all]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', requires = "source")]
+    output: Vec<String>,
+
+    /// What the plain noise computes, besides the nearest point's id, offset and cell
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = "f1", conflicts_with = "source",
+        value_parser = Suggest(Value::NAMES.into()))]
+    value: Vec<String>,
+
+    /// Repeat the plain noise after this many cells, as `worley noise --tile` does: 8, 8x4, 8x0
+    #[arg(long, value_name = "CELLS", conflicts_with = "source")]
+    period: Option<String>,
+
+    #[command(flatten)]
+    pattern: PatternArgs,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<()> {
+        let settings = self.pattern.settings()?;
+        let shader = match &self.source {
+            Some(source) => self.look(source, settings)?,
+            None => self.noise(settings)?,
+        };
+        let text = shader.with_prefix(&self.prefix).map_err(|error| match error {
+            worley_recipe::Error::Value { problem, .. } => Error::option("prefix", problem),
+            other => other.into(),
+        })?;
+        let text = text.source(self.language()?);
+        file::write(&self.path, |out| Ok(out.write_all(text.as_bytes())?))
+    }
+
+    fn language(&self) -> Result<Language, Error> {
+        if let Some(name) = &self.lang {
+            return name
+                .parse::<Language>()
+                .map_err(|error| Error::option("lang", error.to_string()));
+        }
+        let mut named = Language::ALL
+            .into_iter()
+            .filter(|language| file::has_extension(&self.path, language.extension()));
+        Ok(named.next().unwrap_or_default())
+    }
+
+    fn look(&self, source: &Path, settings: Settings) -> Result<Shader> {
+        let mut own = Settings::OPTIONS
+            .iter()
+            .map(|option| option.name)
+            .filter(|name| !["seed", "phase"].contains(name));
+        if let Some(name) = own.find(|name| settings.get(name) != Settings::default().get(name)) {
+            return Err(
+                Error::option(name, "is for the plain noise: change a look with --set").into()
+            );
+        }
+        file::keep_apart(source, &self.path)?;
+        let phase = settings.phase.unwrap_or_default();
+        let recipe =
+            RecipeArgs::new(source.into(), self.set.clone(), settings.seed, phase).load()?;
+        let dimensions =
+            self.dim.map_or(if recipe.volume().is_some() { 3 } else { 2 }, usize::from);
+        let shader = match &self.output[..] {
+            [] => Shader::look(&recipe, dimensions),
+            names => Shader::outputs(
+                &recipe,
+                &names.iter().map(String::as_str).collect::<Vec<_>>(),
+                dimensions,
+            ),
+        };
+        let option = if dimensions == 4 { "dim" } else { "output" };
+        Ok(shader.map_err(|error| Error::option(option, error.to_string()))?)
+    }
+
+    fn noise(&self, mut settings: Settings) -> Result<Shader, Error> {
+        let dimensions = self.dim.map_or(2, usize::from);
+        if let Some(text) = &self.period {
+            match numbers("period", text, &['x', 'X', '×'])?[..] {
+                [cells] => settings.period[..dimensions].fill(cells),
+                ref cells if cells.len() == dimensions => {
+                    settings.period[..dimensions].copy_from_slice(cells)
+                }
+                _ => {
+                    return Err(Error::option(
+                        "period",
+                        format!("must be 1 or {dimensions} numbers, not {text:?}"),
+                    ));
+                }
+            }
+        }
+        // The id is always there.
+        let values =
+            self.value.iter().map(|name| name.trim()).filter(|name| *name != "id").map(str::parse);
+        let values: Vec<Value> = values.collect::<Result<_, worley::Error>>()?;
+        Shader::noise(&settings.build()?, &values, dimensions).map_err(|error| match error {
+            worley_recipe::Error::Engine(error) => error.into(),
+            other => other.into(),
+        })
+    }
+}

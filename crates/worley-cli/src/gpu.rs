@@ -1,0 +1,63 @@
+//! `--gpu`: the baker's bands, computed by `worley-gpu`.
+
+use worley::{Grid, Worley};
+use worley_bake::{Device, Error, Fill, Planes, Quantity};
+use worley_gpu::Field;
+use worley_gpu::wgpu::DeviceType;
+use worley_recipe::Recipe;
+
+use crate::report;
+
+pub struct Gpu(worley_gpu::Gpu);
+
+impl Gpu {
+    pub fn open() -> Result<Self, worley_gpu::Error> {
+        let gpu = worley_gpu::Gpu::new()?;
+        let adapter = gpu.device().adapter_info();
+        if adapter.device_type == DeviceType::Cpu {
+            report::note(format_args!(
+                "note: {} only imitates a GPU, so --gpu is slower here",
+                adapter.name
+            ));
+        }
+        Ok(Self(gpu))
+    }
+}
+
+fn failed(error: worley_gpu::Error) -> Error {
+    Error::Sampling(error.into())
+}
+
+impl Device for Gpu {
+    fn noise(&self, worley: &Worley, quantity: Quantity, grid: &Grid) -> Result<Planes, Error> {
+        if let Quantity::Value(value) = quantity {
+            let mut values = vec![0.0; grid.len()];
+            self.0.read(&Field::noise(worley, value), grid, &mut values).map_err(failed)?;
+            return Ok(Planes::Floats(vec![values]));
+        }
+        if quantity != Quantity::Id {
+            return Err(Error::option("gpu", format!("cannot compute {quantity}")));
+        }
+        let mut ids = vec![0; grid.len()];
+        self.0.read(&Field::ids(worley), grid, &mut ids).map_err(failed)?;
+        Ok(Planes::Ids(ids))
+    }
+
+    fn recipe(&self, recipe: &Recipe, outputs: &[&str], _: usize) -> Result<Box<Fill<'_>>, Error> {
+        let field = Field::recipe(recipe, outputs).map_err(failed)?;
+        Ok(Box::new(move |grid, buffers| {
+            let mut samples = vec![0.0; grid.len() * field.channels()];
+            self.0.read(&field, grid, &mut samples).map_err(failed)?;
+            // The GPU interleaves the outputs, and the baker wants a buffer for each.
+            let mut first = 0;
+            for buffer in buffers {
+                let width = buffer.len() / grid.len();
+                for (to, from) in buffer.chunks_mut(width).zip(samples.chunks(field.channels())) {
+                    to.copy_from_slice(&from[first..first + width]);
+                }
+                first += width;
+            }
+            Ok(())
+        }))
+    }
+}

@@ -1,0 +1,75 @@
+//! `worley shader` and `--gpu`. The tests of `worley-gpu` compile and run the shaders themselves.
+
+use worley::{Value, Worley};
+use worley_recipe::{Language, Recipe, Shader};
+
+use crate::Folder;
+
+fn refusal(output: std::process::Output) -> (i32, String) {
+    (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn shader_prints_what_the_library_does() {
+    let folder = Folder::new();
+    let mut mud = Recipe::look("mud").unwrap().with_seed(4);
+    mud.set("plates", "8").unwrap();
+    folder
+        .run("shader mud --set plates=8 --seed 4 --dim 3 --output height --prefix mud -o mud.wgsl");
+    let look = Shader::outputs(&mud, &["height"], 3).unwrap().with_prefix("mud").unwrap();
+    assert_eq!(folder.read("mud.wgsl"), look.source(Language::Wgsl).as_bytes());
+
+    let pattern = Worley::new(7).with_jitter(0.5).with_period([8, 4]);
+    let noise = Shader::noise(&pattern, &[Value::F2, Value::Edge], 2).unwrap();
+    let printed =
+        folder.run("shader --lang hlsl --value f2,edge,id --seed 7 --jitter 0.5 --period 8x4");
+    assert_eq!(printed, noise.source(Language::Hlsl));
+}
+
+#[test]
+fn shader_names_the_option_at_fault() {
+    let folder = Folder::new();
+    for (line, option) in [
+        ("mud --jitter 0.5", "--jitter"),
+        ("mud --dim 4", "--dim"),
+        ("mud --output colour", "--output"),
+        ("--lang metal", "--lang"),
+        ("--prefix My-Noise", "--prefix"),
+        ("--period 1x2x3", "--period"),
+        ("--value edge --metric manhattan", "--value"),
+    ] {
+        let (status, message) = refusal(folder.attempt(&format!("shader {line} -o a.glsl")));
+        assert!(status == 2 && message.contains(option), "{line}: {message}");
+    }
+    assert!(folder.names(".").is_empty());
+}
+
+#[test]
+fn the_gpu_bakes_what_the_cpu_does() {
+    let folder = Folder::new();
+    let line = "noise --size 150x333 --origin -1e9,5 --value f2-f1";
+    let [cpu, gpu] = ["", " --gpu"].map(|flag| folder.array::<f32>(&format!("{line}{flag}")));
+    assert!(cpu.len() == gpu.len() && cpu.iter().zip(gpu).all(|(a, b)| (a - b).abs() < 1e-4));
+    let [cpu, gpu] = ["", "--gpu"]
+        .map(|flag| folder.array::<u32>(&format!("noise --size 40 --value id {flag}")));
+    assert_eq!(cpu, gpu);
+
+    let recipe = "c = cells(p, count: 3)\nset light = 1\nout height = c.f1\nout color = mix(#f00, #08f, c.f2)";
+    folder.write("a.worley", recipe);
+    let [cpu, gpu] = ["", "--gpu"].map(|flag| {
+        folder.run(&format!("render a.worley --size 48x40 -o a.png {flag}"));
+        folder.pixels("a.png")
+    });
+    assert!(cpu.iter().zip(gpu).all(|(a, b)| a.abs_diff(b) <= 1));
+    folder.run("material a.worley --size 16 -o maps --gpu");
+    assert!(!folder.names("maps").is_empty());
+}
+
+#[test]
+fn no_adapter_is_a_clear_error() {
+    let folder = Folder::new();
+    let output = folder.command("noise --gpu -o a.png").env("WGPU_BACKEND", "noop").output();
+    let (status, message) = refusal(output.unwrap());
+    assert!(status == 1 && message.contains("found no GPU"), "{message}");
+    assert!(folder.names(".").is_empty());
+}

@@ -1,0 +1,158 @@
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use worley::Grid;
+
+use crate::field::Source;
+use crate::kernel::Kernel;
+use crate::piece::{MAX_SIDE, Piece, check_range, pieces};
+use crate::{Error, Field, Target};
+
+/// How many pipelines are kept. An editor that parses a recipe on every key makes no end of them.
+const KEPT_PIPELINES: usize = 64;
+
+/// Records fills on your own device and encoder, and keeps the pipelines that they need.
+///
+/// A recipe's parameters, seed, phase and shape, and the numbers of a pattern, are uniforms:
+/// changing them compiles nothing. `docs/gpu.md` lists what does.
+pub struct Filler {
+    device: wgpu::Device,
+    /// The one that was used last comes last.
+    pipelines: Mutex<Vec<(Kernel, wgpu::ComputePipeline)>>,
+    compilations: AtomicUsize,
+}
+
+impl Filler {
+    /// The device needs compute shaders, and no optional feature.
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self {
+            device: device.clone(),
+            pipelines: Mutex::default(),
+            compilations: AtomicUsize::new(0),
+        }
+    }
+
+    /// How many pipelines it has compiled so far.
+    pub fn compilations(&self) -> usize {
+        self.compilations.load(Ordering::Relaxed)
+    }
+
+    /// Records a compute pass that writes `field` at the samples of `grid` to `target`. Work past
+    /// the device's limits is split.
+    ///
+    /// # Errors
+    /// If the target cannot take the samples, the grid is out of range, or the field has no such
+    /// value or dimension. Nothing is recorded then.
+    pub fn fill<'a>(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        field: &Field,
+        grid: &Grid,
+        target: impl Into<Target<'a>>,
+    ) -> Result<(), Error> {
+        let target = target.into();
+        let kernel = Kernel::new(field, grid, &target)?;
+        check_range(grid)?;
+        if grid.is_empty() {
+            return Ok(());
+        }
+        let (plan, options) = (kernel.plan, self.uniform_buffer(&kernel.shader.uniforms())?);
+        let pipeline = self.pipeline(kernel);
+        let phase = if let Source::Recipe(recipe, _) = &field.0 { recipe.phase() } else { 0.0 };
+
+        let (limits, sample_bytes) = (self.device.limits(), 4 * field.channels() as u64);
+        // Quads need 16 bytes, whatever the device would take.
+        let alignment = u64::from(limits.min_storage_buffer_offset_alignment).max(16);
+        let bindable = limits.max_storage_buffer_binding_size.min(1 << 31) - alignment;
+        let max_side = MAX_SIDE.min(limits.max_compute_workgroups_per_dimension as usize);
+
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some("worley"),
+            timestamp_writes: None,
+        });
+        pass.set_pipeline(&pipeline);
+        for piece in pieces(grid, (bindable / sample_bytes) as usize, max_side) {
+            let view;
+            let (out, destination) = match target {
+                Target::Buffer(slice) => {
+                    let start = slice.offset() + piece.first as u64 * sample_bytes;
+                    let lead = start % alignment;
+                    let size = NonZero::new(lead + piece.len() as u64 * sample_bytes);
+                    let binding =
+                        wgpu::BufferBinding { buffer: slice.buffer(), offset: start - lead, size };
+                    (wgpu::BindingResource::Buffer(binding), [0, 0, 0, lead as u32 / 4])
+                }
+                Target::Texture(place) => {
+                    let texel;
+                    (view, texel) = texels(&place, &piece);
+                    (wgpu::BindingResource::TextureView(&view), texel)
+                }
+            };
+            let placement = self.uniform_buffer(&piece.uniforms(grid, destination, phase))?;
+            let resources = [options.as_entire_binding(), placement.as_entire_binding(), out];
+            let entries = resources
+                .into_iter()
+                .zip(0..)
+                .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
+            let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("worley"),
+                layout: &pipeline.get_bind_group_layout(0),
+                entries: &entries.collect::<Vec<_>>(),
+            });
+            pass.set_bind_group(0, &bindings, &[]);
+            let [x, y, z] = plan.workgroups(piece.size);
+            pass.dispatch_workgroups(x, y, z);
+        }
+        Ok(())
+    }
+
+    fn pipeline(&self, kernel: Kernel) -> wgpu::ComputePipeline {
+        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let pipeline = match pipelines.iter().rposition(|kept| kept.0.shares_code_with(&kernel)) {
+            Some(index) => pipelines.remove(index).1,
+            None => {
+                self.compilations.fetch_add(1, Ordering::Relaxed);
+                kernel.compile(&self.device)
+            }
+        };
+        if pipelines.len() == KEPT_PIPELINES {
+            pipelines.remove(0);
+        }
+        pipelines.push((kernel, pipeline.clone()));
+        pipeline
+    }
+
+    /// A buffer for each use, so that several fills can wait in one encoder.
+    fn uniform_buffer(&self, rows: &[[u32; 4]]) -> Result<wgpu::Buffer, Error> {
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("worley"),
+            size: size_of_val(rows) as u64,
+            usage: wgpu::BufferUsages::UNIFORM,
+            mapped_at_creation: true,
+        });
+        let lost = |_| Error::Device("it is lost, or out of memory".into());
+        buffer.get_mapped_range_mut(..).map_err(lost)?.copy_from_slice(bytemuck::cast_slice(rows));
+        buffer.unmap();
+        Ok(buffer)
+    }
+}
+
+/// A view of the mip level and layer to write, and the piece's first texel in it.
+fn texels(place: &wgpu::TexelCopyTextureInfo, piece: &Piece) -> (wgpu::TextureView, [u32; 4]) {
+    let is_volume = place.texture.dimension() == wgpu::TextureDimension::D3;
+    let (wgpu::Origin3d { x, y, z }, start) = (place.origin, piece.start.map(|index| index as u32));
+    let view = place.texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(if is_volume {
+            wgpu::TextureViewDimension::D3
+        } else {
+            wgpu::TextureViewDimension::D2
+        }),
+        base_mip_level: place.mip_level,
+        mip_level_count: Some(1),
+        base_array_layer: if is_volume { 0 } else { z },
+        array_layer_count: Some(1),
+        ..Default::default()
+    });
+    (view, [x + start[0], y + start[1], z + start[2], 0])
+}

@@ -1,0 +1,81 @@
+//! Chooses how threads share out the samples.
+
+use worley::{Grid, Octave, Settings, Value};
+use worley_recipe::Tile;
+
+use crate::field::{Field, Source};
+use crate::piece::{sides, steps};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Plan {
+    /// The samples that a thread takes. Without one, it runs the exported function as it is.
+    pub tile: Option<Tile>,
+    /// Threads in a workgroup, along each axis.
+    pub threads: [usize; 3],
+}
+
+/// A tile's samples are placed from its centre, which misses the CPU's snapping of each by 2⁻²⁰
+/// of a cell. Octaves magnify that, and past this factor it would show.
+const MAX_MAGNIFICATION: f64 = 32.0;
+
+impl Plan {
+    pub fn new(field: &Field, grid: &Grid) -> Self {
+        let tile = match &field.0 {
+            Source::Noise(pattern, value) => {
+                pitches(pattern.settings(), grid).map(|pitches| tile(*value, grid, pitches))
+            }
+            Source::Recipe(..) => None,
+        };
+        // The threads that run in step should be near each other, so that they take the same turns.
+        let threads = match (sides(grid), tile) {
+            (_, Some(Tile { size: [_, _, 2], .. })) => [4, 2, 8],
+            ([_, 1, ..], _) => [64, 1, 1],
+            _ => [8, 8, 1],
+        };
+        Self { tile, threads }
+    }
+
+    pub fn samples_per_thread(&self) -> [usize; 3] {
+        self.tile.map_or([1; 3], |tile| tile.size)
+    }
+
+    /// How many workgroups cover this many samples.
+    pub fn workgroups(&self, size: [usize; 4]) -> [u32; 3] {
+        std::array::from_fn(|axis| {
+            size[axis].div_ceil(self.threads[axis] * self.samples_per_thread()[axis]) as u32
+        })
+    }
+}
+
+/// The distance between samples along x, y and z, in cells of the finest octave, unless the samples
+/// must each be placed on their own.
+fn pitches(settings: &Settings, grid: &Grid) -> Option<[f64; 3]> {
+    let (layers, steps) = (settings.cell_layers(), steps(grid));
+    let frequencies = |layer: &Octave| layer.scale.map(|[times, over]| times / over);
+    let finest = |layer: &Octave| frequencies(layer).into_iter().fold(0.0, f64::max);
+    let magnification: f64 =
+        layers.iter().map(|layer| f64::from(layer.weight) * finest(layer)).sum();
+    let last = frequencies(layers.last()?);
+    (settings.warp == 0.0 && magnification <= MAX_MAGNIFICATION)
+        .then(|| [0, 1, 2].map(|axis| steps[axis].abs() * last[axis]))
+}
+
+/// Larger tiles share more, until they run out of registers or span so much that the search widens.
+/// The limits were measured on an H100.
+fn tile(value: Option<Value>, grid: &Grid, pitches: [f64; 3]) -> Tile {
+    let (sides, is_flat) = (sides(grid), grid.dimensions() == 2);
+    let density = 1.0 / pitches[0].max(pitches[1]);
+    let is_dense_volume = sides[2] > 1 && pitches[2] < 1.0 / 12.0 && density > 12.0;
+    let (size, cull) = match value {
+        _ if density < 2.0 || sides[1] == 1 => ([1, 1, 1], false),
+        Some(Value::Edge | Value::Round) => ([4, 2, 1], false),
+        Some(Value::F1) if is_flat => ([4, if density > 6.0 { 8 } else { 4 }, 1], false),
+        Some(Value::F1 | Value::F2 | Value::F2MinusF1 | Value::F1TimesF2) if is_dense_volume => {
+            ([4, 4, 2], true)
+        }
+        Some(Value::F1) => ([4, 4, 1], false),
+        Some(Value::F2 | Value::F2MinusF1 | Value::F1TimesF2) => ([4, 4, 1], density > 48.0),
+        _ => ([4, 4, 1], density > 12.0),
+    };
+    Tile { size, cull }
+}

@@ -1,0 +1,39 @@
+//! The kernel for recipes, which runs the exported WGSL.
+
+use worley_gpu::{Field, Filler};
+use worley_recipe::{LOOKS, Recipe, tile};
+
+use crate::{GPU, assert_same_look, cpu_look, download, gpu_values, names};
+
+#[test]
+fn every_look_matches_the_cpu() {
+    for look in LOOKS {
+        let recipe = Recipe::look(look.name).unwrap();
+        let size: &[usize] = if recipe.volume().is_some() { &[13, 11, 7] } else { &[47, 31] };
+        let recipe = recipe.with_seed(9).with_phase(0.3).with_shape(size);
+        let field = Field::recipe(&recipe, &names(&recipe)).unwrap();
+        let found = gpu_values(&GPU, &field, &tile(size));
+        assert_same_look(&found, &cpu_look(&recipe, &tile(size)), field.channels(), look.name);
+    }
+}
+
+#[test]
+fn parameters_seed_phase_and_shape_compile_nothing() {
+    let source = "param n = 3 in 1..9\nparam tint = #fff\nparam j = 1 in 0..1
+        out color = tint * cells(p, count: n, jitter: j, phase: phase).f1
+        out hole = sqrt(p.x - 2) / (n - n)";
+    let first = Recipe::parse(source).unwrap();
+    let mut second = first.clone().with_seed(5).with_phase(0.6).with_shape(&[2, 1]);
+    for (name, text) in [("n", "7"), ("tint", "#40a0c0"), ("j", "0.5")] {
+        second.set(name, text).unwrap();
+    }
+    let (filler, grid) = (Filler::new(GPU.device()), tile(&[20, 10]));
+    for recipe in [first, second] {
+        let field = Field::recipe(&recipe, &names(&recipe)).unwrap();
+        let found = download(&GPU, 4 * grid.len(), |encoder, buffer| {
+            filler.fill(encoder, &field, &grid, buffer).unwrap()
+        });
+        assert_same_look(&found, &cpu_look(&recipe, &grid), 4, source);
+    }
+    assert_eq!(filler.compilations(), 1);
+}
