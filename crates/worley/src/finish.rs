@@ -36,12 +36,33 @@ impl Finisher {
     #[inline(never)]
     pub fn identify<S: Simd, const D: usize>(&mut self, simd: S, results: &Results) {
         let (Batch { positions, seeds }, hasher) = (results.batch, results.query.lattice.hasher);
-        for at in (0..positions.len().min(BATCH)).step_by(lanes::<S>()) {
+        for at in vectors::<S>(0..positions.len()) {
             let corner = each!(|axis| load(simd, &positions.axes[axis].corner, at));
             let (cell, slots) = untag::<S, D>(load(simd, &results.found.tags, at), corner);
-            let salts = hasher.salts::<S, D>(simd, seeds, at);
-            let lines = each!(|axis| hasher.line(simd, axis, cell[axis], salts[axis]));
-            store(Lattice::ids::<S, D>(&lines, slots), &mut self.ids, at);
+            // In a picture, the row above has found the same points as a rule.
+            let above = at.checked_sub(WIDE).filter(
+                #[inline(always)]
+                |&above| {
+                    let mut same = load(simd, &self.slots, above).simd_eq(slots);
+                    for axis in 0..D {
+                        same &= load(simd, &self.cells[axis], above).simd_eq(cell[axis]);
+                    }
+                    if let Some(seeds) = seeds {
+                        same &= load(simd, seeds, above).simd_eq(load(simd, seeds, at));
+                    }
+                    same.all_true()
+                },
+            );
+            let ids = if let Some(above) = above {
+                load(simd, &self.ids, above)
+            } else {
+                let salts = hasher.salts::<S, D>(simd, seeds, at);
+                Lattice::ids::<S, D>(
+                    &each!(|axis| hasher.line(simd, axis, cell[axis], salts[axis])),
+                    slots,
+                )
+            };
+            store(ids, &mut self.ids, at);
             store(slots, &mut self.slots, at);
             for axis in 0..D {
                 store(cell[axis], &mut self.cells[axis], at);
@@ -137,6 +158,13 @@ impl Finisher {
             }
             Value::Round => {
                 for at in all {
+                    // Away from the corners, no other border is near enough to count.
+                    let edge = load(simd, &found.borders[0], at);
+                    let blends = (edge + (results.query.smoothness + 1e-3)) * 2.0;
+                    if load(simd, &found.borders[1], at).simd_gt(blends * blends).all_true() {
+                        store(edge, &mut self.values, at);
+                        continue;
+                    }
                     let sorted = each!(|rank| {
                         let border = load(simd, &found.borders[rank], at);
                         if rank == 0 { border } else { border.sqrt() * 0.5 }

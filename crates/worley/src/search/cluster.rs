@@ -8,9 +8,11 @@ use std::ops::Range;
 use fearless_simd_macros::simd;
 use worley_simd::{greatest, prelude::*};
 
-use super::cull::{Bounds, Candidates, FRAME, Kept, List};
+use super::cull::{Bounds, Candidates, FRAME, Kept, List, MOST_OWNERS};
 use super::evaluate::{Answers, Source, evaluate};
+use super::owners::Owners;
 use super::{ABSENT, Batch, Query, SLACK, keep_least};
+use crate::Metric;
 use crate::hash::salt;
 use crate::metric::dot;
 use crate::positions::{BATCH, Plane, WIDE, vectors};
@@ -28,6 +30,7 @@ pub(super) struct Clusters {
     local: [Plane<f32>; 4],
     /// The nearest candidates' tags and places in their list, in lattice order.
     order: Vec<(u32, usize)>,
+    owners: Owners,
 }
 
 /// Searches the groups of samples that lie close together, and gives a bit for each of those.
@@ -192,7 +195,9 @@ impl<const D: usize> Search<'_, '_, D> {
         let mut waste = needless(kept.near, needs.ranks()) * query.cost_of_a_point * D;
         let mut cost = 6 * CULL;
         if needs.borders > 0 {
-            (waste, cost) = (waste + needless(kept.all, D) * (9 + needs.borders) * D, 2 * cost);
+            // With few owners, each measures only its own borders, which halving hardly thins.
+            let each = if self.has_few_owners(kept) { 3 } else { 9 + needs.borders };
+            (waste, cost) = (waste + needless(kept.all, D) * each * D, 2 * cost);
         }
         if run.len() > 1 && waste * run.len() * GROUP > cost {
             let middle = run.start.midpoint(run.end);
@@ -202,8 +207,16 @@ impl<const D: usize> Search<'_, '_, D> {
         match (query.plain, needs.ranks()) {
             (true, 1) => self.plain::<S, 1, 4>(simd, self.samples(&run), kept.near),
             (true, _) => self.plain::<S, 2, 2>(simd, self.samples(&run), kept.near),
-            _ => self.general(simd, self.samples(&run), kept),
+            _ => self.general(simd, self.samples(&run), kept, &bounds),
         }
+    }
+
+    #[inline(always)]
+    fn has_few_owners(&self, kept: Kept) -> bool {
+        let Query { needs, metric, .. } = self.query;
+        *metric == Metric::Euclidean
+            && needs.tracked() == 1
+            && (1..=MOST_OWNERS).contains(&kept.near.len)
     }
 
     /// The `K` nearest points, for `N` vectors at a time.
@@ -248,13 +261,21 @@ impl<const D: usize> Search<'_, '_, D> {
 
     #[simd]
     #[inline(never)]
-    fn general<S: Simd>(&mut self, simd: S, range: Range<usize>, kept: Kept) {
-        let (Clusters { local, order }, tags) =
+    fn general<S: Simd>(&mut self, simd: S, range: Range<usize>, kept: Kept, bounds: &Bounds) {
+        let few = self.has_few_owners(kept);
+        let (Clusters { local, order, owners }, tags) =
             (&mut *self.clusters, self.candidates.tags(kept.near));
         order.clear();
         order.extend(tags.iter().copied().zip(0..));
         if self.query.needs.owner() {
             order.sort_unstable_by_key(|(tag, _)| tag.wrapping_sub(tags[0]) as i32);
+        }
+        if few {
+            self.candidates.list_owners::<S, D>(simd, self.query, kept, order, bounds, owners);
+            return match self.query.needs.borders {
+                4 => owners.search::<S, D, 4>(simd, self.query, (local, range), self.answers),
+                _ => owners.search::<S, D, 1>(simd, self.query, (local, range), self.answers),
+            };
         }
         let [near, all] =
             [kept.near, kept.all].map(|list| each!(|axis| self.candidates.coordinates(list, axis)));
@@ -296,16 +317,9 @@ impl<S: Simd, const D: usize> Source<S, D> for Shared<'_, S, D> {
 
     #[inline(always)]
     fn bordering(&self) -> impl Iterator<Item = [f32; D]> {
-        let all = (0..self.all[0].len()).map(
+        (0..self.all[0].len()).map(
             #[inline(always)]
             |index| each!(|axis| self.all[axis][index]),
-        );
-        // A point has no border with itself.
-        all.filter(
-            #[inline(always)]
-            |point: &[f32; D]| {
-                self.order.len() != 1 || (0..D).any(|axis| point[axis] != self.near[axis][0])
-            },
         )
     }
 

@@ -240,7 +240,13 @@ fn border<S: Simd, const D: usize, T: Source<S, D>>(
 #[inline(always)]
 pub(super) fn border_square<S: Simd, const D: usize>(a: [F32s<S>; D], b: [F32s<S>; D]) -> F32s<S> {
     let (along, apart) = bisector::<S, D>(a, b);
-    (along * along / apart).abs()
+    square_from::<S>(along, apart).abs()
+}
+
+/// [`border_square`], from the results of [`bisector`].
+#[inline(always)]
+pub(super) fn square_from<S: Simd>(along: F32s<S>, apart: F32s<S>) -> F32s<S> {
+    along * along / apart
 }
 
 /// For two offsets from a sample, `(along, apart)` such that their bisector is

@@ -21,6 +21,7 @@ mod cull;
 mod evaluate;
 mod found;
 mod narrow;
+mod owners;
 mod query;
 pub(crate) mod single;
 pub(crate) mod span;
