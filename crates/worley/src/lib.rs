@@ -91,3 +91,8 @@ pub mod constants {
     pub use crate::lattice::EMPTY_SHARE;
     pub use worley_simd::SINE_TERMS;
 }
+
+/// Runs the examples of the manual's page.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

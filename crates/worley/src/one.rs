@@ -86,7 +86,7 @@ impl Worley {
                 self.plain_3d(Plain::F1, x, y, z)
             };
         }
-        with_token!(self.level, simd => single::quick_f1::<_, D>(simd, &self.lattice, x, y, z, w))
+        with_token!(self.level.narrowed(), simd => single::quick_f1::<_, D>(simd, &self.lattice, x, y, z, w))
     }
 
     #[inline(always)]

@@ -2,12 +2,9 @@
 
 use worley_simd::prelude::*;
 
-use crate::fill::BLOCKS;
-use crate::index::{offset, pieces, strides};
-use crate::samples::{Lines, Source};
-use crate::scratch::Scratch;
-use crate::search::{Block, Namer, Needs, Plain, Query, Share};
-use crate::{Metric, Output, Samples, Value, Worley};
+use crate::samples::Source;
+use crate::search::Namer;
+use crate::{Output, Samples, Value, Worley};
 
 /// Few enough samples that their cells stay in the cache until they are named.
 const PIECE: usize = 1 << 14;
@@ -22,43 +19,9 @@ impl Worley {
         invalid: u32,
         out: &mut [u32],
     ) {
-        match &samples.source {
-            Source::Lines(lines) if self.suits_tiles(lines, samples.dimensions) => {
-                self.name_by_tiles(lines, samples.dimensions, namer, out);
-            }
-            _ => self.name_by_runs(samples, namer, invalid, out),
+        if !self.name_blocks(samples, namer, out) {
+            self.name_by_runs(samples, namer, invalid, out);
         }
-    }
-
-    fn suits_tiles(&self, lines: &Lines, dimensions: usize) -> bool {
-        let (settings, size) = (self.settings(), lines.size());
-        let fine = |axis: usize| {
-            let extent = lines.coordinate(axis, size[axis] - 1) - lines.coordinate(axis, 0);
-            extent.abs() < 0.3 * size[axis] as f64
-        };
-        settings.metric == Metric::Euclidean
-            && settings.warp == 0.0
-            && lines.has_rows(dimensions)
-            && fine(0)
-            && fine(1)
-    }
-
-    fn name_by_tiles(&self, lines: &Lines, dimensions: usize, namer: Namer, out: &mut [u32]) {
-        let needs = Needs { tag: true, ..Needs::default() };
-        let query = Query::new(self.settings(), self.lattice, needs, dimensions);
-        let (size, out) = (lines.size(), bytemuck::cast_slice_mut(out));
-        let (strides, share) = (strides(size), Share { value: Plain::F1, weight: 1.0, add: false });
-        Scratch::with(|scratch| {
-            let Scratch { input, expanded, searcher, block_stragglers: stragglers, .. } = scratch;
-            let axes = &mut input.positions;
-            axes.dimensions = dimensions;
-            for (start, size) in pieces(size, BLOCKS[usize::from(size[2] > 1)]) {
-                dispatch!(self.level, simd => axes.load_lines(simd, lines, start, size));
-                let (out, namer) = (&mut out[offset(start, strides)..], Some(&mut *namer as Namer));
-                let mut block = Block { lines: axes, out, strides, share, stragglers, namer };
-                searcher.name_block(self.level, &query, &mut block, expanded);
-            }
-        });
     }
 
     /// Finds every sample's cell and slot, and names each run of samples that share them.

@@ -55,7 +55,7 @@ pub(crate) struct Share {
 impl Share {
     /// The share of a lone octave.
     #[inline(always)]
-    pub(super) fn whole(value: Plain) -> Self {
+    pub fn whole(value: Plain) -> Self {
         Self { value, weight: 1.0, add: false }
     }
 

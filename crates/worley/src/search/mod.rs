@@ -6,14 +6,14 @@
 //!
 //! | Samples | Strategy |
 //! |---|---|
-//! | Scattered | [`window`]: each lane hashes the cells around its own sample |
-//! | Close together | [`cluster`]: hash once, and [`cull`] to the few points that matter |
+//! | Scattered | [`window`]: each lane hashes the cells around its own sample; [`narrow`] and [`stream`] for the commonest queries |
+//! | Close together | [`cluster`]: hash once, and [`cull`] to the few points that matter; [`owners`] if those are very few |
 //! | A fine grid | [`tiles`]: the same, and squared distances separate by axis |
 //! | A coarse grid | [`sweep`]: a window whose rows are reused down a column |
 //! | One | [`single`]: the cells go in the lanes |
 //!
 //! F1 and F2 under the Euclidean metric are *plain*, and each strategy has a tight loop for them.
-//! Everything else goes through [`evaluate`].
+//! What has no loop of its own goes through [`evaluate`].
 
 mod block;
 mod cluster;
@@ -35,7 +35,7 @@ pub(crate) use block::{Block, Plain, Share};
 pub(crate) use found::Found;
 pub(crate) use query::{Needs, Query};
 pub(crate) use tag::untag;
-pub(crate) use tiles::owners::Namer;
+pub(crate) use tiles::names::Namer;
 
 use worley_simd::{Level, greatest, least, prelude::*};
 

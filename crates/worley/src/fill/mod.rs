@@ -1,23 +1,17 @@
 //! From samples to outputs: warp, then for each octave scale, search and finish.
 
+mod blocks;
+mod stream;
+
 use worley_simd::prelude::*;
 
 use crate::finish::Results;
 use crate::fractal::Octave;
-use crate::gradient;
-use crate::index::{offset, pieces, strides};
 use crate::lattice::Lattice;
-use crate::positions::BATCH;
-use crate::samples::{Lines, Points, Source};
+use crate::samples::{Points, Source};
 use crate::scratch::Scratch;
-use crate::search::stream::{self, Stream};
-use crate::search::{Batch, Block, Needs, Plain, Query, Share, specialise};
-use crate::worley::Shortcut;
-use crate::{Error, Metric, Output, Samples, Value, Worley};
-
-/// The largest block of a grid that is searched at once, by its number of axes. Each fits the
-/// second-level cache, where octaves add up.
-pub(crate) const BLOCKS: [[usize; 4]; 2] = [[512, 128, 1, 1], [128, 32, 16, 1]];
+use crate::search::{Batch, Needs, Plain, Query, specialise};
+use crate::{Error, Output, Samples, Value, Worley, gradient, random};
 
 impl Worley {
     /// Writes one value for each sample, on this thread.
@@ -92,34 +86,38 @@ impl Worley {
             all = std::iter::once(first).chain(layers).collect::<Vec<_>>();
             &all[..]
         };
-        Scratch::with(|scratch| {
-            if let [Output::Value(value, out)] = outputs
-                && let Some(plain) = Plain::of(*value)
-            {
-                match &samples.source {
-                    Source::Lines(lines) if self.suits_blocks(samples, lines, layers) => {
-                        return self.fill_blocks(
-                            scratch,
-                            (lines, samples.dimensions),
-                            layers,
-                            plain,
-                            out,
-                        );
-                    }
-                    Source::Points(Points::F32(flat)) if self.suits_stream(samples) => {
-                        return self.fill_stream(
-                            scratch,
-                            (flat, samples.dimensions),
-                            layers,
-                            (*value, plain),
-                            out,
-                        );
-                    }
-                    _ => {}
-                }
+        if let [output] = outputs
+            && self.fill_alone(samples, layers, output)
+        {
+            return;
+        }
+        Scratch::with(|scratch| self.fill_batches(scratch, (samples, len), layers, outputs));
+    }
+
+    /// Fills a lone output by a search that is special to it, and says whether there is one.
+    fn fill_alone(&self, samples: &Samples, layers: &[Layer], output: &mut Output) -> bool {
+        let (dimensions, single) = (samples.dimensions, layers.len() == 1);
+        match output {
+            Output::Id(out) => {
+                self.name_blocks(samples, &mut |cell, slot| self.id_of(cell, slot, dimensions), out)
             }
-            self.fill_batches(scratch, (samples, len), layers, outputs);
-        });
+            Output::Value(Value::Random(n), out) if single => {
+                let namer =
+                    &mut |cell, slot| random(self.id_of(cell, slot, dimensions), *n).to_bits();
+                self.name_blocks(samples, namer, bytemuck::cast_slice_mut(out))
+            }
+            Output::Value(value, out) => match (Plain::of(*value), &samples.source) {
+                (Some(plain), Source::Lines(_)) => self.fill_blocks(samples, layers, plain, out),
+                (Some(plain), Source::Points(Points::F32(flat))) if self.suits_stream(samples) => {
+                    Scratch::with(|scratch| {
+                        self.fill_stream(scratch, (flat, dimensions), layers, (*value, plain), out)
+                    });
+                    true
+                }
+                _ => false,
+            },
+            _ => false,
+        }
     }
 
     /// The octaves that the outputs draw on, and what each must find.
@@ -139,91 +137,6 @@ impl Worley {
             };
             Layer { query: Query::new(settings, lattice, needs, dimensions), octave }
         })
-    }
-
-    /// Whether the searches that are special to grids apply.
-    fn suits_blocks(&self, samples: &Samples, lines: &Lines, layers: &[Layer]) -> bool {
-        let (settings, size) = (self.settings(), lines.size());
-        // Of the two, only culling takes every lattice, and it needs some samples to a cell.
-        let fine = |axis: usize| {
-            let [times, over] = layers[layers.len() - 1].octave.scale[axis];
-            let extent = lines.coordinate(axis, size[axis] - 1) - lines.coordinate(axis, 0);
-            extent.abs() * times / over < 0.5 * size[axis] as f64
-        };
-        settings.metric == Metric::Euclidean
-            && settings.warp == 0.0
-            && samples.seeds.is_none()
-            && lines.has_rows(samples.dimensions)
-            && (self.lattice.is_simple() || (fine(0) && fine(1)))
-    }
-
-    fn fill_blocks(
-        &self,
-        scratch: &mut Scratch,
-        (lines, dimensions): (&Lines, usize),
-        layers: &[Layer],
-        value: Plain,
-        out: &mut [f32],
-    ) {
-        let Scratch { input, expanded, scaled, searcher, block_stragglers: stragglers, .. } =
-            scratch;
-        let (size, base) = (lines.size(), &mut input.positions);
-        let strides = strides(size);
-        base.dimensions = dimensions;
-        for (start, size) in pieces(size, BLOCKS[usize::from(size[2] > 1)]) {
-            dispatch!(self.level, simd => base.load_lines(simd, lines, start, size));
-            for (index, Layer { octave, query }) in layers.iter().enumerate() {
-                let lines = base.in_octave(self.level, octave, scaled);
-                let out = &mut out[offset(start, strides)..];
-                let share = Share { value, weight: octave.weight, add: index > 0 };
-                let mut block = Block { lines, out, strides, share, stragglers, namer: None };
-                searcher.fill_block(self.level, query, &mut block, expanded);
-            }
-        }
-    }
-
-    fn suits_stream(&self, samples: &Samples) -> bool {
-        self.shortcut != Shortcut::None && self.settings().jitter == 1.0 && samples.seeds.is_none()
-    }
-
-    fn fill_stream(
-        &self,
-        scratch: &mut Scratch,
-        (flat, dimensions): (&[f32], usize),
-        layers: &[Layer],
-        (value, plain): (Value, Plain),
-        out: &mut [f32],
-    ) {
-        let by_batch = |scratch: &mut Scratch, flat: &[f32], out: &mut [f32]| {
-            let samples = (&Samples::interleaved(flat, dimensions), out.len());
-            self.fill_batches(scratch, samples, layers, &mut [Output::Value(value, out)]);
-        };
-        let (mut rest, len) = (Vec::new(), out.len());
-        for start in (0..len).step_by(BATCH) {
-            let range = start..len.min(start + BATCH);
-            let points = &flat[range.start * dimensions..range.end * dimensions];
-            if range.len() < BATCH / 8 || looks_clustered(points, dimensions) {
-                by_batch(scratch, points, &mut out[range.clone()]);
-            } else {
-                let (lattice, range) = (&self.lattice, range.clone());
-                let stream = Stream { lattice, value: plain, flat, out, range, rest: &mut rest };
-                specialise!(self.level, dimensions, |simd, D| stream::fill::<_, D>(
-                    simd,
-                    stream,
-                    &mut scratch.searcher
-                ));
-            }
-            if rest.len() >= BATCH / 4 || (range.end == len && !rest.is_empty()) {
-                let mut values = vec![0.0; rest.len()];
-                let points: Vec<f32> = rest
-                    .iter()
-                    .flat_map(|index| &flat[index * dimensions..][..dimensions])
-                    .copied()
-                    .collect();
-                by_batch(scratch, &points, &mut values);
-                rest.drain(..).zip(values).for_each(|(index, value)| out[index] = value);
-            }
-        }
     }
 
     fn fill_batches(
@@ -272,12 +185,6 @@ impl Worley {
             }
         });
     }
-}
-
-/// Whether the first points of a batch are close enough together to try sharing their cells.
-fn looks_clustered(flat: &[f32], dimensions: usize) -> bool {
-    let cells = (0..dimensions).map(|axis| (flat[axis] - flat[63 * dimensions + axis]).abs() + 1.0);
-    cells.product::<f32>() < [1.5, 2.5, 6.0][dimensions - 2]
 }
 
 struct Layer {

@@ -3,7 +3,7 @@
 //! On a grid, a squared distance is a term for the column plus a term for the row. So each of a
 //! patch's few points costs little more than an addition and a minimum for each vector of samples.
 
-pub(super) mod owners;
+pub(super) mod names;
 
 use fearless_simd::f32x16;
 use fearless_simd_macros::simd;
@@ -35,7 +35,7 @@ pub(super) struct Tables {
     xs: Vec<f32>,
     rows: Vec<Terms>,
     layers: Vec<Terms>,
-    names: owners::Names,
+    names: names::Names,
 }
 
 /// How a block is cut up. Along w, it is one sample thick already.
@@ -164,7 +164,7 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
                 };
                 let points = tables.prepare::<S, D>(simd, candidates, list, &patch);
                 if K == 1 && block.namer.is_some() {
-                    owners::measure::<S, D>(simd, query, block, tables, &patch, (candidates, list));
+                    names::measure::<S, D>(simd, query, block, tables, &patch, (candidates, list));
                 } else {
                     measure::<S, D, K, ROWS>(simd, query, block, tables, &patch, points);
                 }

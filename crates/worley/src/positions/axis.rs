@@ -1,0 +1,129 @@
+//! Split coordinates along one axis.
+
+use worley_simd::prelude::*;
+
+use super::snap::SNAP_F32;
+use super::{BATCH, MAX_COORDINATE, Plane, WIDE, in_range, split, vectors};
+
+/// Gradient noise stays within ±3, so a warp of up to this much is within what [`SNAP_F32`] rounds.
+const SMALL_WARP: f32 = 1.25;
+
+/// Coordinates along one axis. The last one is repeated up to a multiple of [`WIDE`].
+#[derive(Default)]
+pub(crate) struct Axis {
+    pub len: usize,
+    /// The nearest whole number, as the bits of an `i32`.
+    pub corner: Plane<u32>,
+    /// The rest: within ±½, and a multiple of 2⁻²⁰.
+    pub fraction: Plane<f32>,
+}
+
+impl Axis {
+    /// The coordinates from `at` on, measured from `origin`: exactly, up to 16 cells away.
+    #[inline(always)]
+    pub fn local<S: Simd>(&self, simd: S, at: usize, origin: u32) -> F32s<S> {
+        let cells: I32s<S> = (load(simd, &self.corner, at) - origin).cast_signed();
+        cells.to_float::<F32s<S>>() + load(simd, &self.fraction, at)
+    }
+
+    #[inline(always)]
+    pub fn coordinate(&self, index: usize) -> f64 {
+        f64::from(self.corner[index] as i32) + f64::from(self.fraction[index])
+    }
+
+    /// Sets the length, once that many coordinates are in place.
+    #[inline(always)]
+    pub fn finish(&mut self, len: usize) {
+        self.len = len;
+        if !len.is_multiple_of(WIDE) {
+            let last = (self.corner[len - 1], self.fraction[len - 1]);
+            self.corner[len..][..WIDE].fill(last.0);
+            self.fraction[len..][..WIDE].fill(last.1);
+        }
+    }
+
+    /// Becomes the coordinates of `all` at `indices`.
+    #[inline(always)]
+    pub fn pick(&mut self, all: &Self, indices: impl ExactSizeIterator<Item = usize>) {
+        let len = indices.len();
+        for ((corner, fraction), index) in
+            self.corner.iter_mut().zip(&mut *self.fraction).zip(indices)
+        {
+            (*corner, *fraction) = (all.corner[index % BATCH], all.fraction[index % BATCH]);
+        }
+        self.finish(len);
+    }
+
+    /// The distance from the first coordinate to the last.
+    #[inline(always)]
+    pub fn extent(&self, range: std::ops::Range<usize>) -> f32 {
+        let (first, last) = (range.start, range.end - 1);
+        let cells = self.corner[last].wrapping_sub(self.corner[first]) as i32;
+        (cells as f32 + (self.fraction[last] - self.fraction[first])).abs()
+    }
+
+    /// Whether the coordinates only rise or only fall, so that any run's ends bound it.
+    #[inline(always)]
+    pub fn is_ordered(&self) -> bool {
+        let (mut rises, mut falls) = (false, false);
+        let (corners, fractions) = (&self.corner[..self.len], &self.fraction[..self.len]);
+        for index in 1..self.len {
+            let cells = corners[index].wrapping_sub(corners[index - 1]) as i32 as f32;
+            let step = cells + (fractions[index] - fractions[index - 1]);
+            // Huge steps could add up to a whole turn of the 32-bit lattice.
+            rises |= (step > 0.0) | (step.abs() > 1e6);
+            falls |= (step < 0.0) | (step.abs() > 1e6);
+        }
+        !(rises && falls)
+    }
+
+    /// Splits `len` coordinates, and says whether all were in range.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, len: usize, coordinate: impl Fn(usize) -> f64) -> bool {
+        let mut valid = true;
+        let (corners, fractions) = (&mut self.corner[..len], &mut self.fraction[..len]);
+        for index in 0..len {
+            let coordinate = coordinate(index);
+            valid &= in_range(coordinate);
+            (corners[index], fractions[index]) = split(coordinate);
+        }
+        self.finish(len);
+        valid
+    }
+
+    /// Sets each vector of coordinates to a corner and a fraction, plus an amount times a shift.
+    #[inline(always)]
+    pub(super) fn set<S: Simd>(
+        &mut self,
+        simd: S,
+        warp: Option<(&Plane<f32>, f32)>,
+        from: impl Fn(&Self, usize) -> (U32s<S>, F32s<S>),
+    ) {
+        for at in vectors::<S>(0..self.len) {
+            let (mut corner, mut fraction) = from(self, at);
+            if let Some((shifts, amount)) = warp {
+                let mut shift = load(simd, shifts, at) * amount;
+                if amount > SMALL_WARP {
+                    let cells = shift.round_ties_even();
+                    (corner, shift) =
+                        (corner + cells.to_int::<I32s<S>>().cast_unsigned(), shift - cells);
+                }
+                fraction += shift + SNAP_F32 - SNAP_F32;
+                let cells = fraction.round_ties_even();
+                (corner, fraction) =
+                    (corner + cells.to_int::<I32s<S>>().cast_unsigned(), fraction - cells);
+            }
+            store(corner, &mut self.corner, at);
+            store(fraction, &mut self.fraction, at);
+        }
+    }
+
+    /// Splits the vector of coordinates from `at` on, and gives the lanes that were in range.
+    #[inline(always)]
+    pub(super) fn put<S: Simd>(&mut self, at: usize, coordinates: F32s<S>) -> Mask<S> {
+        let corner = coordinates.round_ties_even();
+        store(corner.to_int::<I32s<S>>().cast_unsigned(), &mut self.corner, at);
+        store(coordinates - corner + SNAP_F32 - SNAP_F32, &mut self.fraction, at);
+        coordinates.abs().simd_le(MAX_COORDINATE as f32)
+    }
+}

@@ -1,0 +1,160 @@
+//! From the caller's samples to positions.
+
+use fearless_simd_macros::simd;
+use worley_simd::prelude::*;
+
+use super::{Axis, BATCH, Positions, in_range, split};
+use crate::samples::{Lines, Points};
+
+impl Positions {
+    /// Loads `len` points from `start` on. Those out of range move to the origin, and their indices
+    /// go to `invalid`.
+    #[simd]
+    pub fn load_points<S: Simd>(
+        &mut self,
+        simd: S,
+        points: &Points,
+        (start, len): (usize, usize),
+        invalid: &mut Vec<usize>,
+    ) {
+        let (dimensions, axes) = (self.dimensions, &mut self.axes);
+        let flat = start * dimensions..(start + len) * dimensions;
+        let valid = match (points, dimensions) {
+            (Points::F32(all), 2) => split_f32::<S, 2>(simd, &all[flat], axes),
+            (Points::F32(all), 3) => split_f32::<S, 3>(simd, &all[flat], axes),
+            (Points::F32(all), _) => split_f32::<S, 4>(simd, &all[flat], axes),
+            (Points::F64(all), 2) => split_f64::<2>(&all[flat], axes),
+            (Points::F64(all), 3) => split_f64::<3>(&all[flat], axes),
+            (Points::F64(all), _) => split_f64::<4>(&all[flat], axes),
+            (Points::Columns(columns), _) => {
+                let mut valid = true;
+                for axis in 0..dimensions {
+                    valid &=
+                        split_f32::<S, 1>(simd, &columns[axis][start..][..len], &mut axes[axis..]);
+                }
+                valid
+            }
+        };
+        if !valid {
+            self.clear_invalid(points, start, invalid);
+        }
+    }
+
+    #[cold]
+    fn clear_invalid(&mut self, points: &Points, start: usize, invalid: &mut Vec<usize>) {
+        let (dimensions, len) = (self.dimensions, self.len());
+        for (axis, to) in self.axes[..dimensions].iter_mut().enumerate() {
+            for index in 0..len {
+                let coordinate = match points {
+                    Points::F32(flat) => flat[(start + index) * dimensions + axis].into(),
+                    Points::F64(flat) => flat[(start + index) * dimensions + axis],
+                    Points::Columns(columns) => columns[axis][start + index].into(),
+                };
+                if !in_range(coordinate) {
+                    (to.corner[index], to.fraction[index]) = (0, 0.0);
+                    invalid.push(index);
+                }
+            }
+            to.finish(len);
+        }
+    }
+
+    /// Loads the coordinates of a block of a grid. They must be in range.
+    #[simd]
+    pub fn load_lines<S: Simd>(
+        &mut self,
+        _: S,
+        lines: &Lines,
+        start: [usize; 4],
+        size: [usize; 4],
+    ) {
+        for (axis, to) in self.axes[..self.dimensions].iter_mut().enumerate() {
+            let (start, len) = (start[axis], size[axis]);
+            match lines {
+                Lines::Even(grid) => to.fill(
+                    len,
+                    #[inline(always)]
+                    |index| grid.coordinate_from(axis, start, index as i32),
+                ),
+                Lines::Listed(axes) => {
+                    let listed = &axes[axis][start..][..len];
+                    to.fill(
+                        len,
+                        #[inline(always)]
+                        |index| listed[index],
+                    )
+                }
+            };
+        }
+    }
+}
+
+/// A vector for each coordinate of a vector's worth of `N`-dimensional points.
+#[inline(always)]
+pub(crate) fn transpose<S: Simd, const N: usize>(simd: S, points: &[f32]) -> [F32s<S>; N] {
+    let mut vectors: [F32s<S>; N] = each!(|n| load(simd, points, n * lanes::<S>()));
+    if N == 3 {
+        // Each lane has a given coordinate in just one of the three vectors.
+        return each!(|axis| {
+            let holds = |n: usize| {
+                (0..lanes::<S>()).fold(0, |bits, lane| {
+                    bits | u64::from((n * lanes::<S>() + lane) % 3 == axis) << lane
+                })
+            };
+            let mut mixed = vectors[0];
+            for n in 1..N {
+                mixed = Mask::<S>::from_bitmask(simd, holds(n)).select(vectors[n], mixed);
+            }
+            let mut sorted = mixed;
+            for lane in 0..lanes::<S>() {
+                sorted[lane] = mixed[(lane * 3 + axis) % lanes::<S>()];
+            }
+            sorted
+        });
+    }
+    for _ in 0..N.ilog2() {
+        let before = vectors;
+        for pair in 0..N / 2 {
+            (vectors[pair], vectors[pair + N / 2]) =
+                before[2 * pair].deinterleave(before[2 * pair + 1]);
+        }
+    }
+    vectors
+}
+
+/// Splits `N`-dimensional points into `N` axes, and says whether all were in range.
+#[inline(always)]
+fn split_f32<S: Simd, const N: usize>(simd: S, flat: &[f32], axes: &mut [Axis]) -> bool {
+    let (axes, len) = (&mut axes[..N], flat.len() / N);
+    let mut valid = Mask::<S>::splat(simd, true);
+    let vectors = flat.chunks_exact(N * lanes::<S>());
+    let rest = vectors.remainder();
+    for (index, points) in vectors.enumerate().take(BATCH / lanes::<S>()) {
+        let coordinates = transpose::<S, N>(simd, points);
+        for axis in 0..N {
+            valid &= axes[axis].put::<S>(index * lanes::<S>(), coordinates[axis]);
+        }
+    }
+    let mut valid = valid.all_true();
+    for (axis, to) in axes.iter_mut().enumerate() {
+        for (index, point) in (len - rest.len() / N..).zip(rest.chunks_exact(N)) {
+            valid &= in_range(point[axis].into());
+            (to.corner[index], to.fraction[index]) = split(point[axis].into());
+        }
+        to.finish(len);
+    }
+    valid
+}
+
+#[inline(always)]
+fn split_f64<const N: usize>(flat: &[f64], axes: &mut [Axis]) -> bool {
+    let (points, mut valid) = (flat.as_chunks::<N>().0, true);
+    for axis in 0..N {
+        valid &= axes[axis].fill(
+            points.len(),
+            #[inline(always)]
+            |index| points[index][axis],
+        );
+    }
+    valid
+}

@@ -1,0 +1,53 @@
+//! Arrays with a number for each sample of a batch.
+
+use std::ops::{Deref, DerefMut};
+
+use worley_simd::prelude::*;
+
+/// How many samples are worked on at a time.
+pub(crate) const BATCH: usize = 1024;
+
+/// The lanes of the widest vector. Arrays are padded to a multiple of it.
+pub(crate) const WIDE: usize = 16;
+
+/// Room past the end of a plane. It also keeps planes from lying a multiple of 4 KiB apart, or
+/// nearly so, which makes loads from one wait for stores to another.
+const PADDING: usize = 11 * WIDE;
+
+/// One number for each sample of a batch.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Plane<T>([T; BATCH + PADDING]);
+
+impl<T: Copy + Default> Default for Plane<T> {
+    fn default() -> Self {
+        Self([T::default(); BATCH + PADDING])
+    }
+}
+
+impl<T> Deref for Plane<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Plane<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
+
+/// Where each vector of a range of a batch starts. The range starts at a whole vector.
+#[inline(always)]
+pub(crate) fn vectors<S: Simd>(range: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
+    // In this form the compiler sees that every vector is within a plane.
+    let end = range.end.min(BATCH).div_ceil(lanes::<S>());
+    (range.start / lanes::<S>()..end).map(
+        #[inline(always)]
+        |vector| vector * lanes::<S>(),
+    )
+}
