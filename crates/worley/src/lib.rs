@@ -32,6 +32,7 @@
 //! - [`Worley`] is a pattern, and [`Settings`] the same as plain data.
 //! - [`Value`] and [`Output`] are what it gives; [`Grid`] and [`Samples`] say where.
 //! - [`Worley::points`] lists the points, and [`Gradient`] is the noise behind the warp.
+//! - [`Worley::polygons`] gives cells as polygons, and [`Worley::regions`] blends between them.
 //!
 //! With the `rayon` feature, `par_fill` and `par_fill_many` use every core.
 
@@ -53,8 +54,10 @@ mod output;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod point;
+mod polygon;
 mod positions;
 mod range;
+mod region;
 mod samples;
 mod scratch;
 mod search;
@@ -76,7 +79,9 @@ pub use metric::Metric;
 pub use neighbor::Neighbor;
 pub use output::Output;
 pub use point::Point;
+pub use polygon::{Polygon, Polygons};
 pub use positions::MAX_COORDINATE;
+pub use region::Regions;
 pub use samples::{Coordinate, Samples};
 pub use settings::{OptionInfo, OptionKind, Settings};
 pub use value::Value;

@@ -79,20 +79,21 @@ impl Worley {
     }
 }
 
-struct Listing {
+/// The points of every cell that may have one in a box.
+pub(crate) struct Listing {
     pattern: Worley,
     dimensions: usize,
-    first: [i32; 4],
-    cells: usize,
+    pub first: [i32; 4],
+    pub cells: usize,
     /// The box's size, with x in runs, and the next run to list if there is one.
-    size: [usize; 4],
+    pub size: [usize; 4],
     next: Option<[usize; 4]>,
     /// The rest of the current run, last point first.
-    pending: Vec<Point<4>>,
+    pub pending: Vec<Point<4>>,
 }
 
 impl Listing {
-    fn new(pattern: Worley, min: &[f64], max: &[f64]) -> Self {
+    pub fn new(pattern: Worley, min: &[f64], max: &[f64]) -> Self {
         let (mut first, mut size) = ([0; 4], [1; 4]);
         for axis in 0..min.len() {
             // A point can lie exactly on its cell's upper wall.

@@ -12,10 +12,10 @@ const NARROWEST: usize = 4;
 /// Where a batch's samples are in the caller's buffers: in `rows` runs of `width`.
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
-    start: usize,
-    width: usize,
-    rows: usize,
-    stride: usize,
+    pub start: usize,
+    pub width: usize,
+    pub rows: usize,
+    pub stride: usize,
 }
 
 impl Place {

@@ -8,5 +8,7 @@ mod limits;
 mod oracle;
 mod pinned;
 mod randomness;
+mod polygons;
+mod regions;
 mod same_bits;
 mod shapes;
