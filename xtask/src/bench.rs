@@ -23,6 +23,7 @@ const SUITES: &[Suite] = &[
     ("python-rust", false, python_beside_rust),
     ("gpu", false, gpu),
     ("costs", false, |sh| ours(sh, "costs")),
+    ("geometry", true, |sh| ours(sh, "geometry")),
 ];
 
 #[derive(clap::Args)]

@@ -3,6 +3,7 @@
 mod cli;
 mod costs;
 mod engine;
+mod geometry;
 mod recipe;
 
 fn main() {
@@ -11,6 +12,7 @@ fn main() {
         Some("cli") => cli::run(),
         Some("recipe") => recipe::run(),
         Some("costs") => costs::run(),
+        Some("geometry") => geometry::run(),
         other => panic!("there is no suite {other:?}"),
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Each runs at its default jitter, through the fastest of its interfaces that we could find.
 
+mod delaunay;
 mod fastnoise2;
 mod mud;
 mod pointwise;
@@ -26,6 +27,9 @@ fn main() {
     let [workload, value] = &arguments[..] else { panic!("usage: peers WORKLOAD VALUE") };
     if workload.starts_with("mud") {
         return mud::run(workload, value);
+    }
+    if workload == "delaunay" {
+        return delaunay::run(value);
     }
     let value = match value.as_str() {
         "f1" => Value::F1,

@@ -2,9 +2,17 @@
 
 use std::cmp::Ordering;
 
-use super::ring::{Corner, Offset, Ring};
+use super::corner::{Corner, Offset};
 
-/// Adds the polygon of `site` to `ring`, with indices into `others` as its neighbours.
+/// A corner, and the side that starts from it.
+pub(super) struct Side {
+    pub corner: [f64; 2],
+    /// Whether just three cells meet at the corner.
+    pub is_plain: bool,
+    pub neighbor: u32,
+}
+
+/// Sets `sides` to those of `site`, with indices into `others` as its neighbours.
 ///
 /// `others` are all the points within `reach`, in lattice order, and `earlier` of them come before
 /// the site. False if they don't settle the polygon.
@@ -13,8 +21,9 @@ pub(super) fn walk(
     others: &[Offset],
     earlier: usize,
     reach: f64,
-    ring: &mut Ring,
+    sides: &mut Vec<Side>,
 ) -> bool {
+    sides.clear();
     if others[earlier..].contains(&Offset::default()) {
         return true;
     }
@@ -23,12 +32,12 @@ pub(super) fn walk(
     let Some(nearest) = apart.min_by_key(|&n| others[n].dot(others[n])) else { return false };
     let mut current = nearest;
     loop {
-        let Some((next, keys)) = step(others, others[current]) else { return false };
+        let Some((next, keys, is_plain)) = step(others, others[current]) else { return false };
         let corner = Corner::new(site, keys);
         if !corner.is_within(reach) {
             return false;
         }
-        ring.push(&corner, next as u32);
+        sides.push(Side { corner: corner.position, is_plain, neighbor: next as u32 });
         if next == nearest {
             return true;
         }
@@ -36,11 +45,12 @@ pub(super) fn walk(
     }
 }
 
-/// The neighbour after `a`, and the three least keys of the points on the circle between them.
-fn step(others: &[Offset], a: Offset) -> Option<(usize, [i64; 3])> {
+/// The neighbour after `a`, the three least keys of the points on the circle between them, and
+/// whether there are no more than three.
+fn step(others: &[Offset], a: Offset) -> Option<(usize, [i64; 3], bool)> {
     // The centre of the circle through `b` lies `along / left` of the way out along the bisector.
     let (mut best, mut best_along, mut best_left) = (None, 1, 0);
-    let mut keys = [0; 3];
+    let (mut keys, mut is_plain) = ([0; 3], true);
     for (index, &b) in others.iter().enumerate() {
         let left = a.cross(b);
         if left <= 0 {
@@ -51,10 +61,11 @@ fn step(others: &[Offset], a: Offset) -> Option<(usize, [i64; 3])> {
         match product(along, best_left).cmp(&product(best_along, left)) {
             Ordering::Less => {
                 (best, best_along, best_left) = (Some(index), along, left);
-                keys = [0, a.key(), b.key()];
+                (keys, is_plain) = ([0, a.key(), b.key()], true);
             }
             // Of several points on one circle, only the one next to the site shares a side with it.
             Ordering::Equal => {
+                is_plain = false;
                 if others[best?].cross(b) >= 0 {
                     best = Some(index);
                 }
@@ -66,5 +77,5 @@ fn step(others: &[Offset], a: Offset) -> Option<(usize, [i64; 3])> {
             Ordering::Greater => {}
         }
     }
-    Some((best?, keys))
+    Some((best?, keys, is_plain))
 }

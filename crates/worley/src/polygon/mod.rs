@@ -7,51 +7,68 @@
 //! integers where that fails, as it does when four points share a circle. Either walk is right
 //! once every circle lies within the reach that it searched.
 
+mod corner;
 mod exact;
 mod quick;
-mod ring;
+mod rings;
 mod sites;
 
-use std::f64::consts::PI;
+use std::{f64::consts::PI, fmt};
 
 use worley_simd::prelude::*;
 
 use crate::{Error, Layout, Metric, Point, Settings, Worley};
-use quick::Nearby;
-use ring::{Offset, Ring, UNITS};
+use corner::{Offset, UNITS};
+use exact::Side;
+use quick::{GROUP, Group, Nearby};
+use rings::Rings;
 use sites::Sites;
 
 /// The cells of the points in a box, from [`Worley::polygons`].
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Polygons {
     points: Vec<Point<2>>,
-    /// Where each polygon begins in `corners` and `neighbors`, and where the last one ends.
-    starts: Vec<u32>,
-    corners: Vec<[f64; 2]>,
-    neighbors: Vec<u32>,
+    rings: Rings,
 }
 
 /// The part of the plane that is nearest to one point.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Polygon<'a> {
     /// The point.
     pub point: &'a Point<2>,
-    /// Its corners, turning from x towards y. Cells that meet at a corner give it the same bits.
+    /// Its corners, turning from x towards y, as indices into [`Polygons::corners`].
     ///
     /// There are none if a later point lies in just the same place: that one owns the cell.
-    pub corners: &'a [[f64; 2]],
+    pub corner_indices: &'a [u32],
     /// For each corner, who is across the side from there to the next corner, as an index into
     /// [`Polygons::points`]. Cells that touch only at a corner are not neighbours.
     pub neighbors: &'a [u32],
+    all_corners: &'a [[f64; 2]],
+}
+
+impl<'a> Polygon<'a> {
+    /// Where its corners are, turning from x towards y.
+    pub fn corners(&self) -> impl ExactSizeIterator<Item = [f64; 2]> + Clone + use<'a> {
+        let all = self.all_corners;
+        self.corner_indices.iter().map(|&index| all[index as usize])
+    }
+}
+
+impl fmt::Debug for Polygon<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut debug = f.debug_struct("Polygon");
+        debug.field("point", self.point).field("corners", &self.corners().collect::<Vec<_>>());
+        debug.field("neighbors", &self.neighbors).finish()
+    }
 }
 
 impl Polygons {
-    /// The most points that a box may hold. Each takes about 170 bytes.
+    /// The most points that a box may hold. Each takes about 140 bytes.
     pub const MAX_POINTS: usize = 20_000_000;
 
     /// How many points the box holds.
     pub fn len(&self) -> usize {
-        self.starts.len().saturating_sub(1)
+        self.rings.starts.len().saturating_sub(1)
     }
 
     /// Whether it holds none.
@@ -62,6 +79,11 @@ impl Polygons {
     /// The points in the box, one for each polygon, and after them some that lie around it.
     pub fn points(&self) -> &[Point<2>] {
         &self.points
+    }
+
+    /// The corners, which neighbours share.
+    pub fn corners(&self) -> &[[f64; 2]] {
+        &self.rings.positions
     }
 
     /// The polygon of one of [`points`](Self::points), unless that lies outside the box.
@@ -75,11 +97,12 @@ impl Polygons {
     }
 
     fn polygon(&self, index: usize) -> Polygon<'_> {
-        let sides = self.starts[index] as usize..self.starts[index + 1] as usize;
+        let sides = self.rings.starts[index] as usize..self.rings.starts[index + 1] as usize;
         Polygon {
             point: &self.points[index],
-            corners: &self.corners[sides.clone()],
-            neighbors: &self.neighbors[sides],
+            corner_indices: &self.rings.corners[sides.clone()],
+            neighbors: &self.rings.neighbors[sides],
+            all_corners: self.corners(),
         }
     }
 }
@@ -94,7 +117,7 @@ impl Worley {
     /// let cells = worley::Worley::new(42).polygons([0.0, 0.0], [8.0, 8.0])?;
     /// for cell in cells.iter() {
     ///     let across_first_side = cells.points()[cell.neighbors[0] as usize];
-    ///     assert!(cell.corners.len() >= 3 && across_first_side != *cell.point);
+    ///     assert!(cell.corners().len() >= 3 && across_first_side != *cell.point);
     /// }
     /// # Ok::<(), worley::Error>(())
     /// ```
@@ -116,62 +139,67 @@ impl Worley {
         }
 
         let mut sites = Sites::new(self, min, max, usual_reach(self.settings()));
-        let sides = 6 * (sites.inside + 2 * sites.inside.isqrt() + 8);
-        let mut ring =
-            Ring { corners: Vec::with_capacity(sides), neighbors: Vec::with_capacity(sides) };
-        let mut starts = Vec::with_capacity(sites.inside + 1);
-        starts.push(0);
-        let (mut nearby, mut offsets) = (Box::<Nearby>::default(), Vec::new());
+        let (mut rings, mut group) = (Rings::new(sites.inside), Group::new());
+        let (mut offsets, mut sides) = (Vec::new(), Vec::new());
         dispatch!(self.level, simd => for site in 0..sites.inside {
-            let start = ring.corners.len();
-            let position = sites.points[site].position;
-            let gathered = nearby.gather(simd, &sites, site);
-            if !(gathered && nearby.walk(simd, position, sites.reach, &mut ring)) {
-                ring.truncate(start);
-                let nearby = gathered.then_some(&*nearby);
-                self.walk_exactly(&mut sites, site, nearby, &mut offsets, &mut ring);
+            if site % GROUP == 0 {
+                group.guess(simd, &sites, site..sites.inside.min(site + GROUP));
             }
-            starts.push(ring.corners.len() as u32);
+            if !group.prove(simd, site % GROUP, &sites, &mut rings) {
+                let nearby = &group.sites[site % GROUP];
+                self.walk_exactly(&mut sites, site, nearby, &mut offsets, &mut sides);
+                // Whether a guess is proven can depend on the box, so both walks end alike.
+                let last = sides.iter().position(|side| side.neighbor == nearby.nearest());
+                sides.rotate_left(last.map_or(0, |last| last + 1));
+                rings.restart();
+                let mut before = sides.last().and_then(|s| rings.shared_side(simd, s.neighbor));
+                for side in &sides {
+                    let after = rings.shared_side(simd, side.neighbor);
+                    let corner = match (before, after) {
+                        (Some([end, _]), _) | (_, Some([_, end])) => end.corner,
+                        _ => rings.add_corner(side.corner, side.is_plain),
+                    };
+                    rings.add_side(corner, side.neighbor);
+                    before = after;
+                }
+            }
+            rings.close();
         });
-        Ok(Polygons {
-            points: sites.points,
-            starts,
-            corners: ring.corners,
-            neighbors: ring.neighbors,
-        })
+        Ok(Polygons { points: sites.points, rings })
     }
 
-    /// Adds a site's polygon to `ring`, looking ever farther until it is proven.
+    /// Finds a site's sides, looking ever farther until they are proven.
     #[inline(never)]
     fn walk_exactly(
         &self,
         sites: &mut Sites,
         site: usize,
-        nearby: Option<&Nearby>,
+        nearby: &Nearby,
         offsets: &mut Vec<Offset>,
-        ring: &mut Ring,
+        sides: &mut Vec<Side>,
     ) {
-        let (start, point, mut reach) = (ring.corners.len(), sites.points[site], sites.reach);
-        if let Some(nearby) = nearby {
+        let (point, mut reach) = (sites.points[site], sites.reach);
+        if let Some(len) = nearby.len {
             offsets.clear();
-            offsets.extend((0..nearby.len).map(|n| nearby.offset(n)));
-            let earlier = nearby.earlier(sites, site);
-            if exact::walk(point.position, offsets, earlier, reach, ring) {
-                ring.neighbors[start..].iter_mut().for_each(|n| *n = nearby.index(*n as usize));
-                return;
+            offsets.extend((0..len).map(|n| nearby.offset(n)));
+            if exact::walk(point.position, offsets, nearby.earlier(sites, site), reach, sides) {
+                return sides
+                    .iter_mut()
+                    .for_each(|s| s.neighbor = nearby.index(s.neighbor as usize));
             }
         }
         loop {
-            ring.truncate(start);
             reach *= 1.3;
             let mut others = self.points_near(point.position, reach);
             let earlier = others.iter().position(|other| *other == point).expect("it is near");
             others.remove(earlier);
             offsets.clear();
             offsets.extend(others.iter().map(|other| Offset::between(&point, other)));
-            if exact::walk(point.position, offsets, earlier, reach, ring) {
-                let neighbors = ring.neighbors[start..].iter_mut();
-                return neighbors.for_each(|n| *n = sites.index_of(others[*n as usize]));
+            if exact::walk(point.position, offsets, earlier, reach, sides) {
+                for side in sides {
+                    side.neighbor = sites.index_of(others[side.neighbor as usize]);
+                }
+                return;
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::ring::UNITS;
+use super::corner::UNITS;
 use crate::point::Listing;
 use crate::positions::WIDE;
 use crate::{Point, Worley};
@@ -36,8 +36,13 @@ pub(super) struct Sites {
 /// A coordinate in [`UNITS`], wrapped.
 #[inline(always)]
 pub(super) fn fixed(coordinate: f64) -> u32 {
-    // The sum leaves the whole number in the low bits.
-    (coordinate * UNITS + 1.5 * (1u64 << 52) as f64).to_bits() as u32
+    low_bits(coordinate * UNITS)
+}
+
+/// A whole number, wrapped. The sum puts it in place more quickly than a cast does.
+#[inline(always)]
+pub(super) fn low_bits(whole: f64) -> u32 {
+    (whole + 1.5 * (1u64 << 52) as f64).to_bits() as u32
 }
 
 impl Sites {

@@ -1,5 +1,7 @@
 //! Polygons against a brute force, the `id` field and each other.
 
+use std::collections::HashSet;
+
 use worley::{Grid, Layout, Level, Metric, Polygon, Polygons, Settings, Worley};
 
 use crate::cases::{Dice, cases, ids, positions};
@@ -15,8 +17,7 @@ fn case(dice: &mut Dice) -> (Worley, [f64; 2], [f64; 2]) {
 }
 
 fn sides<'a>(cell: &Polygon<'a>) -> impl Iterator<Item = ([f64; 2], [f64; 2])> + use<'a> {
-    let corners = cell.corners;
-    (0..corners.len()).map(move |n| (corners[n], corners[(n + 1) % corners.len()]))
+    cell.corners().zip(cell.corners().cycle().skip(1))
 }
 
 /// Twice the area of a triangle, positive if it turns from x towards y.
@@ -42,8 +43,8 @@ fn corners_are_equally_far_from_their_cells_and_no_nearer_to_any_other() {
         for cell in polygons.iter() {
             let site = cell.point.position;
             let same_place = cells.points(site, site.map(|at| at + 5e-7)).unwrap();
-            assert_eq!(cell.corners.is_empty(), same_place.last().unwrap() != *cell.point);
-            assert!(cell.corners.is_empty() || area(&cell) > -slack, "{cells:?}");
+            assert_eq!(cell.neighbors.is_empty(), same_place.last().unwrap() != *cell.point);
+            assert!(cell.neighbors.is_empty() || area(&cell) > -slack, "{cells:?}");
             for ((from, to), &neighbor) in sides(&cell).zip(cell.neighbors) {
                 let across = polygons.points()[neighbor as usize].position;
                 for end in [from, to] {
@@ -76,6 +77,11 @@ fn neighbours_share_each_side_to_the_bit() {
                 shared += 1;
             }
         }
+        if cells.settings().jitter == 1.0 && cells.settings().period == [0; 4] {
+            let distinct: HashSet<_> =
+                polygons.corners().iter().map(|at| at.map(f64::to_bits)).collect();
+            assert_eq!(distinct.len(), polygons.corners().len());
+        }
     }
     assert!(shared > 10_000);
 }
@@ -84,7 +90,7 @@ fn neighbours_share_each_side_to_the_bit() {
 fn a_cell_is_the_same_in_any_box_and_on_every_level() {
     let describe = |polygons: &Polygons, cell: Polygon| {
         let neighbors = cell.neighbors.iter().map(|&n| polygons.points()[n as usize]);
-        (cell.corners.to_vec(), neighbors.collect::<Vec<_>>())
+        (cell.corners().collect::<Vec<_>>(), neighbors.collect::<Vec<_>>())
     };
     for mut dice in cases(200) {
         let (cells, min, max) = case(&mut dice);
@@ -109,7 +115,7 @@ fn each_sample_lies_in_the_polygon_of_its_id() {
         for (at, id) in positions::<2>(&grid).into_iter().zip(ids(&cells, &grid, grid.len())) {
             let holds = |cell: Polygon| {
                 let inside = |(from, to)| turn(from, to, at) >= -1e-4 * distance(from, to);
-                cell.point.id == id && !cell.corners.is_empty() && sides(&cell).all(inside)
+                cell.point.id == id && !cell.neighbors.is_empty() && sides(&cell).all(inside)
             };
             assert!(polygons.iter().any(holds), "{at:?} in {cells:?}");
         }
@@ -131,11 +137,11 @@ fn the_cells_of_a_tile_have_its_area() {
 fn without_jitter_cells_are_squares_and_hexagons() {
     let still = Worley::new(1).with_jitter(0.0);
     let squares = still.polygons([0.0; 2], [1.0; 2]).unwrap();
-    let mut corners = squares.get(0).unwrap().corners.to_vec();
+    let mut corners = squares.get(0).unwrap().corners().collect::<Vec<_>>();
     corners.sort_by(|a, b| a.partial_cmp(b).unwrap());
     assert_eq!(corners, [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]]);
     let hexagons = still.with_layout(Layout::Hex).polygons([0.0; 2], [4.0; 2]).unwrap();
-    assert_eq!(hexagons.iter().map(|cell| cell.corners.len()).collect::<Vec<_>>(), [6; 16]);
+    assert_eq!(hexagons.iter().map(|cell| cell.corners().len()).collect::<Vec<_>>(), [6; 16]);
 }
 
 #[test]

@@ -103,8 +103,8 @@ fn weights_are_continuous_through_junctions() {
         let cells = Worley::new(3).with_jitter(jitter);
         let mut regions = cells.regions::<2>(radius).unwrap();
         for cell in cells.polygons([0.0; 2], [2.0; 2]).unwrap().iter() {
-            for corner in cell.corners {
-                assert!(regions.at(*corner).count() >= 3);
+            for corner in cell.corners() {
+                assert!(regions.at(corner).count() >= 3);
                 let along = |n: i32| {
                     [corner[0] + 0.6 * step * f64::from(n), corner[1] + 0.8 * step * f64::from(n)]
                 };
@@ -149,7 +149,7 @@ fn pinned_regions_and_polygons() {
         regions.fill(&Grid::new([40, 40], 0.1)).unwrap();
         let weights = blended(&regions).iter().map(|x| x.to_bits().into()).fold(0, fold);
         let polygons = cells.polygons([-5.0; 2], [5.0; 2]).unwrap();
-        let corners = polygons.iter().flat_map(|cell| cell.corners.as_flattened());
+        let corners = polygons.iter().flat_map(|cell| cell.corners().flatten());
         assert_eq!(
             [weights, corners.map(|x| x.to_bits()).fold(0, fold)],
             [3_031_651_712_003_732_986, 1_152_817_868_265_327_742]

@@ -90,23 +90,3 @@ impl Corner {
         self.radius_squared() < reach * reach * (0.2499 * UNITS * UNITS)
     }
 }
-
-/// The sides of every polygon so far.
-pub(super) struct Ring {
-    pub corners: Vec<[f64; 2]>,
-    pub neighbors: Vec<u32>,
-}
-
-impl Ring {
-    /// Adds a corner, and the neighbour across the side that leaves it.
-    #[inline(always)]
-    pub fn push(&mut self, corner: &Corner, neighbor: u32) {
-        self.corners.push(corner.position);
-        self.neighbors.push(neighbor);
-    }
-
-    pub fn truncate(&mut self, len: usize) {
-        self.corners.truncate(len);
-        self.neighbors.truncate(len);
-    }
-}
