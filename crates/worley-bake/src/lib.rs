@@ -37,7 +37,7 @@ mod work;
 pub use area::Area;
 pub use device::{Cpu, Device, Fill};
 pub use error::Error;
-pub use format::{Encoding, Format};
+pub use format::{Encoding, Format, exact_srgb};
 pub use label::Reading;
 pub use material::{Material, Target};
 pub use noise::{Noise, Quantity};

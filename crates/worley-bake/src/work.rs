@@ -28,7 +28,7 @@ impl Work<'_> {
     /// Calls `produce` for `0..count` in parallel, and `consume` on each result in turn.
     ///
     /// Only two results per thread exist at a time, however slow `consume` is.
-    pub(crate) fn in_order<T: Send>(
+    pub fn in_order<T: Send>(
         self,
         count: usize,
         produce: impl Fn(usize) -> Result<T, Error> + Sync,

@@ -25,6 +25,8 @@ enum Command {
     Looks(commands::looks::Args),
     Noise(commands::noise::Args),
     Points(commands::points::Args),
+    Outline(commands::outline::Args),
+    Mesh(commands::mesh::Args),
     Completions(commands::completions::Args),
 }
 
@@ -39,6 +41,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Command::Looks(args)) => args.run(),
         Ok(Command::Noise(args)) => args.run(),
         Ok(Command::Points(args)) => args.run(),
+        Ok(Command::Outline(args)) => args.run(),
+        Ok(Command::Mesh(args)) => args.run(),
         Ok(Command::Completions(args)) => args.run(),
         Err(usage) => {
             usage.print().ok();

@@ -10,6 +10,8 @@ mod pixels;
 mod png;
 mod texture;
 
+pub use pixels::exact_srgb;
+
 use std::io::{self, Write};
 use std::str::FromStr;
 

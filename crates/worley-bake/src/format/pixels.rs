@@ -115,7 +115,8 @@ static SRGB_CURVE: LazyLock<[f32; CURVE_STEPS + 2]> = LazyLock::new(|| {
     std::array::from_fn(|step| exact_srgb((step as f64 / CURVE_STEPS as f64).powi(2)) as f32)
 });
 
-fn exact_srgb(linear: f64) -> f64 {
+/// The sRGB encoding of a linear value from 0 to 1.
+pub fn exact_srgb(linear: f64) -> f64 {
     if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 

@@ -3,7 +3,9 @@
 pub mod completions;
 pub mod looks;
 pub mod material;
+pub mod mesh;
 pub mod noise;
+pub mod outline;
 pub mod points;
 pub mod render;
 pub mod shader;
