@@ -21,6 +21,7 @@ const STEPS: &[Step] = &[
     ("lint", "rustfmt, clippy and ruff", lint::run),
     ("rust", "The tests of every crate, the shaders and the GPU included", rust::run),
     ("formats", "The command's files, read by other programs", formats::run),
+    ("geometry", "Outlines and meshes, against SciPy, Shapely and trimesh", formats::geometry),
     ("python", "The wheel, installed, and its types", python::run),
     ("neon", "The pinned values on ARM, under qemu", neon::run),
 ];

@@ -3,6 +3,8 @@
 //! It is edges that are chosen, and every triangle at an edge follows. So no crack can open, and
 //! the surface keeps its shape.
 
+use std::cmp::Reverse;
+
 use worley_bake::Error;
 
 use super::vector::{between, dot, mix};
@@ -36,18 +38,18 @@ pub(super) fn subdivide(mesh: &mut Mesh, budget: usize, judge: &mut Judge) -> Re
         }
         threshold = 0.5 * if highest < threshold { highest } else { threshold };
         let (room, longest) = (budget.saturating_sub(work.sides.len()), work.longest_sides());
-        let (chosen, added) = work.choose(threshold, &longest);
+        let is_urgent = |&edge: &u32| work.urgency[edge as usize] > threshold;
+        let mut urgent: Vec<u32> = (0..work.edges.len() as u32).filter(is_urgent).collect();
+        let (chosen, added) = work.choose(&urgent, &longest);
         if added > room {
-            let (mut too_low, mut enough) = (threshold, highest);
-            for _ in 0..8 {
-                let middle = (too_low * enough).sqrt();
-                *(if work.choose(middle, &longest).1 > room {
-                    &mut too_low
-                } else {
-                    &mut enough
-                }) = middle;
+            urgent.sort_by_key(|&edge| Reverse(work.urgency[edge as usize].to_bits()));
+            let (mut fits, mut too_many) = (0, urgent.len());
+            for _ in 0..10 {
+                let count = (fits + too_many) / 2;
+                let is_over = work.choose(&urgent[..count], &longest).1 > room;
+                *(if is_over { &mut too_many } else { &mut fits }) = count;
             }
-            work.split(&work.choose(enough, &longest).0);
+            work.split(&work.choose(&urgent[..fits], &longest).0);
             return Ok(true);
         }
         let changed = work.split(&chosen);
@@ -83,10 +85,10 @@ impl Subdivision<'_> {
         self.mesh.triangles.iter().zip(&self.sides).map(longest).collect()
     }
 
-    /// The edges above a threshold, and how many triangles splitting them adds.
-    fn choose(&self, threshold: f32, longest: &[u32]) -> (Vec<bool>, usize) {
-        let mut chosen: Vec<bool> =
-            self.urgency.iter().map(|&urgency| urgency > threshold).collect();
+    /// Which edges to split along with the `urgent` ones, and how many triangles that adds.
+    fn choose(&self, urgent: &[u32], longest: &[u32]) -> (Vec<bool>, usize) {
+        let mut chosen = vec![false; self.edges.len()];
+        urgent.iter().for_each(|&edge| chosen[edge as usize] = true);
         // A triangle that is split at all is split at its longest side too, lest it become a needle.
         let mut spread = |(sides, &longest): (&[u32; 3], &u32)| {
             let [a, b, c] = sides.map(|edge| chosen[edge as usize]);

@@ -210,7 +210,7 @@ impl Worley {
             let [x, y] = [0, 1].map(|axis| point.position[axis] - centre[axis]);
             x * x + y * y <= reach * reach
         };
-        let all = crate::point::Listing::new(*self, &min, &max);
+        let all = self.points_around(&min, &max);
         all.map(Point::truncated).filter(near).collect()
     }
 }

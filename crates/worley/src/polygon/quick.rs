@@ -15,7 +15,6 @@ use super::corner::{Corner, Offset, UNITS};
 use super::rings::Rings;
 use super::sites::{Sites, fixed, low_bits};
 use crate::positions::WIDE;
-use crate::search::lane_numbers;
 
 /// Room for the points near a site. Their index takes the place of a float's lowest bits.
 const ROOM: usize = 256;

@@ -7,7 +7,7 @@ use worley_simd::{max, min, prelude::*};
 use super::listed::{Listed, Surroundings};
 use crate::positions::{Plane, Positions, WIDE};
 use crate::scratch::Scratch;
-use crate::search::{Batch, Needs, Query, lane_numbers, specialise};
+use crate::search::{Batch, Needs, Query, specialise};
 use crate::walk::Place;
 use crate::{Error, Metric, Samples, Worley, gradient};
 
@@ -143,7 +143,8 @@ impl Weights {
                     dispatch!(level, simd => positions.displace(simd, channels, settings.warp));
                 }
                 let found = searcher.search(level, &query, Batch { positions, seeds: None });
-                self.f1[..positions.len()].copy_from_slice(&found.distances[0][..positions.len()]);
+                let ranks = &found.ranks[0][..positions.len().next_multiple_of(WIDE)];
+                dispatch!(level, simd => distances(simd, settings.metric, ranks, &mut self.f1));
                 self.f1[positions.len()..][..WIDE].fill(NO_SAMPLE);
                 input.invalid.iter().for_each(|&sample| self.f1[sample] = NO_SAMPLE);
                 self.weigh_batch(positions, input.is_strip, place);
@@ -256,6 +257,13 @@ impl Weights {
                 self.layers.push(Layer { weights, cell: self.listed.index_of(candidate) });
             }
         }
+    }
+}
+
+#[inline(always)]
+fn distances<S: Simd>(simd: S, metric: Metric, ranks: &[f32], out: &mut [f32]) {
+    for at in (0..ranks.len()).step_by(lanes::<S>()) {
+        store(metric.distance_of(load(simd, ranks, at)), out, at);
     }
 }
 

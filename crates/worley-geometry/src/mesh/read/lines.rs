@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufRead, Cursor, Read};
 
-use crate::MeshError;
+use crate::mesh::MeshError;
 
 /// Hands over one tidied line at a time, and so knows where a parser has stopped.
 pub(super) struct Lines<'a, F> {

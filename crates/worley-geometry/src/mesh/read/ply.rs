@@ -71,7 +71,8 @@ pub(super) fn read(bytes: &[u8], model: &mut Model) -> Result<(), MeshError> {
     let is_text = header.encoding == Encoding::Ascii;
     let body: &mut dyn BufRead = if is_text { &mut lines } else { &mut binary };
     let outcome = read_elements(body, &header);
-    let has_more = body.fill_buf().is_ok_and(|rest| !rest.trim_ascii().is_empty());
+    let has_more =
+        outcome.is_ok() && body.fill_buf().is_ok_and(|rest| !rest.trim_ascii().is_empty());
     let faces = match outcome {
         Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
             return refuse("it holds less than its header promises");
