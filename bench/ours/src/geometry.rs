@@ -4,7 +4,10 @@ use std::hint::black_box;
 use std::{env, fs, process};
 
 use harness::{Peer, fastest_peer, nanoseconds, print_row, wanted};
-use worley::{Grid, Layout, Worley};
+use worley::{Grid, Layout, Settings, Worley};
+use worley_bake::{Area, Work};
+use worley_geometry::{Amount, Finish, Mesh, MeshFormat, Outline};
+use worley_recipe::Recipe;
 
 pub fn run() {
     let cells = Worley::new(1);
@@ -21,6 +24,9 @@ pub fn run() {
     regions::<2>("2d-chunks-16-warped", cells.with_warp(0.25, 1.0, 1), [16, 16]);
     regions::<2>("2d-chunks-256", cells, [256, 256]);
     regions::<3>("3d-chunks-16", cells, [16, 16, 16]);
+
+    outline("10k-cells-svg");
+    mesh("mud-displaced-glb");
 }
 
 /// The time for each cell, from the seed to a stored diagram.
@@ -65,5 +71,35 @@ fn regions<const D: usize>(name: &str, cells: Worley, size: [usize; D]) {
             }
         });
         print_row("geometry", name, "regions", ns, None);
+    }
+}
+
+/// The time for each piece, inset and rounded, up to the bytes of the file.
+fn outline(name: &str) {
+    if wanted(name, "outline") {
+        let area = Area { cells: vec![100.0], ..Area::default() };
+        let outline = Outline { area, width: 2000.0, gap: 2.0, round: 1.0, ..Outline::default() };
+        let (draw, mut file) = (|| outline.draw(Settings::default()).unwrap(), Vec::new());
+        let ns = nanoseconds(draw().pieces.len(), || {
+            file.clear();
+            draw().write_svg(&mut file).unwrap();
+        });
+        print_row("geometry", name, "outline", ns, None);
+    }
+}
+
+/// The time for each triangle of the result, from a tetrahedron up to the bytes of the file.
+fn mesh(name: &str) {
+    if wanted(name, "mesh") {
+        let corners = vec![[1., 1., 1.], [1., -1., -1.], [-1., 1., -1.], [-1., -1., 1.]];
+        let model = Mesh::new(corners, vec![[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]]).unwrap();
+        let finish = Finish { displace: Some(Amount::Percent(2.0)), ..Finish::default() };
+        let (mud, work) = (Recipe::look("mud").unwrap(), Work { threads: 1, ..Work::default() });
+        let (apply, mut file) = (|| finish.apply(&mud, &model, work).unwrap().0, Vec::new());
+        let ns = nanoseconds(apply().triangles.len(), || {
+            file.clear();
+            apply().write(MeshFormat::Glb, &mut file).unwrap();
+        });
+        print_row("geometry", name, "mesh", ns, None);
     }
 }

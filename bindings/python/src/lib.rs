@@ -6,9 +6,11 @@
 
 mod arguments;
 mod arrays;
+mod cells;
 mod error;
 mod field;
 mod labels;
+mod mesh;
 mod points;
 mod recipes;
 mod request;
@@ -34,8 +36,10 @@ mod _worley {
     #[pymodule_export]
     use super::{
         arguments::options,
+        cells::{Drawing, polygons, regions, regions_at},
         command,
         field::{Field, noise},
+        mesh::{mesh, mesh_file, most_mesh_bytes},
         points::points,
         recipes::{look_source, looks, render},
         sample::sample,

@@ -7,13 +7,16 @@
 
 `noise` fills a grid, `sample` takes any points, and `lazy` is a grid too large to hold.
 `points` lists the points that the cells grow from. `render` makes the maps of a look, and
-`shader` gives a look or a pattern as shader source.
+`shader` gives a look or a pattern as shader source. `polygons`, `outline` and `regions` give
+the cells as things, and `mesh` puts a look on a model.
 
 Shapes, `cells` and `origin` are in NumPy's order, (z, y, x). The columns of an array of points
 are (x, y, z), so column 0 runs along an array's last axis.
 """
 
+from worley._cells import Outline, Polygons, Regions, outline, polygons, regions, regions_at
 from worley._lazy import Lazy, lazy
+from worley._mesh import Mesh, mesh
 from worley._noise import noise, sample
 from worley._points import points
 from worley._recipes import looks, render
@@ -22,11 +25,20 @@ from worley._worley import VERSION as __version__
 
 __all__ = [
     "Lazy",
+    "Mesh",
+    "Outline",
+    "Polygons",
+    "Regions",
     "__version__",
     "lazy",
     "looks",
+    "mesh",
     "noise",
+    "outline",
     "points",
+    "polygons",
+    "regions",
+    "regions_at",
     "render",
     "sample",
     "shader",
