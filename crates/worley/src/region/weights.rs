@@ -133,15 +133,16 @@ impl Weights {
                 if let Some(warp) = &warp {
                     gradient::sum(level, warp, input, false, scaled, &mut channels[..dimensions]);
                 }
+                let shifts = warp.as_ref().map(|_| (&**channels, settings.warp));
                 let positions = if input.is_strip {
-                    dispatch!(level, simd => expanded.expand(simd, &input.positions));
-                    &mut **expanded
+                    dispatch!(level, simd => expanded.expand(simd, &input.positions, shifts));
+                    &**expanded
                 } else {
-                    &mut input.positions
+                    if let Some(shifts) = shifts {
+                        dispatch!(level, simd => input.positions.displace(simd, shifts));
+                    }
+                    &input.positions
                 };
-                if warp.is_some() {
-                    dispatch!(level, simd => positions.displace(simd, channels, settings.warp));
-                }
                 let found = searcher.search(level, &query, Batch { positions, seeds: None });
                 let ranks = &found.ranks[0][..positions.len().next_multiple_of(WIDE)];
                 dispatch!(level, simd => distances(simd, settings.metric, ranks, &mut self.f1));
