@@ -18,5 +18,8 @@ pub(crate) const MAX_PATTERNS: usize = 48;
 pub(crate) const MAX_COST: u32 = 256;
 /// Cells along one side of the tile.
 pub(crate) const MAX_COUNT: f32 = 4096.0;
+/// Added to a count before its floor is taken. A count such as `0.9 * 35` is a half give or take a
+/// rounding error, and a GPU's error must not make it a different pattern from the CPU's.
+pub(crate) const COUNT_ROUNDING: f32 = 0.501;
 /// The side of the volume that a look may suggest.
 pub(crate) const MAX_VOLUME: f32 = 512.0;

@@ -203,8 +203,8 @@ pub(crate) struct Stage {
 
 /// A call to `cells`, `noise` or `warp`.
 ///
-/// Along each axis the tile holds `n = clamp(floor(count * aspect + 0.5), 1, MAX_COUNT)` cells. The
-/// engine samples `position * n` with period `n`.
+/// Along each axis the tile holds `count * aspect` cells, rounded to an `n` from 1 to `MAX_COUNT`.
+/// The engine samples `position * n` with period `n`.
 #[derive(Debug)]
 pub(crate) struct Pattern {
     /// A vec3. In 2D its z is ignored.

@@ -18,6 +18,18 @@ fn every_look_matches_the_cpu() {
 }
 
 #[test]
+fn a_count_that_is_nearly_a_half_rounds_up_on_both() {
+    let grid = tile(&[16, 16]);
+    let [whole, near] = ["5", "n"].map(|count| {
+        let source = format!("param n = 4.499999 in 1..9\nout a = cells(p, count: {count}).f1");
+        Recipe::parse(&source).unwrap()
+    });
+    assert_eq!(cpu_look(&near, &grid), cpu_look(&whole, &grid));
+    let found = gpu_values(&GPU, &Field::recipe(&near, &["a"]).unwrap(), &grid);
+    assert_same_look(&found, &cpu_look(&whole, &grid), 1, "4.499999 cells");
+}
+
+#[test]
 fn parameters_seed_phase_and_shape_compile_nothing() {
     let source = "param n = 3 in 1..9\nparam tint = #fff\nparam j = 1 in 0..1
         out color = tint * cells(p, count: n, jitter: j, phase: phase).f1

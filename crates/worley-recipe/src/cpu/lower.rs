@@ -4,7 +4,7 @@ use super::engine::{Reading, Source};
 use super::formulas::component;
 use super::graph::{Call, Graph, Node, Ref};
 use super::kernel::Kernel;
-use crate::limits::MAX_COUNT;
+use crate::limits::{COUNT_ROUNDING, MAX_COUNT};
 use crate::program::{Expr, ExprKind, Field, Input, Pattern, Program, Ramp};
 use crate::{Color, ParamValue};
 use std::f32::consts::{PI, TAU};
@@ -164,7 +164,7 @@ impl Lowering {
         let mut position = Vec::new();
         for axis in 0..self.dimensions {
             let fitted = counts[axis.min(counts.len() - 1)] * self.inputs.aspect[axis];
-            let count = clamp((fitted + 0.5).floor(), 1.0, MAX_COUNT);
+            let count = clamp((fitted + COUNT_ROUNDING).floor(), 1.0, MAX_COUNT);
             settings.period[axis] = count as u32;
             let count = self.graph.number(count);
             position.push(self.graph.apply(Kernel::Multiply, &[tiles[axis], count]));

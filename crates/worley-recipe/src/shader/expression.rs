@@ -176,7 +176,11 @@ impl Printer<'_> {
             (Op::Mix, 2, _) | (_, _, Slot::Fixed(_)) => self.text(argument),
             _ => self.typed(argument, ty),
         });
-        let texts: Vec<String> = texts.collect();
+        let mut texts: Vec<String> = texts.collect();
+        if ty == Type::Number && arguments.iter().all(|a| a.rate == Rate::Constant && a.ty == ty) {
+            // WGSL's literals have no type yet, and naga can't call every function with only those.
+            texts[0] = format!("each(float, {})", texts[0]);
+        }
         let text = match spelling {
             Spelling::Text(text) => {
                 let (open, close) = if ty == Type::Number {

@@ -2,8 +2,8 @@
 //!
 //! The dialect is GLSL with one statement on a line, braces on every block, no `out` parameters
 //! and no struct constructors. It has four functions of its own: `choose(condition, a, b)`,
-//! `atan2(y, x)`, `from_bits(type, bits)`, and `each(type, number)`, which spreads a number over a
-//! vector only for WGSL.
+//! `atan2(y, x)`, `from_bits(type, bits)`, and `each(type, number)`, which converts a number to
+//! that type only for WGSL.
 
 use std::{fmt, str::FromStr};
 
@@ -70,8 +70,8 @@ impl Language {
             (arguments, code) = split_arguments(code);
             let arguments: Vec<String> =
                 arguments.iter().map(|text| self.expressions(text)).collect();
-            let stands_alone = (out.is_empty() || out.ends_with("= ") && !out.ends_with("== "))
-                && ["", ";"].contains(&code);
+            let stands_alone =
+                (out.is_empty() || out.ends_with(" = ")) && ["", ";"].contains(&code);
             out += &self.call(name, &arguments, stands_alone, code.starts_with('.'));
         }
         out + code

@@ -6,7 +6,7 @@ use worley::{Layout, Metric, Settings, Value};
 use super::code::{float, hex};
 use super::template::{Need, Template, constant};
 use super::tile::Tile;
-use crate::limits::MAX_COUNT;
+use crate::limits::{COUNT_ROUNDING, MAX_COUNT};
 use crate::op::{DIRECTION_STREAM, RESEED_STRIDE, VECTOR_STREAM};
 
 const AXES: [&str; 4] = ["x", "y", "z", "w"];
@@ -306,6 +306,7 @@ impl Library {
 
     fn helpers(&mut self) {
         let template = &mut self.template;
+        template.word("count_rounding", float(COUNT_ROUNDING));
         template.word("max_count", float(MAX_COUNT));
         template.word("reseed_stride", hex(RESEED_STRIDE));
         template.word("vector_stream", VECTOR_STREAM);

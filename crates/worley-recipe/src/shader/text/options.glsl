@@ -1,4 +1,4 @@
-// What a call may ask for, beyond what all of them do.
+// What a call may ask for, beyond what all of them do. @optional
 const uint $constant = $bit; @*optional
 
 struct WorleyOptions {
@@ -30,7 +30,7 @@ WorleyOptions worley_options(vec3 count, uint seed$features_parameter) {
     WorleyOptions o;
     o.seed = seed;
     o.features = features; @optional
-    o.period = uvecD(clamp(floor($lower(count) + 0.5), vecD(1.0), vecD($max_count)));
+    o.period = uvecD(clamp(floor($lower(count) + $count_rounding), vecD(1.0), vecD($max_count)));
 #else
 WorleyOptions worley_defaults() {
     WorleyOptions o;
