@@ -39,7 +39,7 @@ impl Target<'_> {
 }
 
 fn buffer_store(slice: &wgpu::BufferSlice, grid: &Grid, channels: usize) -> Result<Store, String> {
-    let (room, needed) = (u64::from(slice.size()), grid.len().saturating_mul(4 * channels) as u64);
+    let (room, needed) = (slice.size(), grid.len().saturating_mul(4 * channels) as u64);
     if !slice.buffer().usage().contains(BufferUsages::STORAGE) {
         Err("the buffer needs the usage STORAGE".into())
     } else if !slice.offset().is_multiple_of(4) {
