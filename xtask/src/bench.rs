@@ -22,6 +22,7 @@ const SUITES: &[Suite] = &[
     ("python", true, python),
     ("python-rust", false, python_beside_rust),
     ("gpu", false, gpu),
+    ("js", true, crate::web::bench),
     ("costs", false, |sh| ours(sh, "costs")),
     ("geometry", true, |sh| ours(sh, "geometry")),
 ];

@@ -4,6 +4,7 @@ mod bench;
 mod gallery;
 mod setup;
 mod steps;
+mod web;
 mod wheel;
 
 use std::path::Path;
@@ -21,6 +22,8 @@ enum Task {
     Bench(bench::Args),
     /// Make the pictures under docs/images
     Gallery,
+    /// Build dist/playground.html, and the npm package in bindings/wasm
+    Playground,
 }
 
 fn main() -> Result<()> {
@@ -29,6 +32,7 @@ fn main() -> Result<()> {
         Task::Test(args) => steps::run(&sh, &args),
         Task::Bench(args) => bench::run(&sh, &args),
         Task::Gallery => gallery::run(&sh),
+        Task::Playground => web::playground(&sh),
     }
 }
 

@@ -54,11 +54,14 @@ pub fn python(sh: &Shell) -> Result<PathBuf> {
     Ok(venv.join(inside))
 }
 
+/// Installs Node.js and npm, unless they are there.
+pub fn node(sh: &Shell) -> Result<()> {
+    if succeeds(cmd!(sh, "npm --version")) { Ok(()) } else { debian(sh, &["nodejs", "npm"]) }
+}
+
 /// Installs `packages` from npm as the tool `name`, and returns their `node_modules`.
 pub fn npm(sh: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
-    if !succeeds(cmd!(sh, "npm --version")) {
-        debian(sh, &["nodejs", "npm"])?;
-    }
+    node(sh)?;
     let prefix = tool(name, &packages.join(" "), |prefix| {
         let install =
             cmd!(sh, "npm install --no-audit --no-fund --no-package-lock --prefix {prefix}");

@@ -5,6 +5,7 @@ mod lint;
 mod neon;
 mod python;
 mod rust;
+mod web;
 
 use std::time::Instant;
 
@@ -23,6 +24,7 @@ const STEPS: &[Step] = &[
     ("formats", "The command's files, read by other programs", formats::run),
     ("geometry", "Outlines and meshes, against SciPy, Shapely and trimesh", formats::geometry),
     ("python", "The wheel, installed, and its types", python::run),
+    ("web", "The npm package in Node, and the playground in Chromium", web::run),
     ("neon", "The pinned values on ARM, under qemu", neon::run),
 ];
 

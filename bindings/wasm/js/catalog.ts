@@ -1,0 +1,32 @@
+import * as engine from "./engine.js";
+import type { Language } from "./shader.js";
+
+/** One option of a pattern, under its command-line name, with its default as text. */
+export type OptionInfo = { name: string; help: string; default: string | null } & (
+  | { kind: "whole" | "number"; min: number; max: number }
+  | { kind: "choice"; choices: string[] }
+);
+
+export interface Look {
+  name: string;
+  summary: string;
+  source: string;
+}
+
+export interface Catalog {
+  options: OptionInfo[];
+  /** The usual values, and `id`. */
+  values: string[];
+  looks: Look[];
+  /** The recipe language's functions. Several forms may share a name. */
+  functions: { name: string; usage: string; help: string }[];
+  languages: Language[];
+  /** The programs that a material can be made for. */
+  targets: string[];
+  /** How far from the origin a sample may be, in cells. */
+  maxCoordinate: number;
+  maxSourceBytes: number;
+}
+
+/** What there is to choose from, for building a user interface. */
+export const catalog: Readonly<Catalog> = JSON.parse(engine.catalog());

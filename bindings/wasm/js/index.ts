@@ -1,0 +1,14 @@
+export { type Catalog, catalog, type Look, type OptionInfo } from "./catalog.js";
+export type { BakeOptions, Format } from "./files.js";
+export {
+  type About,
+  type ImageOptions,
+  type MaterialOptions,
+  type Output,
+  type Param,
+  Recipe,
+  RecipeError,
+} from "./recipe.js";
+export type { Grid, Points } from "./samples.js";
+export type { Language, Shader, SourceOptions } from "./shader.js";
+export { type NoiseImageOptions, type Options, random, type Value, Worley } from "./worley.js";

@@ -1,0 +1,152 @@
+import * as engine from "./engine.js";
+import { type BakeOptions, bake, type Format } from "./files.js";
+import { countPoints, doubles, type Points } from "./samples.js";
+import { Shader } from "./shader.js";
+
+/** A value that a recipe leaves adjustable. A `whole` one suits a slider with steps of 1. */
+export type Param = { name: string; help: string } & (
+  | { kind: "whole" | "number"; default: number; min: number; max: number }
+  | { kind: "color"; default: string }
+);
+
+export interface Output {
+  name: string;
+  help: string;
+  channels: 1 | 2 | 3 | 4;
+  /** Whether it is linear RGB, and not data. */
+  isColor: boolean;
+}
+
+/** What a recipe's text says of it. */
+export interface About {
+  /** The opening comment. */
+  description: string;
+  params: Param[];
+  outputs: Output[];
+  /** `color`, or else the first output. */
+  mainOutput: string;
+  isAnimated: boolean;
+  /** The side of the cube that it is meant to fill, if it is meant as a volume. */
+  volume: number | null;
+  /** The work for each sample, where one octave of plain cells is 1. */
+  cost: number;
+}
+
+/** The options of `worley render`. */
+export interface ImageOptions extends BakeOptions {
+  format?: Format;
+  /** One output as it is. By default the main one, lit if the recipe asks for that. */
+  output?: string | undefined;
+  antialias?: number | undefined;
+  frames?: number | undefined;
+  tiles?: number;
+}
+
+/** The options of `worley material`. */
+export interface MaterialOptions extends BakeOptions {
+  /** What the files' names start with. */
+  name?: string;
+  target?: "blender" | "godot" | "unity" | "unreal" | "gltf";
+  antialias?: number | undefined;
+}
+
+/** A mistake in a recipe's text. */
+export class RecipeError extends Error {
+  override readonly name = "RecipeError";
+  /** The message, without its place and help. */
+  declare readonly problem: string;
+  declare readonly help: string | null;
+  declare readonly line: number;
+  declare readonly column: number;
+  /** `source.slice(from, to)` is the text at fault. */
+  declare readonly from: number;
+  declare readonly to: number;
+}
+
+/**
+ * A recipe, with its parameters, seed and phase.
+ *
+ * ```js
+ * const height = Recipe.look("mud").set("plates", 8).render("height", [256, 256]);
+ * ```
+ */
+export class Recipe {
+  readonly source: string;
+  readonly about: About;
+  readonly #program: engine.Program;
+
+  /** Throws a `RecipeError` at the first mistake. */
+  constructor(source: string) {
+    if (typeof source !== "string") throw new TypeError("give the recipe's text");
+    try {
+      this.#program = new engine.Program(source);
+    } catch (error) {
+      throw typeof error === "string" ? Object.assign(new RecipeError(), JSON.parse(error)) : error;
+    }
+    this.source = source;
+    this.about = JSON.parse(this.#program.describe());
+  }
+
+  /** One of `catalog.looks`. */
+  static look(name: string): Recipe {
+    return new Recipe(engine.look_source(String(name)));
+  }
+
+  /** Sets a parameter to a number in its range, or to a colour such as `"#86603c"`. */
+  set(name: string, value: number | string): this {
+    this.#program.set(String(name), String(value));
+    return this;
+  }
+
+  setSeed(seed: number): this {
+    this.#program.set_seed(seed);
+    return this;
+  }
+
+  /** Sets the moment of the animation, which loops from 0 to 1. */
+  setPhase(phase: number): this {
+    this.#program.set_phase(phase);
+    return this;
+  }
+
+  /** How strongly a picture should be lit by `height`, from 0 to 1. */
+  get light(): number {
+    return this.#program.light();
+  }
+
+  /** The depth that `height` spans, as a fraction of the tile's shorter side. */
+  get relief(): number {
+    return this.#program.relief();
+  }
+
+  /** An output over one tile of 2 or 3 axes, with x fastest and channels interleaved. */
+  render(output: string, size: readonly number[]): Float32Array {
+    return this.#program.render(String(output), doubles(size));
+  }
+
+  /** An output at 2D or 3D points, given in tiles. */
+  sample(output: string, at: Points): Float32Array {
+    countPoints(at);
+    return this.#program.sample(String(output), at.points as Float32Array, at.dimensions);
+  }
+
+  /** The outputs as a shader function. The present parameters and seed are its defaults. */
+  shader(dimensions: 2 | 3 = 2): Shader {
+    return new Shader(this.#program.shader(dimensions));
+  }
+
+  /** The bytes of a picture, volume or animation, the same as `worley render` writes. */
+  image(options: ImageOptions = {}): Uint8Array {
+    const complete = { ...options, format: options.format ?? "png" };
+    return bake(complete, (request, watcher) => this.#program.image(request, watcher));
+  }
+
+  /** The files that `worley material` writes, by name. */
+  material(options: MaterialOptions = {}): Record<string, Uint8Array> {
+    const complete = { ...options, name: options.name ?? "material" };
+    const files = bake(complete, (request, watcher) => this.#program.material(request, watcher));
+    const entries = files.map((file) => [file.name, file.bytes]);
+    for (const file of files) file.free();
+    return Object.fromEntries(entries);
+  }
+}

@@ -1,0 +1,60 @@
+// The two ways to say where to sample.
+
+import * as engine from "./engine.js";
+
+/** Evenly spaced samples. Sample `i` of an axis lies at `origin + (start + i + 0.5) * step`. */
+export interface Grid {
+  /** Samples along each axis. In the result, x varies fastest. */
+  size: readonly number[];
+  /** Cells from one sample to the next, on every axis or on each. */
+  step: number | readonly number[];
+  /** In cells. More coordinates than `size` has axes take a slice. */
+  origin?: readonly number[];
+  /** The index of the first sample. Chunks that differ only in this match exactly. */
+  start?: readonly number[];
+}
+
+/** Any positions: x, y, x, y and so on, as in a mesh's vertex buffer. */
+export interface Points {
+  points: ArrayLike<number>;
+  dimensions: 2 | 3 | 4;
+}
+
+export function countPoints({ points, dimensions }: Points): number {
+  if (![2, 3, 4].includes(dimensions)) {
+    throw new RangeError(`dimensions: must be 2, 3 or 4, not ${dimensions}`);
+  }
+  if (typeof points[0] === "object")
+    throw new TypeError("points: must be one flat list of numbers");
+  if (points.length % dimensions !== 0) {
+    throw new RangeError(`points: ${points.length} numbers are not whole ${dimensions}D points`);
+  }
+  return points.length / dimensions;
+}
+
+/** The glue copies with `TypedArray.set`, which takes any list of numbers. */
+export const doubles = (numbers: ArrayLike<number>): Float64Array => numbers as Float64Array;
+
+/**
+ * Calls `use` with the engine's form of the grid, and its number of samples.
+ * @internal
+ */
+export function withGrid<T>(grid: Grid, use: (grid: engine.Grid, samples: number) => T): T {
+  const { size, step } = grid;
+  if (size?.length === undefined || step === undefined) {
+    throw new TypeError("give { size: [x, y], step }, or { points, dimensions }");
+  }
+  const each = (number: number): number[] => Array.from(size, () => number);
+  const checked = new engine.Grid(
+    doubles(size),
+    doubles(typeof step === "number" ? each(step) : step),
+    doubles(grid.origin ?? each(0)),
+    doubles(grid.start ?? each(0)),
+  );
+  try {
+    const samples = size.reduce((product, side) => product * side);
+    return use(checked, samples);
+  } finally {
+    checked.free();
+  }
+}

@@ -1,0 +1,179 @@
+import * as engine from "./engine.js";
+import { type BakeOptions, bake, type Format, listOf } from "./files.js";
+import { countPoints, doubles, type Grid, type Points, withGrid } from "./samples.js";
+import { Shader } from "./shader.js";
+
+/** A number that a pattern gives at every position. Distances are in cells. */
+export type Value =
+  | "f1"
+  | "f2"
+  | "f3"
+  | "f4"
+  | "f2-f1"
+  | "f1*f2"
+  | "edge"
+  | "round"
+  | "smooth"
+  | "random"
+  | `random:${number}`
+  | `offset:${0 | 1 | 2 | 3}`;
+
+/** The command line's options, in camel case. `catalog.options` has their ranges and defaults. */
+export interface Options {
+  seed?: number;
+  layout?: "grid" | "hex" | "poisson";
+  points?: number;
+  jitter?: number;
+  metric?: "euclidean" | "manhattan" | "chebyshev" | `minkowski:${number}`;
+  smoothness?: number;
+  /** Animates the points, in a loop from 0 to 1. */
+  phase?: number;
+  /** After how many cells each axis repeats. 0 is never, and so is an axis left out. */
+  period?: readonly number[];
+  octaves?: number;
+  lacunarity?: number;
+  gain?: number;
+  warp?: number;
+  warpFrequency?: number;
+  warpOctaves?: number;
+}
+
+/** The options of `worley noise`. */
+export interface NoiseImageOptions extends BakeOptions {
+  format?: Format;
+  value?: Value | "id";
+  /** Cells across x, or along each axis. The default is 8. */
+  cells?: number | readonly number[];
+  origin?: readonly number[];
+  /** The values that become black and white. */
+  range?: readonly [number, number] | undefined;
+  invert?: boolean;
+}
+
+/** `Array` or any other typed array would be filled with the floats' bytes. */
+function checked<T>(out: T, type: "Float32Array" | "Uint32Array"): T {
+  if (Object.prototype.toString.call(out) === `[object ${type}]`) return out;
+  throw new TypeError(`out: must be a ${type}`);
+}
+
+/**
+ * A cellular noise pattern in 2D, 3D and 4D, with the same bits as the Rust library's.
+ *
+ * ```js
+ * const cells = new Worley({ seed: 42 });
+ * cells.f1(3.7, -1.2);
+ * cells.fill({ size: [512, 512], step: 1 / 64 }, "f2-f1");
+ * ```
+ */
+export class Worley {
+  readonly #pattern: engine.Pattern;
+  /** The engine's number for each value that it has checked, in 2D, 3D and 4D. */
+  readonly #prepared: Map<Value, number>[] = [];
+  /** The last of those to be used, as even a `Map` is slow beside one sample. */
+  #last = { value: "", dimensions: 0, number: 0 };
+
+  /** Throws if an option is unknown or out of range. */
+  constructor(options: Options = {}) {
+    if (typeof options !== "object") throw new TypeError("give options, as in { seed: 42 }");
+    const { period = [], ...rest } = options;
+    if (period.length === undefined) throw new TypeError("period: give each axis, as in [8, 8]");
+    const texts = Object.entries(rest)
+      .filter(([, value]) => value !== undefined)
+      .map(([name, value]) => [name.replace(/[A-Z]/g, "-$&").toLowerCase(), String(value)]);
+    this.#pattern = new engine.Pattern(JSON.stringify(Object.fromEntries(texts)), doubles(period));
+  }
+
+  /** The distance to the nearest point. For many positions, `fill` is several times as fast. */
+  f1(x: number, y: number, z?: number, w?: number): number {
+    if (z === undefined) return this.#pattern.f1_2d(x, y);
+    return w === undefined ? this.#pattern.f1_3d(x, y, z) : this.value("f1", x, y, z, w);
+  }
+
+  /** Any value at one position. */
+  value(value: Value, x: number, y: number, z?: number, w?: number): number {
+    const dimensions = z === undefined ? 2 : w === undefined ? 3 : 4;
+    if (this.#last.value !== value || this.#last.dimensions !== dimensions) {
+      this.#prepare(value, dimensions);
+    }
+    return this.#pattern.value(this.#last.number, dimensions, x, y, z ?? 0, w ?? 0);
+  }
+
+  #prepare(value: Value, dimensions: number): void {
+    this.#prepared[dimensions] ??= new Map();
+    const known = this.#prepared[dimensions];
+    const number = known.get(value) ?? this.#pattern.prepare(String(value), dimensions);
+    known.set(value, number);
+    this.#last = { value, dimensions, number };
+  }
+
+  /** The id of the nearest point. See `random`. */
+  id(x: number, y: number, z?: number, w?: number): number {
+    return this.#pattern.id(z === undefined ? 2 : w === undefined ? 3 : 4, x, y, z ?? 0, w ?? 0);
+  }
+
+  /** A value at every sample, in `out` or else in a new array. */
+  fill(samples: Grid | Points, value: Value = "f1", out?: Float32Array): Float32Array {
+    const buffer = (length: number): Float32Array =>
+      checked(out ?? new Float32Array(length), "Float32Array");
+    if ("points" in samples) {
+      const length = countPoints(samples);
+      const values = buffer(length);
+      this.#pattern.fill_points(doubles(samples.points), samples.dimensions, String(value), values);
+      return values;
+    }
+    return withGrid(samples, (grid, length) => {
+      const values = buffer(length);
+      this.#pattern.fill_grid(grid, String(value), values);
+      return values;
+    });
+  }
+
+  /** The nearest point's id at every sample, in `out` or else in a new array. */
+  ids(samples: Grid | Points, out?: Uint32Array): Uint32Array {
+    const buffer = (length: number): Uint32Array =>
+      checked(out ?? new Uint32Array(length), "Uint32Array");
+    if ("points" in samples) {
+      const ids = buffer(countPoints(samples));
+      this.#pattern.point_ids(doubles(samples.points), samples.dimensions, ids);
+      return ids;
+    }
+    return withGrid(samples, (grid, length) => {
+      const ids = buffer(length);
+      this.#pattern.grid_ids(grid, ids);
+      return ids;
+    });
+  }
+
+  /** The pattern's own points with `min <= position < max`. Their coordinates are interleaved. */
+  points(
+    min: readonly number[],
+    max: readonly number[],
+  ): { positions: Float64Array; ids: Uint32Array } {
+    const listed = this.#pattern.points(doubles(min), doubles(max));
+    const { positions, ids } = listed;
+    listed.free();
+    return { positions, ids };
+  }
+
+  /** A range that holds the value at all but one sample in a million. It is slow: keep it. */
+  range(value: Value, dimensions: 2 | 3 | 4 = 2): [number, number] {
+    return [...this.#pattern.range(String(value), dimensions)] as [number, number];
+  }
+
+  /** These values and the nearest point, as shader functions. */
+  shader(values: readonly Value[] = ["f1"], dimensions: 2 | 3 | 4 = 2): Shader {
+    return new Shader(this.#pattern.shader(JSON.stringify(values), dimensions));
+  }
+
+  /** The bytes of an image or volume, the same as `worley noise` writes. */
+  image(options: NoiseImageOptions = {}): Uint8Array {
+    const { size = 1024, format = "png", value = "f1", cells = 8 } = options;
+    const complete = { ...options, size, format, value, cells: listOf(cells) };
+    return bake(complete, (request, watcher) => this.#pattern.image(request, watcher));
+  }
+}
+
+/** The `n`th random number of a point's id, from 0 up to 1. */
+export function random(id: number, n = 0): number {
+  return engine.random(id, n);
+}

@@ -1,0 +1,62 @@
+//! The engine, the recipe compiler and the baker, as WebAssembly.
+//!
+//! This is the package's inside: `js/` wraps it in the API that users see. Calls that can be hot
+//! take numbers and typed arrays. The rest take and give JSON.
+
+mod bake;
+mod pattern;
+mod place;
+mod recipe;
+mod shader;
+
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+use worley::{MAX_COORDINATE, OptionInfo, OptionKind, Settings};
+use worley_bake::{Quantity, Target};
+use worley_recipe::{LOOKS, Language, MAX_SOURCE_BYTES, functions};
+
+type Result<T> = std::result::Result<T, JsError>;
+
+fn refuse<T>(message: impl AsRef<str>) -> Result<T> {
+    Err(JsError::new(message.as_ref()))
+}
+
+/// Everything that a user interface lists, as JSON.
+#[wasm_bindgen]
+pub fn catalog() -> String {
+    let looks = LOOKS
+        .iter()
+        .map(|look| json!({ "name": look.name, "summary": look.summary(), "source": look.source }));
+    let functions =
+        functions().map(|f| json!({ "name": f.name, "usage": f.usage, "help": f.help }));
+    json!({
+        "options": Value::from_iter(Settings::OPTIONS.iter().map(describe)),
+        "values": Quantity::names(),
+        "looks": Value::from_iter(looks),
+        "functions": Value::from_iter(functions),
+        "languages": Language::NAMES,
+        "targets": Target::NAMES,
+        "maxCoordinate": MAX_COORDINATE,
+        "maxSourceBytes": MAX_SOURCE_BYTES,
+    })
+    .to_string()
+}
+
+fn describe(option: &OptionInfo) -> Value {
+    let mut described = match option.kind {
+        OptionKind::Whole { min, max } => json!({ "kind": "whole", "min": min, "max": max }),
+        OptionKind::Number { min, max } => {
+            json!({ "kind": "number", "min": as_written(min), "max": as_written(max) })
+        }
+        OptionKind::Choice(choices) => json!({ "kind": "choice", "choices": choices }),
+    };
+    described["name"] = option.name.into();
+    described["help"] = option.help.into();
+    described["default"] = Settings::default().get(option.name).into();
+    described
+}
+
+/// 0.1 as 0.1, where widening it would give 0.10000000149.
+fn as_written(number: f32) -> f64 {
+    number.to_string().parse().expect("a float reads back")
+}

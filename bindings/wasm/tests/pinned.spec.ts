@@ -1,0 +1,51 @@
+// The pinned hashes of the Rust tests, on WebAssembly. Those tests say how each is made.
+
+import { readFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { catalog, Recipe, Worley } from "worley";
+
+function pins(path) {
+  const text = readFileSync(new URL(`../../../crates/${path}/pinned.txt`, import.meta.url), "utf8");
+  return text.trim().split(/\r?\n/);
+}
+
+/** 64-bit FNV-1a. */
+function hash(arrays) {
+  let sum = 0xcbf29ce484222325n;
+  for (const array of arrays) {
+    for (const byte of new Uint8Array(array.buffer)) {
+      sum = BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n);
+    }
+  }
+  return sum.toString(16).padStart(16, "0");
+}
+
+test("the engine's values have their pinned bits", () => {
+  const pinned = pins("worley/tests/engine");
+  const found = pinned.map((line) => {
+    const request = line.split(" ").slice(1);
+    const [dimensions, value, ...settings] = request;
+    const options = Object.fromEntries(settings.map((word) => word.split("=")));
+    const cells = new Worley({ ...options, period: options.period?.split(",").map(Number) });
+    const size = [24, 12, 2, 1].slice(0, dimensions);
+    const grids = [
+      { size, step: 0.0625, origin: [-0.75, -0.25, 0.3, 0.6].slice(0, dimensions) },
+      { size, step: 0.37, origin: [1e9, -12345.5, 77, -1e6].slice(0, dimensions) },
+    ];
+    const values = grids.map((grid) =>
+      value === "id" ? cells.ids(grid) : cells.fill(grid, value),
+    );
+    return [hash(values), ...request].join(" ");
+  });
+  expect(found).toEqual(pinned);
+});
+
+test("the looks have their pinned bits", () => {
+  const found = catalog.looks.map(({ name }) => {
+    const recipe = Recipe.look(name).setSeed(7).setPhase(0.25);
+    const at = (size) =>
+      hash(recipe.about.outputs.map((output) => recipe.render(output.name, size)));
+    return `${name} ${at([96, 64])} ${at([16, 12, 8])}`;
+  });
+  expect(found).toEqual(pins("worley-recipe/tests/recipe"));
+});

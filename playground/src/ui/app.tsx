@@ -1,0 +1,103 @@
+import { useSignal } from "@preact/signals";
+import { type JSX, render } from "preact";
+import { droppedMesh, openFile, restoreMesh } from "../draw/dropped.js";
+import { notify } from "../state/notice.js";
+import { VIEWS } from "../state/state.js";
+import {
+  canRedo,
+  canUndo,
+  followAddress,
+  link,
+  redo,
+  state,
+  undo,
+  update,
+} from "../state/store.js";
+import { ExportDialog } from "./export.js";
+import { CopyButton, choicesOf, IconButton, Segments } from "./fields.js";
+import { Gallery } from "./gallery.js";
+import { Icon } from "./icons.js";
+import { LookPanel } from "./look-panel.js";
+import { NoisePanel } from "./noise-panel.js";
+import { Stage } from "./stage.js";
+
+function App(): JSX.Element {
+  const isExporting = useSignal(false);
+  const { view } = state.value;
+  const setExporting = (isOpen: boolean) => (): void => {
+    isExporting.value = isOpen;
+  };
+  return (
+    <>
+      <header class="bar">
+        <h1>
+          <Icon name="logo" />
+          <span class="words">worley</span>
+        </h1>
+        <Segments
+          label="View"
+          choices={choicesOf(VIEWS)}
+          value={view}
+          onChange={(view) => update({ view })}
+        />
+        <div class="commands">
+          <IconButton icon="undo" label="Undo" disabled={!canUndo.value} onClick={undo} />
+          <IconButton icon="redo" label="Redo" disabled={!canRedo.value} onClick={redo} />
+          <CopyButton
+            icon="link"
+            label="Copy link"
+            text={link}
+            onFailure={() =>
+              notify("The clipboard is closed to this page. Copy the link from the address bar.")
+            }
+          />
+          <button type="button" class="primary" onClick={setExporting(true)}>
+            <Icon name="download" />
+            <span class="words">Export</span>
+          </button>
+        </div>
+      </header>
+      <main>
+        <Stage />
+        <Gallery />
+        {view === "looks" ? <LookPanel /> : <NoisePanel />}
+      </main>
+      {isExporting.value && <ExportDialog onClose={setExporting(false)} />}
+    </>
+  );
+}
+
+/** One history serves the sliders, the camera and the editor. */
+function onKey(event: KeyboardEvent): void {
+  const key = event.key.toLowerCase();
+  const isOurs = (event.ctrlKey || event.metaKey) && !event.altKey && (key === "z" || key === "y");
+  if (!isOurs || document.querySelector("dialog")) return;
+  event.preventDefault();
+  (key === "y" || event.shiftKey ? redo : undo)();
+}
+
+function acceptFiles(): void {
+  const onDrag = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    // Otherwise the browser would leave for the file, or the editor paste it.
+    event.preventDefault();
+    event.stopPropagation();
+    document.body.classList.toggle("dropping", event.type === "dragover");
+    if (event.type === "drop") void openFile(event.dataTransfer.files[0]);
+  };
+  for (const type of ["dragover", "dragleave", "drop"] as const)
+    addEventListener(type, onDrag, true);
+}
+
+export async function start(): Promise<void> {
+  followAddress();
+  addEventListener("keydown", onKey);
+  acceptFiles();
+  document.getElementById("unstarted")?.remove();
+  render(<App />, document.body.appendChild(document.createElement("div")));
+  await restoreMesh();
+  const { mesh, preview } = state.value;
+  if (preview === "solid" && mesh === "file" && droppedMesh.value === null) {
+    notify("A link does not hold its mesh. Drop the file on the page to see it.");
+  }
+}

@@ -1,0 +1,216 @@
+// The dialog that takes the work home: as a file, or as code.
+
+import { signal, useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { catalog, type Format, type Language } from "worley";
+import { hasOutput, mistake, recipe, shownMap } from "../state/look.js";
+import { messageOf } from "../state/notice.js";
+import { NORMAL_MAP } from "../state/state.js";
+import { phase, state } from "../state/store.js";
+import { cancel, download, progress } from "../takeaway/download.js";
+import { type Choices, type Plan, planOf } from "../takeaway/plan.js";
+import { SNIPPETS, type Snippet, snippetOf } from "../takeaway/snippets.js";
+import {
+  type Choice,
+  CopyButton,
+  choicesOf,
+  IconButton,
+  Menu,
+  MenuRow,
+  Section,
+  Segments,
+  TextRow,
+} from "./fields.js";
+import { Icon } from "./icons.js";
+
+const FORMATS: Choice<Format>[] = [
+  { value: "png", label: "PNG" },
+  { value: "exr", label: "OpenEXR" },
+  { value: "ktx2", label: "KTX2" },
+  { value: "dds", label: "DDS" },
+  { value: "npy", label: "NumPy" },
+  { value: "gif", label: "GIF" },
+];
+const SIZES = ["512", "1024", "2048", "4096", "1920x1080", "3840x2160", "128x128x128"];
+
+const spelled = (name: string): string =>
+  name === "gltf" ? "glTF" : name.replace(/^.(?:.sl$)?/, (start) => start.toUpperCase());
+
+/** Kept from one opening to the next. Without a size, it is the usual one. */
+const chosen = signal<Omit<Choices, "size"> & { size?: string }>({
+  kind: "image",
+  format: "png",
+  target: "blender",
+});
+const snippet = signal<Snippet>("command");
+const language = signal<Language>("glsl");
+
+function Download({ choices, plan }: { choices: Choices; plan: Plan | string }): JSX.Element {
+  const outcome = useSignal("");
+  const isBaking = progress.value !== null;
+  const choose = (change: Partial<Choices>): void => {
+    chosen.value = { ...chosen.value, ...change };
+    outcome.value = "";
+  };
+  async function start(plan: Plan): Promise<void> {
+    outcome.value = "";
+    outcome.value = await download(plan).then(
+      (bytes) =>
+        bytes === null ? "Cancelled." : `Made ${plan.file}, ${Math.ceil(bytes / 1000)} kB.`,
+      messageOf,
+    );
+  }
+  const isLook = state.value.view === "looks";
+  const kinds: Choice<Choices["kind"]>[] = [
+    { value: "image", label: "Image" },
+    { value: "material", label: "Material", disabled: !canBeMaterial() },
+  ];
+  const targets = (catalog.targets as Choices["target"][]).map((value) => ({
+    value,
+    label: spelled(value),
+  }));
+  const isNormal = isLook && shownMap(state.value) === NORMAL_MAP;
+  const action = isLook && (
+    <Segments
+      label="Kind"
+      choices={kinds}
+      value={choices.kind}
+      disabled={isBaking}
+      onChange={(kind) => choose({ kind })}
+    />
+  );
+  return (
+    <Section title="Download" action={action}>
+      <TextRow
+        label="Size"
+        suggestions={SIZES}
+        value={choices.size}
+        disabled={isBaking}
+        onChange={(size) => choose({ size })}
+      />
+      {choices.kind === "material" ? (
+        <MenuRow
+          label="For"
+          choices={targets}
+          value={choices.target}
+          disabled={isBaking}
+          onChange={(target) => choose({ target })}
+        />
+      ) : (
+        <MenuRow
+          label="Format"
+          choices={FORMATS}
+          value={isNormal ? "png" : choices.format}
+          disabled={isBaking || isNormal}
+          onChange={(format) => choose({ format })}
+        />
+      )}
+      <div class="actions">
+        {isBaking && <progress aria-label="Progress" value={progress.value ?? 0} />}
+        <p role="status" hidden={isBaking}>
+          {typeof plan === "string" ? plan : outcome.value}
+        </p>
+        <button
+          type="button"
+          class={isBaking ? "" : "primary"}
+          disabled={typeof plan === "string"}
+          onClick={() => (isBaking ? cancel() : typeof plan !== "string" && start(plan))}
+        >
+          <Icon name={isBaking ? "close" : "download"} />
+          {isBaking ? "Cancel" : "Download"}
+        </button>
+      </div>
+    </Section>
+  );
+}
+
+function Code({ plan }: { plan: Plan | string }): JSX.Element {
+  const { view, slice, preview } = state.value;
+  const box = useRef<HTMLTextAreaElement>(null);
+  const dimensions = (view === "noise" ? slice : preview === "solid") ? 3 : 2;
+  const text =
+    typeof plan === "string" ? "" : snippetOf(plan, snippet.value, language.value, dimensions);
+  const languages = catalog.languages.map((value) => ({
+    value,
+    label: `${spelled(value)}, ${dimensions}D`,
+  }));
+  const action = (
+    <Segments
+      label="Code"
+      choices={choicesOf(SNIPPETS)}
+      value={snippet.value}
+      onChange={(kind) => {
+        snippet.value = kind;
+      }}
+    />
+  );
+  return (
+    <Section title="Copy" action={action}>
+      <textarea
+        ref={box}
+        readOnly
+        aria-label="Code to copy"
+        value={text}
+        wrap={snippet.value === "command" ? "soft" : "off"}
+      />
+      <div class="actions">
+        {snippet.value === "shader" && (
+          <Menu
+            label="Language"
+            choices={languages}
+            value={language.value}
+            onChange={(chosen) => {
+              language.value = chosen;
+            }}
+          />
+        )}
+        <CopyButton
+          icon="copy"
+          label="Copy"
+          text={() => text}
+          onFailure={() => box.current?.select()}
+        />
+      </div>
+    </Section>
+  );
+}
+
+const canBeMaterial = (): boolean =>
+  state.value.view === "looks" && (hasOutput("color") || hasOutput("height"));
+
+export function ExportDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const moment = useRef(phase.peek());
+  useEffect(() => {
+    dialog.current?.showModal();
+    return cancel;
+  }, []);
+
+  const isLook = state.value.view === "looks";
+  const volume = isLook ? recipe.value.about.volume : null;
+  const kind = canBeMaterial() ? chosen.value.kind : "image";
+  const usual = kind === "material" ? "2048" : volume ? [volume, volume, volume].join("x") : "1024";
+  const choices = { ...chosen.value, kind, size: chosen.value.size ?? usual };
+  let plan: Plan | string;
+  try {
+    plan = planOf(state.value, moment.current, choices);
+  } catch (error) {
+    plan = messageOf(error);
+  }
+  return (
+    <dialog ref={dialog} aria-labelledby="export-title" onClose={onClose}>
+      <header>
+        <h2 id="export-title">Take it home</h2>
+        <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />
+      </header>
+      <p>
+        {isLook && mistake.value
+          ? "The recipe has a mistake, so this is its last good version."
+          : "Made in this tab, with the same pixels as the command line's."}
+      </p>
+      <Download choices={choices} plan={plan} />
+      <Code plan={plan} />
+    </dialog>
+  );
+}

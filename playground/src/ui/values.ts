@@ -1,0 +1,22 @@
+// How the noise's values are named and explained on the page.
+
+import { titled } from "./fields.js";
+
+const HELP: Record<string, string> = {
+  f1: "The distance to the nearest point.",
+  f2: "The distance to the second nearest point.",
+  f3: "The distance to the third nearest point.",
+  f4: "The distance to the fourth nearest point.",
+  "f2-f1": "Zero on the borders, with lines of uneven width.",
+  "f1*f2": "The two least distances, multiplied.",
+  edge: "The true distance to the cell's border.",
+  round: "The distance to the border, with rounded corners.",
+  smooth: "F1 without its creases.",
+  random: "A random number for each cell.",
+  id: "The nearest point's id, as a colour.",
+};
+
+export const valueHelp = (value: string): string => HELP[value] ?? "";
+
+export const valueLabel = (value: string): string =>
+  /^f\d/.test(value) ? value.toUpperCase().replace("-", " − ").replace("*", " × ") : titled(value);
