@@ -72,7 +72,7 @@ def against_peers() -> None:
 
 
 def rust(program: str, workload: str) -> Timing:
-    """The same row of the `rust` suite, which fills one buffer again and again."""
+    """The same row of the `rust` suite, which fills one aligned buffer again and again."""
     environment = {"WORLEY_BENCH_ONLY": f"{workload}/f1"}
     row = subprocess.run([program, "rust"], env=environment, check=True, capture_output=True)
     return Timing(json.loads(row.stdout)["ns"], "worley in Rust")
@@ -81,7 +81,7 @@ def rust(program: str, workload: str) -> Timing:
 def against_rust(program: str) -> None:
     for workload, grid in GRIDS.items():
         if wanted(f"{workload}_out", "f1"):
-            run = noise(grid, "f1", out=np.ones(grid.shape, np.float32))
+            run = noise(grid, "f1", out=worley.noise(grid.shape))
             ns = nanoseconds(run, grid.samples)
             print_row(f"{workload}_out", "f1", ns, rust(program, workload))
     for dimensions in (2, 3):

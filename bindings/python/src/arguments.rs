@@ -131,7 +131,8 @@ pub fn one_or_more<'py, T>(
     }
 }
 
-fn per_axis<'py, T>(
+/// [`one_or_more`], from NumPy's order to x first.
+pub fn per_axis<'py, T>(
     name: &str,
     value: &Bound<'py, PyAny>,
     read: impl Fn(&str, &Bound<'py, PyAny>) -> Result<T>,

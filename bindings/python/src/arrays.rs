@@ -5,10 +5,14 @@ use numpy::{Element, PyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyInt, PySlice, PyTuple};
 
 use crate::error::{Error, Result};
 use crate::work::Buffer;
+
+/// NumPy aligns arrays to 16 bytes. Vectors that straddle cache lines slow a volume by a fifth.
+const CACHE_LINE: usize = 64;
+const WORTH_ALIGNING: usize = 1 << 16;
 
 /// An array whose items are not yet set. Unlike the `numpy` crate's own, it raises if it is too large.
 pub fn empty<'py, T: Element>(
@@ -16,11 +20,24 @@ pub fn empty<'py, T: Element>(
     shape: &[usize],
 ) -> Result<Bound<'py, PyArrayDyn<T>>> {
     static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let shape = PyTuple::new(py, shape)?;
-    let array = EMPTY.import(py, "numpy", "empty")?.call1((&shape, T::get_dtype(py)));
-    // NumPy calls a size that overflows a `ValueError`.
-    let too_large = |_| PyMemoryError::new_err(format!("shape: {shape} does not fit in memory"));
-    Ok(array.map_err(too_large)?.cast_into().map_err(PyErr::from)?)
+    let (len, shape) = (
+        shape.iter().fold(1, |len: usize, &side| len.saturating_mul(side)),
+        PyTuple::new(py, shape)?,
+    );
+    let allocate = |sides: &Bound<'py, PyAny>| -> PyResult<Bound<'py, PyArrayDyn<T>>> {
+        let array = EMPTY.import(py, "numpy", "empty")?.call1((sides, T::get_dtype(py)));
+        // NumPy calls a size that overflows a `ValueError`.
+        let too_large =
+            |_| PyMemoryError::new_err(format!("shape: {shape} does not fit in memory"));
+        Ok(array.map_err(too_large)?.cast_into()?)
+    };
+    if len < WORTH_ALIGNING {
+        return Ok(allocate(&shape)?);
+    }
+    let memory = allocate(PyInt::new(py, len.saturating_add(CACHE_LINE)).as_any())?;
+    let skip = memory.data().align_offset(CACHE_LINE) as isize;
+    let aligned = memory.get_item(PySlice::new(py, skip, skip + len as isize, 1))?;
+    Ok(aligned.call_method1("reshape", (&shape,))?.cast_into().map_err(PyErr::from)?)
 }
 
 /// Where one result goes: a new array, or the caller's `out`.

@@ -3,7 +3,7 @@
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
-use worley_bake::{Cpu, Render, Size};
+use worley_bake::{Cpu, MAX_ANTIALIAS, Render, Size};
 use worley_recipe::{LOOKS, Look, Output, Recipe};
 
 use crate::arguments::{self, number, one_or_more, optional, text, whole};
@@ -91,9 +91,7 @@ pub fn render<'py>(
 ) -> Result<Bound<'py, PyDict>> {
     let py = shape.py();
     let mut render = Render::new(recipe.recipe()?);
-    render.antialias = optional(antialias, |n| {
-        n.extract().map_err(|_| Error::wrong_type("antialias", "a positive whole number", n))
-    })?;
+    render.antialias = optional(antialias, |side| whole("antialias", side, 1, MAX_ANTIALIAS))?;
     render.tiles = number("tiles", tiles)?;
     let size = optional(shape, arguments::size)?.unwrap_or_else(|| render.size.to_vec());
     let shape: Vec<usize> = size.iter().rev().copied().collect();

@@ -2,10 +2,11 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use worley::Settings;
 use worley_bake::Quantity;
 use worley_recipe::{Language, Shader};
 
-use crate::arguments::{self, AreaArguments, one_or_more, optional, text, whole};
+use crate::arguments::{self, one_or_more, optional, per_axis, text, whole};
 use crate::error::{Error, Result};
 use crate::recipes::{RecipeArguments, outputs};
 
@@ -40,14 +41,26 @@ pub fn look_shader(
 
 #[pyfunction]
 pub fn noise_shader(
-    area: AreaArguments,
+    period: &Bound<PyAny>,
     value: &Bound<PyAny>,
     options: &Bound<PyDict>,
     source: SourceArguments,
 ) -> Result<String> {
-    let area = area.area()?;
-    let dimensions = source.dimensions(4)?.unwrap_or(area.cells.len().max(2));
-    let worley = area.pattern(arguments::settings(options)?, dimensions)?;
+    let (mut settings, dimensions) =
+        (arguments::settings(options)?, source.dimensions(4)?.unwrap_or(2));
+    let cells = |name: &str, cells: &Bound<PyAny>| {
+        Ok(whole(name, cells, 0, Settings::MAX_PERIOD as usize)? as u32)
+    };
+    match optional(period, |period| per_axis("period", period, cells))?.as_deref() {
+        None => {}
+        Some(&[cells]) => settings.period[..dimensions].fill(cells),
+        Some(cells) if cells.len() == dimensions => {
+            settings.period[..dimensions].copy_from_slice(cells)
+        }
+        Some(_) => {
+            return Err(Error::value("period", format!("must be 1 or {dimensions} numbers")));
+        }
+    }
     let mut values = Vec::new();
     for quantity in one_or_more("value", value, |name, item| Ok(text(name, item)?.parse()?))? {
         // Every shader has the id.
@@ -55,5 +68,5 @@ pub fn noise_shader(
             values.push(value);
         }
     }
-    source.source(Shader::noise(&worley, &values, dimensions)?)
+    source.source(Shader::noise(&settings.build()?, &values, dimensions)?)
 }

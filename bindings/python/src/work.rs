@@ -85,7 +85,7 @@ impl Job {
 
     /// The size of a part, which is contiguous in the buffers.
     fn part(&self, threads: usize) -> [usize; 4] {
-        let most = (UNINTERRUPTED / self.cost).max(1);
+        let most = (UNINTERRUPTED / self.cost).max(THICKNESS * THICKNESS);
         // Several parts for each thread even out their speeds.
         let parts = if threads == 1 { 1 } else { 4 * threads };
         let wanted = (self.size.iter().product::<usize>() / parts).clamp(1, most);

@@ -60,6 +60,11 @@ def test_empty_arrays(shape):
     assert worley.render("mud", shape)["color"].shape == (*shape, 3)
 
 
+def test_large_results_are_aligned_and_writable():
+    for array in worley.noise((300, 333), value=("f1", "id", "label")):
+        assert array.ctypes.data % 64 == 0 and array.flags.c_contiguous and array.flags.writeable
+
+
 def test_out_is_filled_in_place():
     out = (np.empty((900, 900), np.float32), np.empty((900, 900), np.uint32))
     tracemalloc.start()

@@ -89,6 +89,29 @@ def test_render(command, line, shape, options):
         assert_same(maps[name], command(f"render mud {line} --output {name}"))
 
 
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("", {}),
+        (
+            "mud --lang hlsl --set plates=8 --seed 3 --dim 3",
+            {"recipe": "mud", "lang": "hlsl", "plates": 8, "seed": 3, "dim": 3},
+        ),
+        (
+            "mud --output height --prefix dry",
+            {"recipe": "mud", "output": "height", "prefix": "dry"},
+        ),
+        (
+            f"--value f2,id --period 8x4 {FLAGS}",
+            {"value": ("f2", "id"), "period": (4, 8), **EVERYTHING},
+        ),
+    ],
+)
+def test_shader(line, options):
+    printed = subprocess.check_output([COMMAND, "shader", *line.split()], encoding="utf-8")
+    assert worley.shader(**options) == printed
+
+
 @pytest.mark.parametrize("start", [[COMMAND], [sys.executable, "-m", "worley"]])
 def test_output_and_exit_status(start):
     done = subprocess.run([*start, "--version"], capture_output=True, text=True, check=True)

@@ -45,4 +45,5 @@ pub use raster::{Content, Planes, Raster, Shape};
 pub use region::Region;
 pub use render::Render;
 pub use size::Size;
+pub use supersample::MAX_ANTIALIAS;
 pub use work::Work;

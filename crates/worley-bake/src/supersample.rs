@@ -5,7 +5,8 @@ use worley_recipe::Recipe;
 
 use crate::{Device, Error, Region, Size};
 
-const MAX_ANTIALIAS: usize = 8;
+/// The most samples along each axis of a pixel.
+pub const MAX_ANTIALIAS: usize = 8;
 
 /// A recipe laid over the pixels of an image or volume.
 #[derive(Clone)]

@@ -28,7 +28,8 @@ def shader(
         output: The outputs of a recipe to include. By default, all.
         params: As for `render`.
         options: With a recipe, `seed` and its parameters, which become the shader's defaults.
-            Without, `value`, `cells`, `tile` and the pattern options of `noise`.
+            Without, `value` and the pattern options of `noise`, and `period`: the cells after
+            which the pattern repeats, as one number or in NumPy's order.
 
     >>> "worley_look(" in worley.shader("mud", plates=8)
     True
@@ -37,9 +38,9 @@ def shader(
     """
     source = (lang, dim, prefix)
     if recipe is not None:
-        seed = options.pop("seed", 0)
-        return _worley.look_shader(load(recipe, params, options, seed, 0.0), output, source)
+        seed, phase = options.pop("seed", 0), options.pop("phase", 0.0)
+        return _worley.look_shader(load(recipe, params, options, seed, phase), output, source)
     if output is not None or params is not None:
         raise TypeError(f"{'params' if output is None else 'output'}: needs a recipe")
-    area = (options.pop("cells", None), None, options.pop("tile", False))
-    return _worley.noise_shader(area, options.pop("value", "f1"), options, source)
+    period, value = options.pop("period", None), options.pop("value", "f1")
+    return _worley.noise_shader(period, value, options, source)

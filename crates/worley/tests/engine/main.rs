@@ -4,6 +4,7 @@ mod cases;
 mod definition;
 mod exact;
 mod hard_samples;
+mod labels;
 mod limits;
 mod oracle;
 mod pinned;
