@@ -135,6 +135,11 @@ export class Recipe {
     return new Shader(this.#program.shader(dimensions));
   }
 
+  /** Gives its memory back now. Otherwise that waits for the garbage collector and the event loop. */
+  free(): void {
+    this.#program.free();
+  }
+
   /** The bytes of a picture, volume or animation, the same as `worley render` writes. */
   image(options: ImageOptions = {}): Uint8Array {
     const complete = { ...options, format: options.format ?? "png" };

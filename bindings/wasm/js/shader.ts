@@ -34,6 +34,11 @@ export class Shader {
     return this.#export.shares_source_with(other.#export);
   }
 
+  /** Gives its memory back now. Otherwise that waits for the garbage collector and the event loop. */
+  free(): void {
+    this.#export.free();
+  }
+
   /** The member of the shader's result that holds this value or output. */
   member(name: string): string {
     return this.#export.member(String(name));

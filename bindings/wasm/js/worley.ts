@@ -165,6 +165,11 @@ export class Worley {
     return new Shader(this.#pattern.shader(JSON.stringify(values), dimensions));
   }
 
+  /** Gives its memory back now. Otherwise that waits for the garbage collector and the event loop. */
+  free(): void {
+    this.#pattern.free();
+  }
+
   /** The bytes of an image or volume, the same as `worley noise` writes. */
   image(options: NoiseImageOptions = {}): Uint8Array {
     const { size = 1024, format = "png", value = "f1", cells = 8 } = options;

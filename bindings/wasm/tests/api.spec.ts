@@ -134,4 +134,6 @@ test("bad arguments are named, and leave the module working", () => {
   expect(cells.f1(1, 2)).toBe(before);
   expect(mud.set("plates", 3).render("height", [2, 2])).toHaveLength(4);
   expect(cells.f1(Number.NaN, 0)).toBeNaN();
+  cells.free();
+  expect(() => cells.f1(1, 2)).toThrow();
 });

@@ -182,6 +182,7 @@ export function decode(fragment: string): { state: State; problem: string | null
     const kept = [...state.params].filter(([name, text]) => takes(paramNamed(recipe, name), text));
     if (kept.length < state.params.size) damaged.add("a parameter");
     state = { ...state, params: new Map(kept) };
+    recipe.free();
   }
   const list = [...damaged].slice(0, 3).join(", ") + (damaged.size > 3 ? " and more" : "");
   return {

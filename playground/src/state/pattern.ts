@@ -31,7 +31,11 @@ export function patternOptions(state: State, phase: number): Options {
 /** Throws the engine's objection, if it has one. */
 export function checkPattern(state: State): void {
   const pattern = new Worley(patternOptions(state, 0));
-  if (state.value !== "id") pattern.fill({ points: [], dimensions: 2 }, state.value);
+  try {
+    if (state.value !== "id") pattern.fill({ points: [], dimensions: 2 }, state.value);
+  } finally {
+    pattern.free();
+  }
 }
 
 export const needsEuclidean = (value: string): boolean => value === "edge" || value === "round";
