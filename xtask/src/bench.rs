@@ -38,6 +38,9 @@ pub struct Args {
     /// Print a line of JSON for each row
     #[arg(long)]
     json: bool,
+    /// Also draw the rows that have a peer as an SVG chart
+    #[arg(long, value_name = "FILE", conflicts_with = "json")]
+    chart: Option<std::path::PathBuf>,
 }
 
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
@@ -45,6 +48,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
         [] => default,
         names => names.iter().any(|chosen| chosen == name),
     };
+    let mut charted = Vec::new();
     // Everything is built before anything is timed.
     let commands = SUITES.iter().filter(chosen).map(|(name, _, build)| Ok((name, build(sh)?)));
     for (name, mut command) in commands.collect::<Result<Vec<_>>>()? {
@@ -56,7 +60,16 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
             if args.json {
                 println!("{line}");
             } else {
-                leads.extend(tabulate(&serde_json::from_str(&line)?)?);
+                let row: Value = serde_json::from_str(&line)?;
+                if let Some(lead) = tabulate(&row)? {
+                    leads.push(lead);
+                    charted.push((
+                        ["workload", "value"]
+                            .map(|key| row[key].as_str().unwrap_or_default())
+                            .join(" "),
+                        lead,
+                    ));
+                }
             }
         }
         ensure!(child.wait()?.success(), "the suite {name} failed");
@@ -64,6 +77,9 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
             let mean = (leads.iter().map(|lead| lead.ln()).sum::<f64>() / leads.len() as f64).exp();
             println!("{name}: geometric mean {mean:.2}×, least {least:.2}×\n");
         }
+    }
+    if let Some(file) = &args.chart {
+        sh.write_file(file, crate::chart::leads(charted)?)?;
     }
     Ok(())
 }

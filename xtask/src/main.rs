@@ -1,6 +1,7 @@
 //! `cargo xtask`: the repository's chores.
 
 mod bench;
+mod chart;
 mod gallery;
 mod setup;
 mod steps;

@@ -1,5 +1,6 @@
 //! `cargo xtask test`: one module per step.
 
+mod bench;
 mod formats;
 mod lint;
 mod neon;
@@ -20,6 +21,7 @@ type Step = (&'static str, &'static str, fn(&Shell) -> Result<()>);
 #[rustfmt::skip]
 const STEPS: &[Step] = &[
     ("lint", "rustfmt, clippy and ruff", lint::run),
+    ("bench", "rustfmt and clippy for the benchmark", bench::run),
     ("rust", "The tests of every crate, the shaders and the GPU included", rust::run),
     ("formats", "The command's files, read by other programs", formats::run),
     ("geometry", "Outlines and meshes, against SciPy, Shapely and trimesh", formats::geometry),
