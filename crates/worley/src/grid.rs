@@ -124,7 +124,7 @@ impl Grid {
     /// The coordinate at `index + ahead`, in a form that vectorises over `ahead`.
     #[inline(always)]
     pub(crate) fn coordinate_from(&self, axis: usize, index: usize, ahead: i32) -> f64 {
-        let index = self.start[axis] as f64 + index as f64 + f64::from(ahead);
+        let index = self.start[axis] as f64 + index as i64 as f64 + f64::from(ahead);
         self.origin[axis] + (index + 0.5) * self.step[axis]
     }
 }

@@ -81,19 +81,16 @@ impl Lines<'_> {
     fn flatten(&self, start: usize, dimensions: usize, points: &mut [f64]) {
         let (size, strides) = (self.size(), strides(self.size()));
         for axis in 0..dimensions {
-            let (mut index, mut left) =
-                (start / strides[axis] % size[axis], strides[axis] - start % strides[axis]);
+            // This many samples in a row share a coordinate.
+            let run = if size[axis] == 1 { usize::MAX } else { strides[axis] };
+            let (mut index, mut left) = (start / run % size[axis], run - start % run);
             let mut coordinate = self.coordinate(axis, index);
             for point in points.chunks_exact_mut(dimensions) {
-                point[axis] = coordinate;
-                left -= 1;
-                if left == 0 && size[axis] > 1 {
-                    index = if index + 1 == size[axis] { 0 } else { index + 1 };
-                    coordinate = self.coordinate(axis, index);
-                }
                 if left == 0 {
-                    left = strides[axis];
+                    index = if index + 1 == size[axis] { 0 } else { index + 1 };
+                    (coordinate, left) = (self.coordinate(axis, index), run);
                 }
+                (point[axis], left) = (coordinate, left - 1);
             }
         }
     }

@@ -64,17 +64,20 @@ impl Axis {
 
     /// Whether the coordinates only rise or only fall, so that any run's ends bound it.
     #[inline(always)]
-    pub fn is_ordered(&self) -> bool {
-        let (mut rises, mut falls) = (false, false);
-        let (corners, fractions) = (&self.corner[..self.len], &self.fraction[..self.len]);
-        for index in 1..self.len {
-            let cells = corners[index].wrapping_sub(corners[index - 1]) as i32 as f32;
-            let step = cells + (fractions[index] - fractions[index - 1]);
+    pub fn is_ordered<S: Simd>(&self, simd: S) -> bool {
+        let (mut rises, mut falls) = (Mask::<S>::splat(simd, false), Mask::<S>::splat(simd, false));
+        for at in vectors::<S>(0..self.len - 1) {
+            let inside = (lane_numbers(simd) + at as u32).simd_lt(self.len as u32 - 1);
+            let cells: I32s<S> =
+                (load(simd, &self.corner, at + 1) - load(simd, &self.corner, at)).cast_signed();
+            let step = cells.to_float::<F32s<S>>()
+                + (load(simd, &self.fraction, at + 1) - load(simd, &self.fraction, at));
             // Huge steps could add up to a whole turn of the 32-bit lattice.
-            rises |= (step > 0.0) | (step.abs() > 1e6);
-            falls |= (step < 0.0) | (step.abs() > 1e6);
+            let huge = step.abs().simd_gt(1e6);
+            rises |= inside & (step.simd_gt(0.0) | huge);
+            falls |= inside & (step.simd_lt(0.0) | huge);
         }
-        !(rises && falls)
+        rises.all_false() || falls.all_false()
     }
 
     /// Splits `len` coordinates, and says whether all were in range.

@@ -3,7 +3,7 @@
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
-use super::{Axis, BATCH, Positions, in_range, split};
+use super::{Axis, BATCH, Positions, WIDE, in_range, split};
 use crate::samples::{Lines, Points};
 
 impl Positions {
@@ -23,9 +23,9 @@ impl Positions {
             (Points::F32(all), 2) => split_f32::<S, 2>(simd, &all[flat], axes),
             (Points::F32(all), 3) => split_f32::<S, 3>(simd, &all[flat], axes),
             (Points::F32(all), _) => split_f32::<S, 4>(simd, &all[flat], axes),
-            (Points::F64(all), 2) => split_f64::<2>(&all[flat], axes),
-            (Points::F64(all), 3) => split_f64::<3>(&all[flat], axes),
-            (Points::F64(all), _) => split_f64::<4>(&all[flat], axes),
+            (Points::F64(all), 2) => split_f64::<S, 2>(simd, &all[flat], axes),
+            (Points::F64(all), 3) => split_f64::<S, 3>(simd, &all[flat], axes),
+            (Points::F64(all), _) => split_f64::<S, 4>(simd, &all[flat], axes),
             (Points::Columns(columns), _) => {
                 let mut valid = true;
                 for axis in 0..dimensions {
@@ -147,14 +147,25 @@ fn split_f32<S: Simd, const N: usize>(simd: S, flat: &[f32], axes: &mut [Axis]) 
 }
 
 #[inline(always)]
-fn split_f64<const N: usize>(flat: &[f64], axes: &mut [Axis]) -> bool {
-    let (points, mut valid) = (flat.as_chunks::<N>().0, true);
-    for axis in 0..N {
-        valid &= axes[axis].fill(
-            points.len(),
-            #[inline(always)]
-            |index| points[index][axis],
-        );
+fn split_f64<S: Simd, const N: usize>(simd: S, flat: &[f64], axes: &mut [Axis]) -> bool {
+    // Splitting first and sorting into axes afterwards keeps both loops in whole vectors.
+    const POINTS: usize = 4 * WIDE;
+    let (mut corners, mut fractions, mut valid) = ([0.0; 4 * POINTS], [0.0; 4 * POINTS], true);
+    for (start, flat) in (0..BATCH).step_by(POINTS).zip(flat.chunks(N * POINTS)) {
+        for ((&coordinate, corner), fraction) in flat.iter().zip(&mut corners).zip(&mut fractions) {
+            let split = split(coordinate);
+            (*corner, *fraction) = (f32::from_bits(split.0), split.1);
+            valid &= in_range(coordinate);
+        }
+        for at in (0..flat.len() / N).step_by(lanes::<S>()) {
+            let [corners, fractions] =
+                each!(|n| transpose::<S, N>(simd, &[&corners, &fractions][n][N * at..]));
+            for axis in 0..N {
+                store(corners[axis].to_bits(), &mut axes[axis].corner, start + at);
+                store(fractions[axis], &mut axes[axis].fraction, start + at);
+            }
+        }
     }
+    axes[..N].iter_mut().for_each(|axis| axis.finish(flat.len() / N));
     valid
 }

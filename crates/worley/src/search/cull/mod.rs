@@ -156,7 +156,7 @@ impl Candidates {
             }
         }
 
-        let mut list = List { start: 0, len: 0 };
+        let (mut list, view) = (List { start: 0, len: 0 }, View::<S, D>::of(simd, bounds));
         self.reserve(WIDE);
         for at in (0..cells[0]).step_by(lanes::<S>()) {
             let columns = lane_numbers(simd) + at as u32;
@@ -183,15 +183,18 @@ impl Candidates {
                     &cell,
                     #[inline(always)]
                     |slot, place, present| {
-                        let place =
+                        let place: [F32s<S>; D] =
                             each!(|axis| place[axis]
                                 + walls[axis].cast_signed().to_float::<F32s<S>>());
+                        // Out of reach along one axis is out of reach in any metric.
+                        let mut keep = present & inside;
+                        for axis in 0..D {
+                            keep &= (place[axis] - view.centre[axis])
+                                .abs()
+                                .simd_le(view.half[axis] + query.reach);
+                        }
                         self.reserve(list.len + 2 * WIDE);
-                        self.push::<S, D>(
-                            &mut list,
-                            Candidate { place, tag: tag + slot },
-                            present & inside,
-                        );
+                        self.push::<S, D>(&mut list, Candidate { place, tag: tag + slot }, keep);
                     },
                 );
                 if !advance(&mut steps[1..], &cells[1..]) {

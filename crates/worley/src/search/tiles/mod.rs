@@ -51,15 +51,22 @@ impl Plan {
     fn new<const D: usize>(query: &Query, block: &Block) -> Self {
         let shrink = if query.density() > 2.0 { 0.5 } else { 1.0 };
         let (extents, mut bits) =
-            if D == 2 { ([0.5, 1.0, 0.0], [2, 2, 0]) } else { ([0.5, 0.5, 0.5], [1, 2, 1]) };
+            if D == 2 { ([0.5, 0.5, 0.0], [2, 2, 0]) } else { ([0.5, 0.5, 0.5], [1, 2, 1]) };
         let mut patch = [1; 3];
         for axis in 0..D.min(3) {
             let line = &block.lines.axes[axis];
             let step = line.extent(0..line.len) / (line.len.max(2) - 1) as f32;
-            let most = if axis == 0 { line.len } else { WIDE };
+            let most = [line.len, if D == 2 { 2 * WIDE } else { WIDE }, WIDE][axis];
             patch[axis] = ((shrink * extents[axis] / step + 0.01) as usize)
                 .clamp(1, most)
                 .next_multiple_of(GRAIN[axis]);
+            if D == 2 && axis == 1 && 2.0 * shrink / step > WIDE as f32 {
+                // Each run of rows is tabulated apart, so a short one costs as much as a full one.
+                patch[axis] = (patch[axis] / WIDE).max(1) * WIDE;
+            }
+            while bits[axis] > 0 && patch[axis] << (bits[axis] - 1) >= line.len {
+                bits[axis] -= 1;
+            }
             while bits[axis] > 0
                 && step * (patch[axis] << bits[axis]) as f32 > [7.0, 3.0, 3.0][D - 2]
             {
@@ -100,8 +107,9 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
     let (plan, axes) = (Plan::new::<D>(query, block), &block.lines.axes);
     let ordered = axes[..D].iter().all(
         #[inline(always)]
-        |axis| axis.is_ordered(),
+        |axis| axis.is_ordered(simd),
     );
+    let patches = 1 << plan.bits.iter().sum::<u32>();
     let starts: [[usize; 3]; WIDE] = each!(|patch| plan.start(patch));
     for (start, size) in pieces(block.lines.size(), plan.tile()) {
         if !ordered
@@ -127,7 +135,7 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
             } else {
                 (local[last], local[0])
             };
-            for patch in 0..WIDE {
+            for patch in 0..WIDE.min(patches) {
                 let (first, len) =
                     if axis < 3 { (starts[patch][axis], plan.patch[axis]) } else { (0, 1) };
                 ends[axis][0][patch] = local[first.min(last)];
@@ -140,7 +148,6 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
             list = candidates.cull::<S, D>(simd, query, list, &bounds).near;
         }
 
-        let patches = 1 << plan.bits.iter().sum::<u32>();
         let mut proven = 0;
         tables.members.resize(list.len.div_ceil(32), [0; WIDE]);
         for at in (0..patches).step_by(lanes::<S>()) {
@@ -154,25 +161,36 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
         }
         for (number, first) in starts[..patches].iter().enumerate() {
             if (0..3).all(|axis| first[axis] < size[axis]) {
-                let size = each!(|axis| plan.patch[axis].min(size[axis] - first[axis]));
-                let patch = Patch {
+                let mut patch = Patch {
                     number,
                     proven: proven >> number & 1 == 1,
                     tile: start,
                     first: *first,
-                    size,
+                    size: each!(|axis| plan.patch[axis].min(size[axis] - first[axis])),
                 };
-                let points = tables.prepare::<S, D>(simd, candidates, list, &patch);
-                if K == 1 && block.namer.is_some() {
-                    names::measure::<S, D>(simd, query, block, tables, &patch, (candidates, list));
-                } else {
-                    measure::<S, D, K, ROWS>(simd, query, block, tables, &patch, points);
+                let end = first[1] + patch.size[1];
+                for top in (first[1]..end).step_by(WIDE) {
+                    (patch.first[1], patch.size[1]) = (top, WIDE.min(end - top));
+                    let points = tables.prepare::<S, D>(simd, candidates, list, &patch);
+                    if K == 1 && block.namer.is_some() {
+                        names::measure::<S, D>(
+                            simd,
+                            query,
+                            block,
+                            tables,
+                            &patch,
+                            (candidates, list),
+                        );
+                    } else {
+                        measure::<S, D, K, ROWS>(simd, query, block, tables, &patch, points);
+                    }
                 }
             }
         }
     }
 }
 
+/// A patch, or up to [`WIDE`] rows of one.
 struct Patch {
     number: usize,
     /// Whether its pivots are known to be within reach of every sample.
@@ -234,8 +252,11 @@ fn measure<S: Simd, const D: usize, const K: usize, const ROWS: usize>(
 ) {
     let (xs, rows, layers) =
         (&tables.xs[..points], &tables.rows[..points], &tables.layers[..points]);
-    let (horizon, share, stride) = ((query.reach - SLACK).powi(2), block.share, block.strides[1]);
     let first: [usize; 4] = each!(|axis| patch.tile[axis] + patch.first.get(axis).unwrap_or(&0));
+    if points == 0 {
+        return give_up(block, first, each!(|axis| *patch.size.get(axis).unwrap_or(&1)));
+    }
+    let (horizon, share, stride) = ((query.reach - SLACK).powi(2), block.share, block.strides[1]);
     let columns = tables.local[0][patch.first[0]..][..patch.size[0].next_multiple_of(WIDE)]
         .as_chunks::<WIDE>()
         .0;

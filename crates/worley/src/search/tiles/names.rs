@@ -129,7 +129,7 @@ fn name_members<const D: usize>(
 ) {
     let (Names { known, members }, tags) = (&mut tables.names, candidates.tags(list));
     let namer = block.namer.as_mut().expect("only a block with a namer comes here");
-    if patch.number == 0 {
+    if patch.first == [0; 3] {
         known.clear();
         known.resize(list.len, None);
     }
