@@ -51,7 +51,7 @@ impl Plan {
     fn new<const D: usize>(query: &Query, block: &Block) -> Self {
         let shrink = if query.density() > 2.0 { 0.5 } else { 1.0 };
         let (extents, mut bits) =
-            if D == 2 { ([0.5, 0.5, 0.0], [2, 2, 0]) } else { ([0.5, 0.5, 0.5], [1, 2, 1]) };
+            if D == 2 { ([0.75, 0.5, 0.0], [3, 1, 0]) } else { ([0.5, 0.5, 0.5], [1, 2, 1]) };
         let mut patch = [1; 3];
         for axis in 0..D.min(3) {
             let line = &block.lines.axes[axis];
