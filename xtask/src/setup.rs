@@ -73,7 +73,7 @@ pub fn npm(sh: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
 /// Builds the `worley` command, and returns its path.
 pub fn worley(sh: &Shell) -> Result<PathBuf> {
     // With the whole workspace, features are as in the `rust` step, and nothing is built twice.
-    cmd!(sh, "cargo build --release --workspace --bin worley").run()?;
+    cmd!(sh, "cargo build --release --workspace --features worley/rayon --bin worley").run()?;
     let target = crate::root().join(sh.var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
     Ok(target.join("release").join(format!("worley{}", std::env::consts::EXE_SUFFIX)))
 }
