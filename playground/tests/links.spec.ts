@@ -50,7 +50,7 @@ const packed = (text) => deflateSync(text).toString("base64url");
 test("a link holds the whole state", () => {
   expect(Object.keys(FULL)).toEqual(Object.keys(INITIAL));
   expect(decode(VERSION_1)).toEqual({ state: FULL, problem: null });
-  for (const state of [FULL, INITIAL, { ...INITIAL, recipe: "" }]) {
+  for (const state of [FULL, INITIAL, { ...INITIAL, recipe: "", phase: 1e-100 }]) {
     expect(decode(encode(state))).toEqual({ state, problem: null });
   }
 });

@@ -28,7 +28,7 @@ const VERSION = "1";
 const MAX_LENGTH = 2 * catalog.maxSourceBytes;
 const MAX_PARTS = 128;
 const NAME = /^[A-Za-z_]\w{0,63}$/;
-const NUMBER = /^-?\d{1,40}(\.\d{1,50})?(e[-+]?\d{1,2})?$/;
+const NUMBER = /^-?\d{1,40}(\.\d{1,50})?(e[-+]?\d{1,3})?$/;
 
 /** Each reader throws at text that it can't take. */
 type Reader<T> = (text: string) => T;
