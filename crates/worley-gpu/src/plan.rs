@@ -74,7 +74,7 @@ fn tile(value: Option<Value>, grid: &Grid, pitches: [f64; 3]) -> Tile {
             ([4, 4, 2], true)
         }
         Some(Value::F1) => ([4, 4, 1], false),
-        Some(Value::F2 | Value::F2MinusF1 | Value::F1TimesF2) => ([4, 4, 1], density > 48.0),
+        Some(Value::F2 | Value::F2MinusF1 | Value::F1TimesF2) => ([4, 4, 1], density > 24.0),
         _ => ([4, 4, 1], density > 12.0),
     };
     Tile { size, cull }

@@ -138,7 +138,7 @@ impl Library {
                 },
             );
         }
-        for off in ["table", "uniforms", "uneven", "tile", "cull"] {
+        for off in ["table", "uniforms", "uneven", "tile", "cull", "listed"] {
             template.flag(off, false);
         }
         template.list("lanes", []);
@@ -326,6 +326,7 @@ impl Library {
     /// The search is the same for one sample and for a tile: only what it keeps track of differs.
     fn search_for(&mut self, found: &str, stem: &str) {
         self.template.word("Found", found);
+        self.template.flag("by_list", found == "WorleyTile" && self.template.has("listed"));
         for function in ["visit", "adjacent", "search", "consider", "reach"] {
             self.template.word(function, format!("{stem}_{function}"));
         }

@@ -23,6 +23,13 @@ impl Tile {
         };
         template.flag("tile", true);
         template.flag("cull", self.cull);
+        // A word has no room for 4D's 81 cells, and borders need them all.
+        template.flag("listed", self.cull && axes.len() < 4 && !template.has("borders"));
+        let power = |axis: usize| 3usize.pow(axis as u32);
+        template.word("numbered_hop", each(&|axis| format!("n / {}u % 3u", power(axis))));
+        let digits =
+            axes.iter().enumerate().map(|(axis, name)| format!("({name} + 1) * {}", power(axis)));
+        template.word("hop_number", digits.collect::<Vec<_>>().join(" + "));
         template.word("middle", each(&|axis| float(middle(axis))));
 
         let lane = |axis: usize, index: usize| format!("lane_{}{index}", axes[axis]);

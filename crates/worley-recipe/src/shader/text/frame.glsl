@@ -69,6 +69,7 @@ struct WorleyFrame {
     vecD scale; @tile
     float $lane; // From the tile's centre to a row of its samples @*lanes
     vecD extent; // From the tile's centre to its corner @tile
+    uint listed; // A bit for each adjacent cell that the tile needs @listed
     bool culling; @tile
     float cutoff; // No sample of the tile needs a point of greater rank @tile
 };

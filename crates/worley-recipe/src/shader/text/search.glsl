@@ -28,10 +28,21 @@ $Found $visit($Found found, uvecD cell, ivecD hop, WorleyFrame frame, WorleyOpti
 
 // Takes in the sample's cell and those that touch it.
 $Found $adjacent($Found found, WorleyFrame frame, WorleyOptions o) {
+#if by_list
+    // Threads run in step, so a cell that one skips still takes time. Each runs down its own list.
+    uint left = frame.listed;
+    while (left != 0u) {
+        uint n = firstTrailingBit(left);
+        left = left & (left - 1u);
+        ivecD hop = ivecD(uvecD($numbered_hop)) - 1;
+        found = $visit(found, $wrap_near(frame.cell + hop), hop, frame, o);
+    }
+#else
     for (int $axis = -1; $axis <= 1; $axis++) { @*axes
         ivecD hop = ivecD($hop);
         found = $visit(found, $wrap_near(frame.cell + hop), hop, frame, o);
     } @*axes
+#end
     return found;
 }
 

@@ -49,7 +49,17 @@ WorleyTileCells worley_tile(ivecD origin, vecD p, vecD pitch, WorleyOptions o) {
     float diagonal = $rank(frame.extent);
     float radius = $distance(needed) + $distance(diagonal) + 1e-5;
     frame.cutoff = $rank_of(radius);
+#if listed
+    float bound = radius + $distance(diagonal);
+    frame.listed = 0u;
+    for (int $axis = -1; $axis <= 1; $axis++) { @*axes
+        ivecD hop = ivecD($hop);
+        WorleyFound alone = worley_visit(worley_nothing(), $wrap_near(frame.cell + hop), hop, frame, o);
+        frame.listed |= choose(alone.ranks.x <= $rank_of(bound), 1u << uint($hop_number), 0u);
+    } @*axes
+#else
     frame.culling = true;
+#end
 #end
     frame.spread += frame.extent;
     WorleyTile tile;
