@@ -30,37 +30,37 @@ impl Element for i32 {
 }
 
 /// How many 32-bit lanes a vector has: 4, 8 or 16.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub const fn lanes<S: Simd>() -> usize {
     F32s::<S>::LEN
 }
 
 /// `value` in every lane.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn splat<S: Simd, T: Element>(simd: S, value: T) -> T::Vector<S> {
     T::Vector::<S>::splat(simd, value)
 }
 
 /// 0, 1, 2, … across the lanes.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn lane_numbers<S: Simd>(simd: S) -> U32s<S> {
     load(simd, &[0u32, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
 }
 
 /// The vector that starts at `from[at]`.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn load<S: Simd, T: Element>(simd: S, from: &[T], at: usize) -> T::Vector<S> {
     T::Vector::<S>::from_slice(simd, &from[at..][..lanes::<S>()])
 }
 
 /// Writes `vector` from `to[at]` on.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn store<S: Simd, V: SimdBase<S>>(vector: V, to: &mut [V::Element], at: usize) {
     vector.store_slice(&mut to[at..][..V::LEN]);
 }
 
 /// Hints that `len` items from `start` on will soon be used. They need not exist.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 #[allow(unused_variables, reason = "only x86 has a hint that stable Rust can give")]
 pub fn prefetch<S: Simd, T>(simd: S, start: *const T, len: usize) {
     #[cfg(target_arch = "x86_64")]
@@ -78,7 +78,7 @@ pub fn prefetch<S: Simd, T>(simd: S, start: *const T, len: usize) {
 }
 
 #[doc(hidden)]
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn array_from<T: Copy, const N: usize>(mut item: impl FnMut(usize) -> T) -> [T; N] {
     let mut items = [item(0); N];
     for index in 1..N {

@@ -156,7 +156,7 @@ macro_rules! dispatch {
 
 /// As [`dispatch!`], for an expression that only calls `#[simd]` functions. Their arguments then
 /// stay in registers.
-#[cfg(not(worley_avx2_only))]
+#[cfg(not(any(worley_avx2_only, unoptimised)))]
 #[macro_export]
 macro_rules! with_token {
     ($level:expr, $simd:ident => $body:expr) => {
@@ -179,7 +179,7 @@ macro_rules! with_token {
 
 /// With `--cfg worley_avx2_only` every level runs as AVX2, which builds four times as fast while
 /// you work on a kernel.
-#[cfg(worley_avx2_only)]
+#[cfg(all(worley_avx2_only, not(unoptimised)))]
 #[macro_export]
 macro_rules! with_token {
     ($level:expr, $simd:ident => $body:expr) => {{
@@ -187,6 +187,16 @@ macro_rules! with_token {
             $crate::Token::Avx2(token) => token,
             _ => $crate::Token::avx2(),
         };
+        $body
+    }};
+}
+
+/// Without optimisation no level is fast, and each takes minutes to compile. So all run as scalar.
+#[cfg(unoptimised)]
+#[macro_export]
+macro_rules! with_token {
+    ($level:expr, $simd:ident => $body:expr) => {{
+        let (_, $simd): ($crate::Level, _) = ($level, $crate::fearless_simd::Fallback::new());
         $body
     }};
 }

@@ -3,13 +3,13 @@
 use crate::prelude::*;
 
 /// `b` where `b < a`, otherwise `a`: one rule for NaN and ±0 on every level.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn min<S: Simd, V: SimdFloat<S>>(a: V, b: V) -> V {
     b.simd_lt(a).select(b, a)
 }
 
 /// `b` where `b > a`, otherwise `a`.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn max<S: Simd, V: SimdFloat<S>>(a: V, b: V) -> V {
     b.simd_gt(a).select(b, a)
 }
@@ -18,13 +18,13 @@ pub fn max<S: Simd, V: SimdFloat<S>>(a: V, b: V) -> V {
 ///
 /// Such floats order as their bits do. Comparing the bits also avoids `f32::min`, which Rust 1.95
 /// miscompiles in loops like ours.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn least<S: Simd, V: SimdFloat<S>>(a: V, b: V) -> V {
     V::from_bits(a.to_bits().cast_signed().min(b.to_bits().cast_signed()).cast_unsigned())
 }
 
 /// A one-instruction [`max`], under the conditions of [`least`].
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn greatest<S: Simd, V: SimdFloat<S>>(a: V, b: V) -> V {
     V::from_bits(a.to_bits().cast_signed().max(b.to_bits().cast_signed()).cast_unsigned())
 }
@@ -34,7 +34,7 @@ pub fn greatest<S: Simd, V: SimdFloat<S>>(a: V, b: V) -> V {
 pub const SINE_TERMS: [f32; 5] = [39.71195, -76.57514, 81.60224, -41.34168, 6.283_185_5];
 
 /// `sin(2π · turns)`, within 3e-7 and never beyond ±1.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn sin_turns<S: Simd>(simd: S, turns: F32s<S>) -> F32s<S> {
     let turn = turns - turns.round_ties_even();
     let quarter = least(turn.abs(), splat(simd, 0.5f32) - turn.abs());
@@ -43,7 +43,7 @@ pub fn sin_turns<S: Simd>(simd: S, turns: F32s<S>) -> F32s<S> {
 }
 
 /// `2^x`, within 2e-7 of the value. It is 0 below −126.5 and infinite from 127.5 on.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn exp2<S: Simd>(simd: S, x: F32s<S>) -> F32s<S> {
     let x = min(max(x, splat(simd, -127.0f32)), splat(simd, 128.0f32));
     // The addition leaves the nearest integer, plus the exponent's bias, in the lowest bits.
@@ -62,7 +62,7 @@ pub fn exp2<S: Simd>(simd: S, x: F32s<S>) -> F32s<S> {
 }
 
 /// `log₂ x` for normal, positive `x`, within 3e-7 of the value. It is −127 at zero.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn log2<S: Simd>(simd: S, x: F32s<S>) -> F32s<S> {
     // Split into an exponent and a mantissa in √½..√2, around the logarithm's zero.
     let shifted = x.to_bits() - std::f32::consts::FRAC_1_SQRT_2.to_bits();
@@ -74,7 +74,7 @@ pub fn log2<S: Simd>(simd: S, x: F32s<S>) -> F32s<S> {
 }
 
 /// Horner's rule, from the highest power down.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn polynomial<S: Simd, const N: usize>(simd: S, x: F32s<S>, terms: [f32; N]) -> F32s<S> {
     let mut sum = splat(simd, terms[0]);
     for &term in &terms[1..] {

@@ -65,6 +65,7 @@ mod settings;
 mod split;
 mod value;
 mod walk;
+mod warp;
 mod worley;
 
 pub use error::Error;

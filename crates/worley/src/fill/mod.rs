@@ -11,7 +11,8 @@ use crate::lattice::Lattice;
 use crate::samples::{Points, Source};
 use crate::scratch::Scratch;
 use crate::search::{Batch, Needs, Plain, Query, specialise};
-use crate::{Error, Output, Samples, Value, Worley, gradient, random};
+use crate::warp::Warp;
+use crate::{Error, Output, Samples, Value, Worley, random};
 
 impl Worley {
     /// Writes one value for each sample, on this thread.
@@ -147,23 +148,10 @@ impl Worley {
         outputs: &mut [Output],
     ) {
         let Scratch { input, expanded, scaled, channels, searcher, finisher, .. } = scratch;
-        let (settings, level, dimensions) = (self.settings(), self.level, samples.dimensions);
-        let warp = settings.warp_fractal().map(|fractal| gradient::layers(settings.seed, &fractal));
+        let (level, dimensions, seeded) = (self.level, samples.dimensions, samples.seeds.is_some());
+        let warp = Warp::new(self, seeded);
         input.walk(level, samples, len, &mut |input, place| {
-            let seeded = samples.seeds.is_some();
-            if let Some(warp) = &warp {
-                gradient::sum(level, warp, input, seeded, scaled, &mut channels[..dimensions]);
-            }
-            let shifts = warp.as_ref().map(|_| (&**channels, settings.warp));
-            let base = if input.is_strip {
-                dispatch!(level, simd => expanded.expand(simd, &input.positions, shifts));
-                &**expanded
-            } else {
-                if let Some(shifts) = shifts {
-                    dispatch!(level, simd => input.positions.displace(simd, shifts));
-                }
-                &input.positions
-            };
+            let (input, base) = warp.apply(input, expanded, scaled, channels);
             for (index, Layer { octave, query }) in layers.iter().enumerate() {
                 let positions = base.in_octave(level, octave, scaled);
                 let batch = Batch { positions, seeds: seeded.then_some(&input.seeds) };

@@ -9,7 +9,8 @@ use crate::positions::{Plane, Positions, WIDE};
 use crate::scratch::Scratch;
 use crate::search::{Batch, Needs, Query, specialise};
 use crate::walk::Place;
-use crate::{Error, Metric, Samples, Worley, gradient};
+use crate::warp::Warp;
+use crate::{Error, Metric, Samples, Worley};
 
 /// How many blocks share a list of points, if they lie close together.
 const RUN: usize = 4;
@@ -127,22 +128,10 @@ impl Weights {
         let (settings, level) = (*self.pattern.settings(), self.pattern.level);
         let needs = Needs { distances: 1, ..Needs::default() };
         let query = Query::new(&settings, self.pattern.lattice, needs, dimensions);
-        let warp = settings.warp_fractal().map(|fractal| gradient::layers(settings.seed, &fractal));
+        let warp = Warp::new(&self.pattern, false);
         Scratch::with(|Scratch { input, expanded, scaled, channels, searcher, .. }| {
             input.walk(level, samples, len, &mut |input, place| {
-                if let Some(warp) = &warp {
-                    gradient::sum(level, warp, input, false, scaled, &mut channels[..dimensions]);
-                }
-                let shifts = warp.as_ref().map(|_| (&**channels, settings.warp));
-                let positions = if input.is_strip {
-                    dispatch!(level, simd => expanded.expand(simd, &input.positions, shifts));
-                    &**expanded
-                } else {
-                    if let Some(shifts) = shifts {
-                        dispatch!(level, simd => input.positions.displace(simd, shifts));
-                    }
-                    &input.positions
-                };
+                let (input, positions) = warp.apply(input, expanded, scaled, channels);
                 let found = searcher.search(level, &query, Batch { positions, seeds: None });
                 let ranks = &found.ranks[0][..positions.len().next_multiple_of(WIDE)];
                 dispatch!(level, simd => distances(simd, settings.metric, ranks, &mut self.f1));

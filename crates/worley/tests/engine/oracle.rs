@@ -49,12 +49,15 @@ fn blend(values: &[f64], width: f64) -> f64 {
 }
 
 impl<const D: usize> Truth<D> {
-    /// Searches a box so wide that nothing outside it could matter.
+    /// Searches a box so wide that nothing outside it could matter, to a value or to a region.
     pub fn at(cells: &Worley, sample: [f64; D]) -> Self {
         let mut radius = 2.5;
         loop {
             let truth = Self::among(cells, sample, |_| true, radius);
-            if truth.ranked.len() >= 4 && truth.ranked[3].0 < radius {
+            if truth.ranked.len() >= 4
+                && truth.ranked[3].0 < radius
+                && truth.ranked[0].0 + 1.0 < radius
+            {
                 let border =
                     truth.borders().first().map_or(f64::MAX, |edge| edge + truth.smoothness);
                 if cells.settings().metric != Metric::Euclidean
