@@ -3,7 +3,7 @@
 use worley_simd::with_token;
 
 use crate::lattice::Lattice;
-use crate::positions::{in_range, snap};
+use crate::positions::{MAX_COORDINATE, in_range, snap};
 use crate::search::single::{self, Survey};
 use crate::search::{Needs, Plain, Query};
 use crate::worley::{Shortcut, valid};
@@ -77,9 +77,9 @@ impl Worley {
 
     #[inline(always)]
     fn quick_f1<const D: usize>(&self, [x, y, z, w]: [f64; 4]) -> f32 {
-        if self.shortcut != Shortcut::Quick
-            || !in_range(x.abs() + y.abs() + if D > 2 { z.abs() } else { 0.0 })
-        {
+        // As bits, the test of the range leaves the floating-point units to the search.
+        let largest = [x, y, z][..D].iter().fold(0, |largest, x| largest.max(x.to_bits() << 1));
+        if self.shortcut != Shortcut::Quick || largest > MAX_COORDINATE.to_bits() << 1 {
             return if D == 2 {
                 self.plain_2d(Plain::F1, x, y)
             } else {

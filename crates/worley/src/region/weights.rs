@@ -258,7 +258,7 @@ fn distances<S: Simd>(simd: S, metric: Metric, ranks: &[f32], out: &mut [f32]) {
 }
 
 /// Makes each lane's weights sum to one. Zeros change no sum, so its bits are the lane's own affair.
-#[inline(always)]
+#[fearless_simd_macros::simd]
 fn normalise<S: Simd>(simd: S, layers: &mut [Layer]) {
     for vector in 0..WIDE / lanes::<S>() {
         let (lane, mut total) = (vector * lanes::<S>(), splat(simd, 0.0f32));

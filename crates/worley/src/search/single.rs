@@ -47,22 +47,17 @@ pub(crate) fn quick_f1<S: Simd, const D: usize>(
     let mut best = [splat(simd, f32::MAX)];
     for at in (0..8).step_by(lanes::<S>()) {
         // Distances are in units here, which saves scaling the fractions.
-        let ring: [_; 2] = each!(|axis| step::<S>(
-            axis,
-            salts[axis],
-            splits[axis],
-            load(simd, &RING[axis][0], at)
-                + (load(simd, &RING[axis][1], at) & (splits[axis].1 >> 31))
-        ));
+        let ring: [_; 2] = each!(|axis| {
+            let [above, moves] = each!(|n| load(simd, &RING[axis][n], at));
+            step::<S>(axis, salts[axis], splits[axis], [above, above + moves])
+        });
         for layer in 0..3usize.pow(D as u32 - 2) {
             let cell: [_; D] = each!(|axis| match axis {
                 0 | 1 => ring[axis],
-                _ => step::<S>(
-                    axis,
-                    salts[axis],
-                    splits[axis],
-                    (splits[axis].1 >> 31) + ([0, 0, layer % 3, layer / 3][axis] as i32 - 1)
-                ),
+                _ => {
+                    let above = splat(simd, [0, 0, layer % 3, layer / 3][axis] as i32 - 1);
+                    step::<S>(axis, salts[axis], splits[axis], [above, above - 1])
+                }
             });
             let mut key = cell[0].0;
             for (hash, _) in &cell[1..] {
@@ -71,7 +66,8 @@ pub(crate) fn quick_f1<S: Simd, const D: usize>(
             let offset: [F32s<S>; D] =
                 each!(|axis| ((hash::field::<S>(key, axis) >> 12).cast_signed() + cell[axis].1)
                     .to_float());
-            keep_least(&mut best, dot(offset, offset));
+            let rank = dot(offset, offset);
+            if at + layer == 0 { best = [rank] } else { keep_least(&mut best, rank) }
         }
     }
     let [best] = take_least::<S, 1>(best);
@@ -85,18 +81,21 @@ pub(crate) fn quick_f1<S: Simd, const D: usize>(
     best.sqrt() * UNIT
 }
 
-/// The hash of the cells at `steps` from a sample's corner, and their walls' offsets in units.
+/// The hash of the cells at some steps from a sample's corner, and their walls' offsets in units.
+/// There are steps for a sample above its corner, and for one below.
 #[inline(always)]
 fn step<S: Simd>(
     axis: usize,
     salt: u32,
     (corner, fraction): (U32s<S>, I32s<S>),
-    steps: I32s<S>,
+    steps: [I32s<S>; 2],
 ) -> (U32s<S>, I32s<S>) {
-    (
-        hash::axis::<S>(axis, corner + steps.cast_unsigned(), 0, splat(corner.token(), salt)),
-        (steps << 20) - fraction,
-    )
+    let (simd, below) = (corner.token(), fraction.simd_lt(0));
+    // The steps are constants, so only the corner's multiplication is left, and nothing delays it.
+    let spreads: [U32s<S>; 2] =
+        each!(|side| hash::spread::<S>(axis, steps[side].cast_unsigned(), 0, splat(simd, 0u32)));
+    let spread = hash::spread::<S>(axis, corner, 0, below.select(spreads[1], spreads[0]) + salt);
+    (hash::scramble::<S>(spread), below.select(steps[1] << 20, steps[0] << 20) - fraction)
 }
 
 /// As a call, this keeps the proof a branch, which the result does not have to wait for.
