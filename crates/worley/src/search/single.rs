@@ -190,6 +190,10 @@ pub(crate) fn plain<S: Simd, const D: usize>(
     z: f64,
     w: f64,
 ) -> f32 {
+    if D > 2 {
+        // An aligned local makes the compiler align the stack, so that no spill straddles a page.
+        std::hint::black_box(&splat(simd, 0u32));
+    }
     let window = Window::<S, D>::new(simd, lattice, [x, y, z, w]);
     let mut best = [splat(simd, ABSENT); 2];
     window.visit(
