@@ -78,12 +78,6 @@ impl Gradient {
         Self { level, ..self }
     }
 
-    /// The octaves, for other back ends to reproduce.
-    #[doc(hidden)]
-    pub fn layers(&self) -> Vec<Octave> {
-        self.fractal.octaves().collect()
-    }
-
     /// The noise at one position.
     pub fn value<T: Coordinate, const D: usize>(&self, position: impl Into<[T; D]>) -> f32 {
         self.value_at(widen(position.into()), D)

@@ -22,10 +22,10 @@ const SQUARE: [[i32; 16]; 2] = [
 ];
 
 /// The cells around the sample's own but the farthest corner, from the sample's nearest corner: for
-/// x and y, where they are if the sample is above that corner, and how they move if it is below.
+/// x and y, where they are if the sample is above that corner, and where if it is below.
 const RING: [[[i32; 8]; 2]; 2] = [
-    [[-1, 0, -1, 0, 1, 1, -1, 0], [0, 0, 0, 0, -3, -3, 0, 0]],
-    [[-1, -1, 0, 0, -1, 0, 1, 1], [0, 0, 0, 0, 0, 0, -3, -3]],
+    [[-1, 0, -1, 0, 1, 1, -1, 0], [-1, 0, -1, 0, -2, -2, -1, 0]],
+    [[-1, -1, 0, 0, -1, 0, 1, 1], [-1, -1, 0, 0, -1, 0, -2, -2]],
 ];
 
 /// F1 on a simple lattice with full jitter and no period, from eight cells in each layer. That is
@@ -48,8 +48,8 @@ pub(crate) fn quick_f1<S: Simd, const D: usize>(
     for at in (0..8).step_by(lanes::<S>()) {
         // Distances are in units here, which saves scaling the fractions.
         let ring: [_; 2] = each!(|axis| {
-            let [above, moves] = each!(|n| load(simd, &RING[axis][n], at));
-            step::<S>(axis, salts[axis], splits[axis], [above, above + moves])
+            let steps = each!(|side| load(simd, &RING[axis][side], at));
+            step::<S>(axis, salts[axis], splits[axis], steps)
         });
         for layer in 0..3usize.pow(D as u32 - 2) {
             let cell: [_; D] = each!(|axis| match axis {
