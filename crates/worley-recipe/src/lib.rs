@@ -22,8 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Recipe::look`] opens one of the built-in [`LOOKS`]. The language is described in
-//! `docs/language.md`.
+//! [`Recipe::look`] opens one of the built-in [`LOOKS`]. The crate's readme describes the
+//! language.
 //!
 //! Inside, `syntax` parses the text, `check` turns it into a typed `program`, and `cpu` compiles
 //! that to a flat tape for each choice of parameters and outputs.
@@ -55,6 +55,7 @@ pub use shader::Tile;
 pub use shader::{Language, Shader};
 pub use worley::{Grid, Level};
 
+/// Runs the examples of the language's reference, which is this crate's readme.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/language.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Reference;
