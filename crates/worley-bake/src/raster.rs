@@ -1,5 +1,7 @@
 use std::io::Write;
 
+use worley_recipe::Output;
+
 use crate::format::{self, Encoding};
 use crate::{Error, Region, Work, atlas};
 
@@ -15,6 +17,14 @@ pub enum Content {
 }
 
 impl Content {
+    pub(crate) fn of(output: &Output) -> Self {
+        if output.is_color() {
+            Self::Color(output.channels())
+        } else {
+            Self::Data(output.channels())
+        }
+    }
+
     /// The number of planes.
     pub fn channels(self) -> usize {
         match self {

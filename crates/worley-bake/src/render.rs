@@ -59,9 +59,7 @@ impl Render {
             }
             None => self.recipe.main_output(),
         };
-        let (name, channels) = (output.name.clone(), output.channels());
-        let content =
-            if output.is_color() { Content::Color(channels) } else { Content::Data(channels) };
+        let (name, content) = (output.name.clone(), Content::of(output));
         let strength = self.recipe.light();
         let is_lit =
             strength > 0.0 && self.output.is_none() && name == "color" && self.size.len() == 2;
@@ -73,7 +71,7 @@ impl Render {
             let phase = first.recipe.phase() + region.frame as f32 / frames as f32;
             pixels.recipe = pixels.recipe.with_phase(phase - phase.floor());
             Ok(Planes::Floats(if is_lit {
-                light::shade(Surface::sample(&pixels, region)?, strength)
+                light::shade(Surface::sample(&pixels, region, &[])?, strength)
             } else {
                 pixels.sample(&[&name], region, 0)?.remove(0)
             }))

@@ -24,12 +24,21 @@ pub(crate) struct Surface {
     pub normal: [Vec<f32>; 3],
     /// The square of how much the slope changes across each pixel.
     pub bend: Vec<f32>,
+    /// The planes of each further output that was asked for.
+    pub others: Vec<Vec<Vec<f32>>>,
 }
 
 impl Surface {
-    pub fn sample(pixels: &Supersampler, band: &Region) -> Result<Self, Error> {
+    /// Whether an output of this name is one of the properties.
+    pub fn reads(output: &str) -> bool {
+        OUTPUTS.iter().any(|known| known.0 == output)
+    }
+
+    /// The outputs named in `others` are computed in the same pass.
+    pub fn sample(pixels: &Supersampler, band: &Region, others: &[&str]) -> Result<Self, Error> {
         let has = |name: &str| pixels.recipe.output(name).is_ok();
-        let names: Vec<&str> = OUTPUTS.iter().map(|output| output.0).filter(|&n| has(n)).collect();
+        let own = OUTPUTS.iter().map(|output| output.0).filter(|&name| has(name));
+        let names: Vec<&str> = own.chain(others.iter().copied()).collect();
         // The margin holds the neighbours of the outermost pixels. At the image's border those
         // belong to the next tile, which is why normals wrap.
         let mut sampled = pixels.sample(&names, band, 1)?.into_iter();
@@ -45,8 +54,9 @@ impl Surface {
         let (normal, bend) = (normals(&height[0], width, depth), bends(&height[0], width, depth));
         let [height, roughness, metal, ao] =
             [height, roughness, metal, ao].map(|mut planes| crop(planes.remove(0), width));
-        let color = color.into_iter().map(|plane| crop(plane, width)).collect();
-        Ok(Self { color, height, roughness, metal, ao, normal, bend })
+        let cropped = |planes: Vec<_>| planes.into_iter().map(|plane| crop(plane, width)).collect();
+        let (color, others) = (cropped(color), sampled.map(cropped).collect());
+        Ok(Self { color, height, roughness, metal, ao, normal, bend, others })
     }
 }
 

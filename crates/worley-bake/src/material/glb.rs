@@ -2,12 +2,9 @@
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Map, Material};
-
-/// The maps that glTF's material has a use for.
-pub(super) const MAPS: [Map; 3] = [Map::Albedo, Map::Normal, Map::Orm];
 
 /// Each face's outward normal, and the directions of its picture's right and top.
 const FACES: [[[f32; 3]; 3]; 6] = [
@@ -25,12 +22,16 @@ const VERTEX_BYTES: usize = 4 * (3 + 3 + 4 + 2);
 const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 
-/// Copies the PNG `images`, in the order of [`MAPS`], without holding them in memory.
+/// Copies those PNG `files` that glTF has a use for, without holding them in memory.
 pub(super) fn write(
     material: &Material,
-    mut images: [impl Read + Seek; 3],
+    files: impl Iterator<Item = (Map, impl Read + Seek)>,
     out: &mut impl Write,
 ) -> io::Result<()> {
+    // The files come in this order too, which is that of the scene's textures.
+    let wanted = [Some(Map::Albedo), Some(Map::Normal), Some(Map::Orm), material.emission()];
+    let mut images: Vec<_> =
+        files.filter(|(map, _)| wanted.contains(&Some(*map))).map(|(_, image)| image).collect();
     let vertices = cube(material.size[0], material.size[1]);
     let mut views = vec![json!({
         "buffer": 0, "byteLength": vertices.len(), "byteStride": VERTEX_BYTES, "target": ARRAY_BUFFER,
@@ -42,7 +43,7 @@ pub(super) fn write(
         used += length;
     }
 
-    let mut text = scene(&material.name, &views, used).to_string().into_bytes();
+    let mut text = scene(material, &views, used).to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let binary = used.next_multiple_of(4);
     let total = u32::try_from(28 + text.len() as u64 + binary)
@@ -80,7 +81,7 @@ fn cube(width: usize, height: usize) -> Vec<u8> {
     floats.into_iter().flat_map(f32::to_le_bytes).collect()
 }
 
-fn scene(name: &str, views: &[serde_json::Value], buffer_bytes: u64) -> serde_json::Value {
+fn scene(material: &Material, views: &[Value], buffer_bytes: u64) -> Value {
     let attribute = |kind: &str, offset: usize| {
         json!({
             "bufferView": 0, "byteOffset": offset, "componentType": FLOAT, "type": kind,
@@ -90,8 +91,11 @@ fn scene(name: &str, views: &[serde_json::Value], buffer_bytes: u64) -> serde_js
     let mut position = attribute("VEC3", 0);
     position["min"] = json!([-0.5, -0.5, -0.5]);
     position["max"] = json!([0.5, 0.5, 0.5]);
-    let images = [1, 2, 3].map(|view| json!({ "bufferView": view, "mimeType": "image/png" }));
-    json!({
+    let images =
+        (1..views.len()).map(|view| json!({ "bufferView": view, "mimeType": "image/png" }));
+    let textures = (0..images.len()).map(|image| json!({ "source": image }));
+    let name = &material.name;
+    let mut scene = json!({
         "asset": { "version": "2.0", "generator": "worley" },
         "scene": 0,
         "scenes": [{ "nodes": [0] }],
@@ -109,10 +113,16 @@ fn scene(name: &str, views: &[serde_json::Value], buffer_bytes: u64) -> serde_js
             "normalTexture": { "index": 1 },
             "occlusionTexture": { "index": 2 },
         }],
-        "textures": [{ "source": 0 }, { "source": 1 }, { "source": 2 }],
-        "images": images,
+        "textures": Value::from_iter(textures),
+        "images": Value::from_iter(images),
         "accessors": [position, attribute("VEC3", 12), attribute("VEC4", 24), attribute("VEC2", 40)],
         "bufferViews": views,
         "buffers": [{ "byteLength": buffer_bytes }],
-    })
+    });
+    if material.emission().is_some() {
+        scene["materials"][0]["emissiveTexture"] = json!({ "index": 3 });
+        // The texture is multiplied by this, whose default is black.
+        scene["materials"][0]["emissiveFactor"] = json!([1, 1, 1]);
+    }
+    scene
 }

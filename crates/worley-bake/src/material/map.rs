@@ -15,11 +15,14 @@ pub(super) enum Map {
     Orm,
     /// Metal in RGB and smoothness in A.
     MetalSmoothness,
+    /// One of [`Material::others`](super::Material::others), as it is.
+    Other(usize, Content),
 }
 
 impl Map {
-    pub fn suffix(self) -> &'static str {
-        match self {
+    /// The end of its file's name, unless that comes from the recipe.
+    pub fn suffix(self) -> Option<&'static str> {
+        Some(match self {
             Self::Albedo => "albedo",
             Self::Normal => "normal",
             Self::Height => "height",
@@ -28,7 +31,8 @@ impl Map {
             Self::Metal => "metallic",
             Self::Orm => "orm",
             Self::MetalSmoothness => "metallic_smoothness",
-        }
+            Self::Other(..) => return None,
+        })
     }
 
     pub fn content(self) -> Content {
@@ -37,6 +41,7 @@ impl Map {
             Self::Height | Self::Roughness | Self::Occlusion | Self::Metal => Content::Data(1),
             Self::Normal | Self::Orm => Content::Data(3),
             Self::MetalSmoothness => Content::Data(4),
+            Self::Other(_, content) => content,
         }
     }
 
@@ -62,6 +67,7 @@ impl Map {
             Self::MetalSmoothness => {
                 vec![metal.clone(), metal.clone(), metal.clone(), scaled(roughness, -1.0, 1.0)]
             }
+            Self::Other(index, _) => surface.others[index].clone(),
         })
     }
 }

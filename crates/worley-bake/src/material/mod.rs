@@ -7,11 +7,11 @@ mod target;
 
 use std::io::{self, Read, Seek, Write};
 
-use worley_recipe::Recipe;
+use worley_recipe::{Output, Recipe};
 
 use crate::supersample::Supersampler;
 use crate::surface::Surface;
-use crate::{Device, Encoding, Error, Shape, Size, Work, format};
+use crate::{Content, Device, Encoding, Error, Shape, Size, Work, format};
 use map::Map;
 use occlusion::Surroundings;
 pub use target::Target;
@@ -33,7 +33,8 @@ pub use target::Target;
 pub struct Material {
     /// What the files' names start with.
     pub name: String,
-    /// It needs a `color` or a `height`, and may have `roughness`, `metal` and `ao`.
+    /// It needs a `color` or a `height`, and may have `roughness`, `metal`, `ao` and `emission`.
+    /// Any other output gets a map of its own.
     pub recipe: Recipe,
     /// Two axes.
     pub size: Size,
@@ -77,10 +78,8 @@ impl Material {
             }
             Target::Gltf => {
                 let (name, mut file) = open(format!("{}.glb", self.name))?;
-                let index =
-                    |wanted| maps.iter().position(|&map| map == wanted).expect("glTF has it");
-                let images = files.get_disjoint_mut(glb::MAPS.map(index)).expect("the maps differ");
-                glb::write(self, images.map(|(_, image)| image), &mut file)?;
+                let images = maps.iter().zip(&mut files).map(|(&map, (_, image))| (map, image));
+                glb::write(self, images, &mut file)?;
                 files.push((name, file));
             }
             Target::Blender | Target::Unity | Target::Unreal => {}
@@ -115,11 +114,43 @@ impl Material {
     fn maps(&self) -> Vec<Map> {
         let always = [Map::Albedo, Map::Normal, Map::Height, Map::Roughness, Map::Occlusion];
         let metal = self.has("metal").then_some(Map::Metal);
-        always.into_iter().chain(metal).chain(self.target.packed_map()).collect()
+        let others =
+            self.others().enumerate().map(|(n, output)| Map::Other(n, Content::of(output)));
+        always.into_iter().chain(metal).chain(self.target.packed_map()).chain(others).collect()
+    }
+
+    /// The outputs that none of the usual maps is made from.
+    fn others(&self) -> impl Iterator<Item = &Output> {
+        self.recipe.outputs().iter().filter(|output| !Surface::reads(&output.name))
+    }
+
+    fn emission(&self) -> Option<Map> {
+        let (index, output) = self.others().enumerate().find(|(_, out)| out.name == "emission")?;
+        Some(Map::Other(index, Content::of(output)))
     }
 
     fn file_name(&self, map: Map) -> String {
-        format!("{}_{}.{}", self.name, map.suffix(), map.format(self.target).extension())
+        let suffix = match map {
+            Map::Other(index, _) => self.other_suffixes().swap_remove(index),
+            usual => usual.suffix().unwrap_or_default().to_owned(),
+        };
+        format!("{}_{suffix}.{}", self.name, map.format(self.target).extension())
+    }
+
+    /// Each other output's name, with `_out` added until it is no other map's. Some file systems
+    /// ignore case.
+    fn other_suffixes(&self) -> Vec<String> {
+        let usual: Vec<_> = self.maps().into_iter().filter_map(Map::suffix).collect();
+        let mut suffixes: Vec<String> = Vec::new();
+        for output in self.others() {
+            let mut suffix = output.name.clone();
+            let taken = usual.iter().copied().chain(suffixes.iter().map(String::as_str));
+            while taken.clone().any(|taken| taken.eq_ignore_ascii_case(&suffix)) {
+                suffix += "_out";
+            }
+            suffixes.push(suffix);
+        }
+        suffixes
     }
 
     fn write_maps(
@@ -139,8 +170,9 @@ impl Material {
             })
             .collect();
         let shape = Shape { size: self.size.to_vec(), frames: None, content: files[0].content };
+        let others: Vec<&str> = self.others().map(|output| output.name.as_str()).collect();
         format::write(&shape, &mut files, work, |band| {
-            let mut surface = Surface::sample(pixels, band)?;
+            let mut surface = Surface::sample(pixels, band, &others)?;
             if let Some(surroundings) = &surroundings {
                 surface.ao = surroundings.open_sky(&surface.height, band);
             }

@@ -3,10 +3,11 @@
 use std::{fmt, str::FromStr};
 
 use super::{Map, Material};
-use crate::Error;
+use crate::{Content, Error};
 
 /// The program that a material is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Target {
     /// Separate maps, named for Node Wrangler.
     Blender,
@@ -56,13 +57,14 @@ impl Material {
     pub fn import_settings(&self) -> Vec<String> {
         let name = &self.name;
         let file = |map| self.file_name(map);
-        let (albedo, normal, height) = (file(Map::Albedo), file(Map::Normal), file(Map::Height));
-        let orm = file(Map::Orm);
+        let (normal, height, orm) = (file(Map::Normal), file(Map::Height), file(Map::Orm));
+        let colors = self.maps().into_iter().filter(|m| matches!(m.content(), Content::Color(_)));
+        let colors = colors.map(file).collect::<Vec<_>>().join(" and ");
         let mut lines = match self.target {
             Target::Blender => vec![
                 "Select a Principled BSDF, press Ctrl+Shift+T (Node Wrangler) and pick the files."
                     .into(),
-                format!("Color Space: sRGB for {albedo}, Non-Color for the rest."),
+                format!("Color Space: sRGB for {colors}, Non-Color for the rest."),
                 format!(
                     "{normal} has green up (OpenGL): a Normal Map node, Tangent Space, Strength 1."
                 ),
@@ -78,7 +80,7 @@ impl Material {
             ],
             Target::Unity => vec![
                 format!(
-                    "URP Lit, Metallic workflow. sRGB (Color Texture): on for {albedo}, off for the rest."
+                    "URP Lit, Metallic workflow. sRGB (Color Texture): on for {colors}, off for the rest."
                 ),
                 format!("{normal} has green up (OpenGL): Texture Type Normal map."),
                 format!(
@@ -87,7 +89,7 @@ impl Material {
                 ),
             ],
             Target::Unreal => vec![
-                format!("sRGB: on for {albedo}, off for the rest."),
+                format!("sRGB: on for {colors}, off for the rest."),
                 format!(
                     "{normal} has green down (DirectX): Compression Normalmap, Flip Green Channel off."
                 ),
@@ -97,10 +99,19 @@ impl Material {
             ],
             Target::Gltf => vec![
                 format!("{name}.glb is a cube with the material, and holds its own textures."),
-                format!("Only {albedo} is sRGB. {normal} has green up (OpenGL)."),
+                format!("sRGB is only for {colors}. {normal} has green up (OpenGL)."),
                 format!("{orm} is both the occlusionTexture and the metallicRoughnessTexture."),
             ],
         };
+        let slot = match self.target {
+            Target::Blender => Some("Emission Color, with Strength 1"),
+            Target::Unity => Some("Emission Map, with Emission on and white"),
+            Target::Unreal => Some("Emissive Color"),
+            Target::Godot | Target::Gltf => None,
+        };
+        if let (Some(emission), Some(slot)) = (self.emission(), slot) {
+            lines.push(format!("{} is the {slot}.", file(emission)));
+        }
         let relief = self.recipe.relief();
         lines.push(format!("To displace, {height} spans {relief:.4} of the tile's shorter side."));
         lines
@@ -108,16 +119,20 @@ impl Material {
 
     /// A Godot 4 `.tres` that refers to the maps beside it.
     pub(super) fn godot_resource(&self) -> String {
-        let mut text = "[gd_resource type=\"ORMMaterial3D\" load_steps=5 format=3]\n\n".to_owned();
-        for map in [Map::Albedo, Map::Normal, Map::Orm, Map::Height] {
+        let usual = [Map::Albedo, Map::Normal, Map::Orm, Map::Height];
+        let maps: Vec<Map> = usual.into_iter().chain(self.emission()).collect();
+        let steps = maps.len() + 1;
+        let mut text =
+            format!("[gd_resource type=\"ORMMaterial3D\" load_steps={steps} format=3]\n\n");
+        for map in maps {
             let path = self.file_name(map).replace('\\', "\\\\").replace('"', "\\\"");
-            let id = map.suffix();
+            let id = map.suffix().unwrap_or("emission");
             text += &format!("[ext_resource type=\"Texture2D\" path=\"{path}\" id=\"{id}\"]\n");
         }
         // Godot counts depth in hundredths of the texture's width.
         let depth =
             100.0 * self.recipe.relief() * (self.size[1] as f32 / self.size[0] as f32).min(1.0);
-        text + &format!(
+        text += &format!(
             r#"
 [resource]
 albedo_texture = ExtResource("albedo")
@@ -129,6 +144,10 @@ heightmap_enabled = true
 heightmap_scale = {depth:.3}
 heightmap_texture = ExtResource("height")
 "#
-        )
+        );
+        if self.emission().is_some() {
+            text += "emission_enabled = true\nemission_texture = ExtResource(\"emission\")\n";
+        }
+        text
     }
 }

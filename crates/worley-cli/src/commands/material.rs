@@ -8,7 +8,7 @@ use crate::args::{MachineArgs, RecipeArgs, Suggest};
 use crate::file::{Draft, blame};
 use crate::report::say;
 
-/// Bake a look or a recipe into a tileable material: albedo, normal, height, roughness and ao
+/// Bake a look or a recipe into a tileable material: albedo, normal, height and other maps
 #[derive(clap::Args)]
 #[command(after_help = "For example: worley material mud --for godot -o mud")]
 pub struct Args {

@@ -115,6 +115,24 @@ fn each_target_gets_its_files() {
 }
 
 #[test]
+fn every_other_output_gets_a_map_and_none_replaces_another() {
+    let folder = Folder::new();
+    let lamp = "out mask = 0.2; out height = 0; out emission = 0.5; out Normal = vec3(1, 0, 0)";
+    folder.write("lamp.worley", lamp);
+    let said = folder.run("material lamp.worley --size 1 --for unreal -o .");
+    assert_eq!(folder.pixels("lamp_mask.png"), [51]);
+    assert_eq!(folder.pixels("lamp_emission.png"), [188; 3]);
+    assert_eq!(folder.pixels("lamp_Normal_out.png"), [255, 0, 0]);
+    assert_eq!(folder.pixels("lamp_normal.png"), [128, 128, 255]);
+    assert!(said.contains("on for lamp_albedo.png and lamp_emission.png, off"), "{said}");
+
+    folder.run("material lamp.worley --size 1 --for godot -o .");
+    let resource = String::from_utf8(folder.read("lamp.tres")).unwrap();
+    assert!(resource.contains(r#"path="lamp_emission.png" id="emission""#), "{resource}");
+    assert!(resource.contains(r#"emission_texture = ExtResource("emission")"#), "{resource}");
+}
+
+#[test]
 fn frames_step_through_one_loop() {
     let folder = Folder::new();
     folder.write("clock.worley", "out time = phase");

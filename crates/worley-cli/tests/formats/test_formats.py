@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import OpenImageIO as oiio
 import pytest
+import trimesh
 from PIL import Image, ImageSequence
 
 # A different slope in each channel, so that no swap of channels or axes goes unseen.
@@ -219,3 +220,18 @@ def test_glb():
     assert [item["image"]["width"] for item in report["info"]["resources"] if "image" in item] == [
         64
     ] * 3
+
+
+def test_glb_with_emission():
+    worley("material stained-glass --size 32 --for gltf -o .")
+    assert node("stained-glass.glb")["issues"]["messages"] == []
+    worn = trimesh.load_mesh("stained-glass.glb").visual.material
+    assert list(worn.emissiveFactor) == [1, 1, 1]
+    textures = {
+        "albedo": worn.baseColorTexture,
+        "normal": worn.normalTexture,
+        "orm": worn.occlusionTexture,
+        "emission": worn.emissiveTexture,
+    }
+    for name, texture in textures.items():
+        np.testing.assert_array_equal(texture, read(f"stained-glass_{name}.png", kind="uint8"))

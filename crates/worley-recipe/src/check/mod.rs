@@ -263,11 +263,11 @@ fn require_uniform(value: Expr, term: &Term, what: &str) -> Result<Expr> {
 /// Gives the outputs that materials read the types that they expect.
 fn output_value(name: &str, value: Expr, span: &Span) -> Result<Expr> {
     match (name, value.ty) {
-        ("color", Type::Color) => Ok(value),
-        ("color", Type::Number | Type::Vec3) => {
+        ("color" | "emission", Type::Color) => Ok(value),
+        ("color" | "emission", Type::Number | Type::Vec3) => {
             Ok(Expr::new(ExprKind::Vector(vec![value]), Type::Color))
         }
-        ("color", found) => Err(mismatch(span, "a colour", found)),
+        ("color" | "emission", found) => Err(mismatch(span, "a colour", found)),
         (_, found) if MAPS.contains(&name) && found != Type::Number => {
             Err(mismatch(span, "a number", found))
         }
