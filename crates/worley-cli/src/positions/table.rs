@@ -125,6 +125,10 @@ fn bare_table(text: &str) -> Result<Table> {
             (2..=4).contains(&width),
             "line {line}: a point has 2 to 4 coordinates, not {width}: {advice}"
         );
+        ensure!(
+            !numbers_its_columns(text.lines().skip(start), separator),
+            "line {line}: this may be the columns' numbers, or a point: {advice}, or replace it with one"
+        );
         // With names that we don't know, a third column could as well be an id or a weight.
         let has_names = split(heading, separator).len() == width;
         ensure!(
@@ -134,6 +138,16 @@ fn bare_table(text: &str) -> Result<Table> {
         return Ok(Table { separator, start, columns: (0..width).collect(), width });
     }
     bail!("there are no points in its first {MAX_PREAMBLE_LINES} lines")
+}
+
+/// Whether a table of fractions starts with `0,1,2`, as pandas heads columns that have no names.
+fn numbers_its_columns<'a>(lines: impl Iterator<Item = &'a str>, separator: u8) -> bool {
+    let mut rows = lines.map(|line| split(line, separator)).take(MAX_PREAMBLE_LINES);
+    let first = rows.next().unwrap_or_default();
+    let mut cells = rows.flatten().peekable();
+    first.iter().enumerate().all(|(column, cell)| *cell == column.to_string())
+        && cells.peek().is_some()
+        && cells.all(|cell| cell.contains(['.', ',', 'e']))
 }
 
 fn is_all_numbers(line: &str) -> bool {
@@ -246,6 +260,13 @@ mod tests {
     }
 
     #[test]
+    fn a_first_point_may_be_zero_and_one() {
+        for text in ["0,1", "0,1\n0.5,2", "0.0,1.0\n0.5,2.5", "x,y\n0,1\n0.5,2.5"] {
+            assert_eq!(parse(text).expect(text).coordinates[..2], [0.0, 1.0], "{text:?}");
+        }
+    }
+
+    #[test]
     fn doubtful_files_are_refused_with_their_line() {
         for (text, message) in [
             ("x,y\n1,2\n\n3,oops\n", "line 4: y must be a plain number, not \"oops\""),
@@ -256,6 +277,7 @@ mod tests {
             ("1,2\n3,4e9\n", "line 2: 4000000000.0 is not a number within"),
             ("1,2,3,4,5\n", "line 1: a point has 2 to 4 coordinates, not 5"),
             ("id,lon,lat\n1,2,3\n", "line 2: which columns"),
+            ("0,1\n0.5,1.25\n3.0,4.0\n", "line 1: this may be the columns' numbers"),
             ("x;y\n1,5;1.200\n", "line 2: \"1.200\" has `.`"),
             ("x,y\n\"1,234\",5\n", "may mark decimals or thousands"),
             ("#DIV/0!,2\n3,4\n", "line 1: x must be a plain number"),

@@ -142,6 +142,7 @@ fn token(rest: &str, first: char, at: usize) -> Result<(Kind, usize), SourceErro
             '%' => "for a remainder, write mod(x, y)",
             '&' | '|' => "the logical operators are `&&` and `||`",
             '[' | ']' => "make a vector with vec3(x, y, z), and take it apart with .x, .y and .z",
+            '{' if rest.starts_with(r"{\rtf") => "this is rich text; save it as plain text",
             '{' | '}' => "there are no blocks; to choose, write `condition ? a : b`",
             '"' | '\'' | '“' | '”' | '‘' | '’' => {
                 "there are no strings; write `layout: hex`"

@@ -60,3 +60,9 @@ fn utf16_is_named_as_the_cause() {
     let error = Recipe::parse(&String::from_utf8_lossy(&bytes)).unwrap_err();
     assert!(error.to_string().contains("save it again as UTF-8"), "{error}");
 }
+
+#[test]
+fn rich_text_is_named_as_the_cause() {
+    let error = Recipe::parse(&format!(r"{{\rtf1\ansi {MUD}}}")).unwrap_err();
+    assert!(error.to_string().contains("save it as plain text"), "{error}");
+}
