@@ -1,4 +1,4 @@
-//! Output files that appear whole or not at all.
+//! Files: outputs appear whole or not at all, and inputs are read within a limit.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -24,7 +24,11 @@ impl Draft {
             }
             // Replace the file that a link points to, and keep the link.
             Ok(_) => path.canonicalize()?,
-            Err(_) => path.into(),
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            Err(_) => match fs::read_link(path) {
+                Ok(target) => return Self::create(&path.with_file_name(target)),
+                Err(_) => path.into(),
+            },
         };
         AtomicWriteFile::options().read(true).open(path).map(Self::Temporary)
     }
@@ -92,6 +96,13 @@ pub fn write(
         Ok(draft.commit()?)
     });
     blame(path, outcome)
+}
+
+/// Gives `path` these `contents`, whole or not at all.
+pub fn save(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut draft = Draft::create(path)?;
+    draft.write_all(contents)?;
+    draft.commit()
 }
 
 /// Names `path` in an error that came from writing.

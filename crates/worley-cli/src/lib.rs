@@ -12,6 +12,9 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
+#[doc(hidden)]
+pub use file::save;
+
 /// Exact cellular (Worley, Voronoi) noise, baked into textures, volumes and materials
 #[derive(Parser)]
 #[command(name = "worley", bin_name = "worley", version, args_override_self = true)]

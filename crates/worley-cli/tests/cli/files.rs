@@ -17,10 +17,16 @@ fn statistic(process: u32, file: &str, name: &str) -> Option<u64> {
 
 #[test]
 fn a_signal_leaves_the_old_file() {
-    for signal in ["-TERM", "-KILL"] {
+    for signal in ["-INT", "-TERM", "-KILL"] {
         let folder = Folder::new();
         folder.write("old.png", "old");
-        let mut bake = folder.command("noise --size 60000 -o old.png").spawn().unwrap();
+        // A shell's background jobs, test runs among them, start with Ctrl-C ignored.
+        let mut bake = Command::new("env")
+            .args(["--default-signal=INT", env!("CARGO_BIN_EXE_worley")])
+            .args(["noise", "--size", "60000", "-o", "old.png"])
+            .current_dir(folder.path(""))
+            .spawn()
+            .unwrap();
         let is_writing =
             |file: fs::DirEntry| fs::metadata(file.path()).is_ok_and(|file| file.len() > 10_000);
         while !fs::read_dir(format!("/proc/{}/fd", bake.id()))
@@ -73,6 +79,10 @@ fn links_and_pipes_are_written_through() {
     symlink("real.png", folder.path("link.png")).unwrap();
     folder.run("noise --size 8 -o link.png");
     assert!(folder.path("link.png").is_symlink());
+
+    symlink("later.png", folder.path("early.png")).unwrap();
+    folder.run("noise --size 8 -o early.png");
+    assert_eq!(folder.read("later.png"), folder.read("real.png"));
 
     let pipe = folder.path("pipe.png");
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
