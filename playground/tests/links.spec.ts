@@ -55,6 +55,13 @@ test("a link holds the whole state", () => {
   }
 });
 
+test("what a stored link leaves out keeps its meaning", () => {
+  const spelled =
+    "v=1&view=looks&playing=true&phase=0&look=caustics&seed=0&preview=flat&mesh=sphere&lamp=-0.48,0.6&tile=0.5,0.5,1&orbit=0.08,0.06,1&value=f1&animate=false&tiling=false&period=4&slice=false&z=0.5&invert=false&lattice=false&points=true&probe=true&field=4,4,8";
+  expect(decode(spelled)).toEqual({ state: decode("v=1").state, problem: null });
+  expect(decode("v=1").state.map).toBe("");
+});
+
 test("damage is reported, and the rest of the link is kept", () => {
   const recipe = packed(PEBBLES);
   for (const part of [

@@ -2,12 +2,10 @@
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { catalog, Recipe, Worley } from "worley";
+import { Recipe, Worley } from "worley";
 
-function pins(path) {
-  const text = readFileSync(new URL(`../../../crates/${path}/pinned.txt`, import.meta.url), "utf8");
-  return text.trim().split(/\r?\n/);
-}
+const read = (path) => readFileSync(new URL(`../../../crates/${path}`, import.meta.url), "utf8");
+const pins = (folder) => read(`${folder}/pinned.txt`).trim().split(/\r?\n/);
 
 /** 64-bit FNV-1a. */
 function hash(arrays) {
@@ -40,12 +38,17 @@ test("the engine's values have their pinned bits", () => {
   expect(found).toEqual(pinned);
 });
 
-test("the looks have their pinned bits", () => {
-  const found = catalog.looks.map(({ name }) => {
-    const recipe = Recipe.look(name).setSeed(7).setPhase(0.25);
+test("looks and stored recipes have their pinned bits", () => {
+  const folder = "worley-recipe/tests/recipe";
+  const found = pins(folder).map((line) => {
+    const [name, , , ...settings] = line.split(" ");
+    const isStored = name.endsWith(".worley");
+    const recipe = isStored ? new Recipe(read(`${folder}/stored/${name}`)) : Recipe.look(name);
+    recipe.setSeed(7).setPhase(0.25);
+    for (const setting of settings) recipe.set(...setting.split("="));
     const at = (size) =>
       hash(recipe.about.outputs.map((output) => recipe.render(output.name, size)));
-    return `${name} ${at([96, 64])} ${at([16, 12, 8])}`;
+    return [name, at([96, 64]), at([16, 12, 8]), ...settings].join(" ");
   });
-  expect(found).toEqual(pins("worley-recipe/tests/recipe"));
+  expect(found).toEqual(pins(folder));
 });

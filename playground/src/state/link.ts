@@ -23,6 +23,7 @@ import {
   VIEWS,
 } from "./state.js";
 
+/** A new key or a new default needs a new version, and the old ones must go on being read. */
 const VERSION = "1";
 /** Room for the longest recipe, even if it does not compress. */
 const MAX_LENGTH = 2 * catalog.maxSourceBytes;

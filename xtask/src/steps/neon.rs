@@ -1,4 +1,4 @@
-//! The engine's pinned values on NEON.
+//! The pinned values of the engine, the looks and the stored recipes, on NEON.
 
 use std::env::consts::ARCH;
 
@@ -20,11 +20,12 @@ pub fn run(sh: &Shell) -> Result<()> {
             .env(format!("{variable}_LINKER"), "aarch64-linux-gnu-gcc")
             .env(format!("{variable}_RUNNER"), "qemu-aarch64 -L /usr/aarch64-linux-gnu")
     };
-    let output =
-        test.args(["--release", "-p", "worley", "--tests", "pinned"]).ignore_status().output()?;
+    let test = test.args(["--release", "-p", "worley", "-p", "worley-recipe"]);
+    let test = test.args(["--test", "engine", "--test", "recipe", "pinned"]);
+    let output = test.ignore_status().output()?;
     let report = String::from_utf8_lossy(&output.stdout);
     eprint!("{}{report}", String::from_utf8_lossy(&output.stderr));
     ensure!(output.status.success(), "the pinned tests fail on NEON");
-    ensure!(report.contains("... ok"), "no test has `pinned` in its name");
+    ensure!(!report.contains("running 0 tests"), "a crate has no test with `pinned` in its name");
     Ok(())
 }

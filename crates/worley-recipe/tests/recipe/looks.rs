@@ -1,9 +1,9 @@
 //! What every built-in look promises.
 
+use crate::pinned::hash;
 use crate::{on_grid, parse};
-use std::fmt::Write;
 use worley::{Gradient, Grid, Value, Worley};
-use worley_recipe::{LOOKS, Level, ParamKind, Recipe, tile};
+use worley_recipe::{LOOKS, ParamKind, Recipe, tile};
 
 /// The look as it comes, with each number at each end of its range, and with all at the same end.
 fn extremes(source: &str) -> Vec<Recipe> {
@@ -29,43 +29,6 @@ fn mean(values: impl ExactSizeIterator<Item = f32>) -> f32 {
 fn difference(a: &Recipe, b: &Recipe) -> f32 {
     let [a, b] = [a, b].map(|look| look.render(&look.outputs()[0].name, &[64, 64]).unwrap());
     mean(a.iter().zip(&b).map(|(a, b)| (a - b).abs()))
-}
-
-/// 64-bit FNV-1a of every output's little-endian bytes, in the order of the outputs.
-fn hash(recipe: &Recipe, size: &[usize]) -> u64 {
-    let outputs = on_grid(&recipe.clone().with_shape(size), &tile(size));
-    let bytes = outputs.into_iter().flatten().flat_map(u32::to_le_bytes);
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
-}
-
-fn pins(level: Level) -> String {
-    let mut text = String::new();
-    for look in LOOKS {
-        let recipe = parse(look.source).with_seed(7).with_phase(0.25).with_level(level);
-        let (image, volume) = (hash(&recipe, &[96, 64]), hash(&recipe, &[16, 12, 8]));
-        writeln!(text, "{} {image:016x} {volume:016x}", look.name).unwrap();
-    }
-    text
-}
-
-/// After changing a look on purpose: `WORLEY_REPIN=1 cargo test --release -p worley-recipe pinned`.
-#[test]
-fn pinned_looks_have_the_same_bits_on_every_level() {
-    let mut pinned = include_str!("pinned.txt").replace('\r', "");
-    if std::env::var_os("WORLEY_REPIN").is_some() {
-        pinned = pins(Level::best());
-        std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recipe/pinned.txt"), &pinned)
-            .unwrap();
-    }
-    for level in Level::available() {
-        assert_eq!(
-            pins(level),
-            pinned,
-            "on {level}; if a look was meant to change, set WORLEY_REPIN=1"
-        );
-    }
 }
 
 /// Rounding moves a position slightly from one tile to the next, so a few samples cross a border.

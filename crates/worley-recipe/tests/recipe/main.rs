@@ -7,6 +7,7 @@ mod fuzz;
 mod looks;
 mod maths;
 mod patterns;
+mod pinned;
 mod sampling;
 
 use worley_recipe::{Grid, Recipe};
