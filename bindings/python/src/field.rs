@@ -26,7 +26,7 @@ impl Field {
         options: &Bound<PyDict>,
     ) -> Result<Self> {
         let (size, area) = (arguments::size(shape)?, area.area()?);
-        let (worley, grid) = area.cover(arguments::settings(options)?, &size)?;
+        let (worley, grid) = area.grid(arguments::settings(options)?, &size)?;
         let request = Request::new(&request, worley, area.under(&size)?, grid.dimensions())?;
         Ok(Self { grid, request })
     }

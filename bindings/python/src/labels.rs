@@ -1,15 +1,13 @@
 //! Numbering a box's cells, which takes seconds if there are a billion to count.
 
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::thread;
-use std::time::Duration;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use worley::{Labels, Worley};
 use worley_bake::Area;
 
 use crate::error::Result;
-use crate::work::Signals;
+use crate::signals::{self, Length};
 
 /// A box with fewer cells than this is numbered within a millisecond or two.
 const SMALL: f64 = 1e5;
@@ -28,21 +26,9 @@ pub fn labels(py: Python, worley: Worley, area: Area) -> Result<Arc<Labels>> {
     if let Some((.., labels)) = last().as_ref().filter(|last| last.0 == worley && last.1 == area) {
         return Ok(labels.clone());
     }
-    let labels = Arc::new(py.detach(|| count_interruptibly(worley, area.clone()))?);
+    let counted = area.clone();
+    let count = move |_: &_| Ok(Arc::new(counted.labels(&worley)?));
+    let labels = signals::interruptibly(py, Length::Long, count)?;
     *last() = Some((worley, area, labels.clone()));
     Ok(labels)
-}
-
-/// Counts on another thread, which Ctrl-C leaves to finish unheard.
-fn count_interruptibly(worley: Worley, area: Area) -> Result<Labels> {
-    let ((sender, receiver), mut signals) = (mpsc::channel(), Signals::new());
-    thread::Builder::new()
-        .spawn(move || sender.send(area.labels(&worley)).ok())
-        .map_err(PyErr::from)?;
-    loop {
-        match receiver.recv_timeout(Duration::from_millis(10)) {
-            Err(mpsc::RecvTimeoutError::Timeout) => signals.check()?,
-            outcome => return Ok(outcome.expect("the count panicked")?),
-        }
-    }
 }

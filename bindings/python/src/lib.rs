@@ -6,20 +6,25 @@
 
 mod arguments;
 mod arrays;
-mod cells;
 mod error;
 mod field;
 mod labels;
 mod mesh;
+mod outline;
 mod points;
+mod polygons;
 mod recipes;
+mod regions;
 mod request;
 mod sample;
 mod shader;
+mod signals;
+mod tables;
 mod work;
 
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
@@ -28,7 +33,15 @@ use pyo3::prelude::*;
 fn command(py: Python, arguments: Vec<OsString>) -> u8 {
     let status = py.detach(|| worley_cli::run(arguments));
     // Rust flushes at the end of its own `main`, which never runs here.
-    std::io::stdout().flush().map_or(1, |()| status)
+    io::stdout().flush().map_or(1, |()| status)
+}
+
+/// Writes a file as the command does: whole or not at all.
+#[pyfunction]
+fn save(py: Python, path: PathBuf, contents: &[u8]) -> io::Result<()> {
+    py.detach(|| worley_cli::save(&path, contents)).map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+    })
 }
 
 #[pymodule]
@@ -36,13 +49,16 @@ mod _worley {
     #[pymodule_export]
     use super::{
         arguments::options,
-        cells::{Drawing, polygons, regions, regions_at},
         command,
         field::{Field, noise},
         mesh::{mesh, mesh_file, most_mesh_bytes},
+        outline::Drawing,
         points::points,
+        polygons::polygons,
         recipes::{look_source, looks, render},
+        regions::{regions, regions_at},
         sample::sample,
+        save,
         shader::{look_shader, noise_shader},
     };
 

@@ -1,19 +1,23 @@
 //! Looks on meshes.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
-use numpy::{Element, PyArray2, PyReadonlyArray2};
+use numpy::{Element, PyReadonlyArray2};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use worley_bake::Work;
 use worley_geometry::{Amount, Finish, Mesh, MeshFormat};
 
 use crate::arguments::{self, number, optional, text, whole};
-use crate::cells::rows;
 use crate::error::{Error, Result};
 use crate::recipes::RecipeArguments;
+use crate::signals::{self, Length};
+use crate::tables::{Rows, rows};
 
-type Floats<'py> = Bound<'py, PyArray2<f32>>;
-type Arrays<'py> = (Floats<'py>, Bound<'py, PyArray2<u32>>, Floats<'py>, Floats<'py>);
+type Floats<'py> = Rows<'py, f32>;
+type Arrays<'py> = (Floats<'py>, Rows<'py, u32>, Floats<'py>, Floats<'py>);
 
 #[pyfunction]
 pub fn most_mesh_bytes() -> u64 {
@@ -23,8 +27,30 @@ pub fn most_mesh_bytes() -> u64 {
 /// A file's name and contents, or vertices and faces.
 #[derive(FromPyObject)]
 pub enum Model<'py> {
-    File(PathBuf, Bound<'py, pyo3::types::PyBytes>),
+    File(PathBuf, PyBackedBytes),
     Arrays(PyReadonlyArray2<'py, f32>, PyReadonlyArray2<'py, u32>),
+}
+
+impl Model<'_> {
+    /// The mesh, and what was left out of its file.
+    fn read(self, py: Python) -> Result<(Mesh, Vec<String>)> {
+        match self {
+            Self::File(path, bytes) => signals::interruptibly(py, Length::Long, move |_| {
+                let read = MeshFormat::of_input(&path).and_then(|kind| Mesh::read(&bytes, kind));
+                read.map_err(|error| {
+                    Error::value("model", format!("cannot read {}: {error}", path.display()))
+                })
+            }),
+            Self::Arrays(vertices, faces) => {
+                let (vertices, faces) =
+                    (triples("vertices", &vertices)?, triples("faces", &faces)?);
+                signals::interruptibly(py, Length::Long, move |_| {
+                    let joined = Mesh::new(vertices, faces);
+                    Ok((joined.map_err(|error| Error::value("model", error))?, Vec::new()))
+                })
+            }
+        }
+    }
 }
 
 fn triples<T: Element + Copy>(name: &str, array: &PyReadonlyArray2<T>) -> Result<Vec<[T; 3]>> {
@@ -57,27 +83,14 @@ pub fn mesh<'py>(
         colors: true,
     };
     let (recipe, threads) = (recipe.recipe()?, arguments::threads(threads)?);
-    let (model, notes) = match &model {
-        Model::File(path, bytes) => {
-            let bytes = bytes.as_bytes();
-            let read = py.detach(|| Mesh::read(bytes, MeshFormat::of_input(path)?));
-            read.map_err(|error| {
-                Error::value("model", format!("cannot read {}: {error}", path.display()))
-            })?
-        }
-        Model::Arrays(vertices, faces) => {
-            let (vertices, faces) = (triples("vertices", vertices)?, triples("faces", faces)?);
-            let joined = py.detach(|| Mesh::new(vertices, faces));
-            (joined.map_err(|error| Error::value("model", error))?, Vec::new())
-        }
-    };
-    let (mesh, is_limited) = py.detach(|| {
-        let every_core = Work::default();
-        finish.apply(
-            &recipe,
-            &model,
-            Work { threads: threads.unwrap_or(every_core.threads), ..every_core },
-        )
+    let (model, notes) = model.read(py)?;
+    let (mesh, is_limited) = signals::interruptibly(py, Length::Long, move |is_abandoned| {
+        let progress = &|_| match is_abandoned.load(Ordering::Relaxed) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        let threads = threads.unwrap_or_else(|| Work::default().threads);
+        Ok(finish.apply(&recipe, &model, Work { threads, progress })?)
     })?;
     let Mesh { positions, triangles, colors, normals } = &mesh;
     Ok((
@@ -104,7 +117,9 @@ pub fn mesh_file(
         colors: triples("colors", &colors)?,
         normals: triples("normals", &normals)?,
     };
-    let mut bytes = Vec::new();
-    vertices.py().detach(|| mesh.write(format, &mut bytes))?;
-    Ok(bytes)
+    signals::interruptibly(vertices.py(), Length::Long, move |_| {
+        let mut bytes = Vec::new();
+        mesh.write(format, &mut bytes)?;
+        Ok(bytes)
+    })
 }

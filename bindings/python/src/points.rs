@@ -10,7 +10,7 @@ use worley::Worley;
 use crate::arguments::{self, AreaArguments, flag, optional};
 use crate::error::Result;
 use crate::labels::labels;
-use crate::work::Signals;
+use crate::signals::Signals;
 
 /// Rows of coordinates, x first.
 #[derive(Default)]

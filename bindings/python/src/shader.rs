@@ -35,7 +35,7 @@ pub fn look_shader(
 ) -> Result<String> {
     let recipe = recipe.recipe()?;
     let names: Vec<&str> = outputs(&recipe, output)?.iter().map(|out| out.name.as_str()).collect();
-    let dimensions = source.dimensions(3)?.unwrap_or(if recipe.volume().is_some() { 3 } else { 2 });
+    let dimensions = source.dimensions(3)?.unwrap_or(recipe.dimensions());
     source.source(Shader::outputs(&recipe, &names, dimensions)?)
 }
 

@@ -5,12 +5,12 @@
 
 use std::sync::Mutex;
 use std::thread;
-use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use worley_bake::{Region, Work};
 
 use crate::error::Result;
+use crate::signals::Signals;
 
 // Amounts of work count samples of plain 2D noise, which take under a nanosecond each.
 /// Work so brief that winning back the GIL could take far longer.
@@ -19,7 +19,6 @@ const TRIVIAL: usize = 1 << 12;
 const PER_THREAD: usize = 1 << 19;
 /// The most work between two looks for a signal.
 const UNINTERRUPTED: usize = 1 << 24;
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 /// The search is fastest on boxes at least this thick.
 const THICKNESS: usize = 16;
 
@@ -155,22 +154,4 @@ fn share(
         work(Some(Signals::new()))?;
         others.into_iter().try_for_each(|other| other.join().expect("a worker panicked"))
     })
-}
-
-/// Lets Python's signal handlers run now and then, from a thread that has released the GIL.
-pub struct Signals(Instant);
-
-impl Signals {
-    pub fn new() -> Self {
-        Self(Instant::now())
-    }
-
-    /// Fails with whatever a handler raised, such as `KeyboardInterrupt`.
-    pub fn check(&mut self) -> Result<()> {
-        if self.0.elapsed() >= SIGNAL_INTERVAL {
-            Python::attach(|py| py.check_signals())?;
-            self.0 = Instant::now();
-        }
-        Ok(())
-    }
 }

@@ -1,4 +1,4 @@
-"""The GIL, Ctrl-C and fork."""
+"""The GIL, Ctrl-C, fork and a full disk."""
 
 import os
 import signal
@@ -22,6 +22,7 @@ LONG_CALLS = [
     "worley.render('mud', (400,) * 3, antialias=8)",
     "worley.lazy((1200,) * 3, cells=1200, value='label', layout='poisson', phase=0)",
 ]
+HEAVY = "out color = cells(p, count: 8, metric: minkowski(3), points: 8, octaves: 8).f1"
 
 
 def run_python(script):
@@ -42,6 +43,52 @@ except KeyboardInterrupt:
 else:
     raise SystemExit("the call ran to its end")
 """)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "worley.polygons(2500)",
+        "worley.outline(1000, gap=0.01, round=0.01)",
+        "worley.regions(2400, 0.5, cells=100, metric='minkowski:3', points=4)",
+        "worley.regions_at(np.zeros((6 * 10**6, 2)), 0.5, metric='minkowski:3', points=4)",
+        f"worley.mesh({HEAVY!r}, (np.eye(3), [[0, 1, 2]]), scale='1%', triangles=2e7)",
+    ],
+)
+def test_signals_reach_geometry(call):
+    # These end within seconds. A deaf call would let the handler run just once, as it returns.
+    run_python(f"""
+import collections, signal, numpy as np, worley
+heard = collections.Counter()
+def handler(_, frame):
+    heard[frame.f_code, frame.f_lasti] += 1
+    if max(heard.values()) == 3:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        raise KeyboardInterrupt
+signal.signal(signal.SIGALRM, handler)
+signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+try:
+    {call}
+except KeyboardInterrupt:
+    assert len(worley.polygons(4)) == 16
+else:
+    raise SystemExit("the call ran to its end")
+""")
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [("old.svg", "worley.outline()"), ("old.ply", "worley.mesh('mud', (np.eye(3), [[0, 1, 2]]))")],
+)
+def test_running_out_of_room_leaves_the_old_file(tmp_path, name, call):
+    (tmp_path / name).write_text("old")
+    run_python(f"""
+import resource, numpy as np, pytest, worley
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+with pytest.raises(OSError, match="{name}"):
+    {call}.save({str(tmp_path / name)!r})
+""")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 def test_ctrl_c_stops_the_command(tmp_path):

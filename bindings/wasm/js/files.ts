@@ -7,7 +7,7 @@ export interface BakeOptions {
   size?: number | readonly number[] | undefined;
   /** Bits per channel. The default depends on the format, as on the command line. */
   bits?: 8 | 16 | 32 | undefined;
-  /** Called with the fraction that is done. What it throws is thrown when the bake ends. */
+  /** Called with the fraction that is done. To stop the bake, throw. */
   onProgress?: ((done: number) => void) | undefined;
 }
 
@@ -17,28 +17,31 @@ export const listOf = (numbers: number | readonly number[]): readonly number[] =
 /** Hands the options to the engine, and keeps a callback's exception from passing through it. */
 export function bake<T>(
   { size, onProgress, ...rest }: BakeOptions,
-  run: (request: string, watcher: { progress(done: number): void }) => T,
+  run: (request: string, watcher: { progress(done: number): boolean }) => T,
 ): T {
   const thrown: unknown[] = [];
-  const progress = (done: number): void => {
+  const progress = (done: number): boolean => {
     try {
-      if (thrown.length === 0) onProgress?.(done);
+      onProgress?.(done);
     } catch (error) {
       thrown.push(error);
     }
+    return thrown.length === 0;
   };
   const request = JSON.stringify(
     { ...rest, size: size === undefined ? size : listOf(size) },
     check,
   );
-  const result = run(request, { progress });
-  if (thrown.length > 0) throw thrown[0];
-  return result;
+  try {
+    return run(request, { progress });
+  } catch (error) {
+    throw thrown.length > 0 ? thrown[0] : error;
+  }
 }
 
 /** JSON would turn NaN into null, which means the default. */
 function check(name: string, value: unknown): unknown {
-  const isWhole = ["size", "bits", "antialias", "frames"].includes(name);
+  const isWhole = ["size", "bits", "antialias", "frames", "fps"].includes(name);
   for (const number of [value].flat()) {
     if (typeof number !== "number") continue;
     if (isWhole ? !(Number.isSafeInteger(number) && number >= 0) : !Number.isFinite(number)) {

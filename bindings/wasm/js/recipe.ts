@@ -39,6 +39,7 @@ export interface ImageOptions extends BakeOptions {
   output?: string | undefined;
   antialias?: number | undefined;
   frames?: number | undefined;
+  fps?: number;
   tiles?: number;
 }
 
@@ -131,7 +132,7 @@ export class Recipe {
   }
 
   /** The outputs as a shader function. The present parameters and seed are its defaults. */
-  shader(dimensions: 2 | 3 = 2): Shader {
+  shader(dimensions: 2 | 3 = this.about.volume === null ? 2 : 3): Shader {
     return new Shader(this.#program.shader(dimensions));
   }
 

@@ -1,10 +1,11 @@
 //! Files in memory, with the same bytes as the command line's.
 
 use std::io::Cursor;
+use std::ops::ControlFlow;
 
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
-use worley_bake::{Area, Cpu, Encoding, Material, Noise, Raster, Render, Size, Work};
+use worley_bake::{Area, Cpu, Encoding, Material, Noise, Raster, Render, Size, Target, Work};
 
 use crate::pattern::Pattern;
 use crate::recipe::Program;
@@ -16,12 +17,12 @@ const MAX_SAMPLES: u64 = 1 << 26;
 #[wasm_bindgen]
 extern "C" {
     /// What JavaScript is told during a bake.
-    #[wasm_bindgen(typescript_type = "{ progress(done: number): void }")]
+    #[wasm_bindgen(typescript_type = "{ progress(done: number): boolean }")]
     pub type Watcher;
 
-    /// It must not throw: that would leave Rust's objects borrowed.
+    /// Says whether to go on. It must not throw: that would leave Rust's objects borrowed.
     #[wasm_bindgen(method)]
-    fn progress(this: &Watcher, done: f64);
+    fn progress(this: &Watcher, done: f64) -> bool;
 }
 
 #[wasm_bindgen(getter_with_clone)]
@@ -52,6 +53,7 @@ struct RecipeImage {
     output: Option<String>,
     antialias: Option<usize>,
     frames: Option<usize>,
+    fps: Option<u16>,
     tiles: Option<f64>,
 }
 
@@ -98,7 +100,9 @@ impl Program {
             ..defaults
         };
         check(&render.size, render.frames.unwrap_or(1))?;
-        write(&render.raster(&Cpu)?, encoding(&request.format, request.bits)?, watcher)
+        let mut encoding = encoding(&request.format, request.bits)?;
+        encoding.fps = request.fps.unwrap_or(encoding.fps);
+        write(&render.raster(&Cpu)?, encoding, watcher)
     }
 
     pub fn material(&self, request: &str, watcher: &Watcher) -> Result<Vec<File>> {
@@ -106,7 +110,7 @@ impl Program {
         let defaults = Material::new(request.name, self.0.clone());
         let material = Material {
             size: request.size.map_or(Ok(defaults.size), |size| Size::new(&size))?,
-            target: request.target.map_or(Ok(defaults.target), |target| target.parse())?,
+            target: request.target.map_or(Ok(defaults.target), |name| target(&name))?,
             antialias: request.antialias,
             bits: request.bits.unwrap_or(defaults.bits),
             ..defaults
@@ -135,6 +139,11 @@ fn encoding(format: &str, bits: Option<u8>) -> Result<Encoding> {
     Ok(Encoding { bits, ..format.into() })
 }
 
+fn target(name: &str) -> Result<Target> {
+    let names = Target::NAMES.join(", ");
+    name.parse().or_else(|_| refuse(format!("target: must be one of {names}, not {name:?}")))
+}
+
 fn write(raster: &Raster, encoding: Encoding, watcher: &Watcher) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     watched(watcher, |work| raster.write(encoding, &mut file, work))?;
@@ -142,5 +151,9 @@ fn write(raster: &Raster, encoding: Encoding, watcher: &Watcher) -> Result<Vec<u
 }
 
 fn watched<T>(watcher: &Watcher, job: impl FnOnce(Work) -> T) -> T {
-    job(Work { threads: 1, progress: &|done| watcher.progress(done) })
+    let progress = &|done| match watcher.progress(done) {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    };
+    job(Work { threads: 1, progress })
 }

@@ -65,6 +65,10 @@ test("files and shaders are the command line's, byte for byte", () => {
   expect(sameBytes(volume, native(`noise ${flags}`, "a.ktx2"))).toBe(true);
 
   expect(mud.shader(3).source("wgsl")).toBe(worley(`shader ${words} --dim 3 --lang wgsl`));
+  expect(Recipe.look("cloud-detail").shader().source()).toBe(worley("shader cloud-detail"));
+
+  const film = Recipe.look("foam").image({ size: 8, frames: 2, fps: 10 });
+  expect(sameBytes(film, native("render foam --size 8 --frames 2 --fps 10"))).toBe(true);
 });
 
 test("a mistake in a recipe has its place, as JavaScript counts", () => {
@@ -126,7 +130,9 @@ test("bad arguments are named, and leave the module working", () => {
     [() => mud.render("color", [1e5, 1e5]), "size:"],
     [() => mud.render("color", [4]), "dimensions"],
     [() => mud.image({ format: "jpg" }), "format:"],
-    [() => mud.image({ size: 8, onProgress: fail }), "from the callback"],
+    [() => mud.material({ target: "maya" }), "target:"],
+    // To its end, this would take many minutes.
+    [() => mud.image({ size: 8192, antialias: 8, onProgress: fail }), "from the callback"],
     [() => mud.shader().source("msl"), "language"],
   ]) {
     expect(call, String(call)).toThrow(message);

@@ -1,7 +1,7 @@
 use worley::{Grid, MAX_COORDINATE as REACH, Settings, Worley};
 
+use crate::Error;
 use crate::size::crossed;
-use crate::{Error, Size};
 
 /// A box of the pattern: the options `cells`, `origin` and `tile` of every interface.
 ///
@@ -10,9 +10,10 @@ use crate::{Error, Size};
 /// use worley_bake::Area;
 ///
 /// let area = Area { tile: true, ..Area::default() };
-/// let (worley, grid) = area.grid(Settings::default(), &"1024x512".parse()?)?;
+/// let (worley, grid) = area.grid(Settings::default(), &[1024, 512])?;
 /// assert_eq!(worley.settings().period, [8, 4, 0, 0]);
 /// assert_eq!(grid.coordinate(1, 0), 0.5 * 8.0 / 1024.0);
+/// assert!(area.grid(Settings::default(), &[]).is_err());
 /// # Ok::<(), worley_bake::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -36,12 +37,10 @@ impl Area {
     ///
     /// An origin with more coordinates than `size` has axes takes a slice. The slice's own axes
     /// tile with their number in `cells`, or with its only number.
-    pub fn grid(&self, settings: Settings, size: &Size) -> Result<(Worley, Grid), Error> {
-        self.cover(settings, size)
-    }
-
-    /// [`grid`](Self::grid) for 2 to 4 sides of any length, where no file's limits apply.
-    pub fn cover(&self, settings: Settings, size: &[usize]) -> Result<(Worley, Grid), Error> {
+    pub fn grid(&self, settings: Settings, size: &[usize]) -> Result<(Worley, Grid), Error> {
+        if !(2..=4).contains(&size.len()) {
+            return Err(worley::Error::Dimensions(size.len()).into());
+        }
         let cells = self.cells_under(size)?;
         let mut step: Vec<f64> = size.iter().zip(&cells).map(|(&n, c)| c / n as f64).collect();
         if self.cells.len() == 1 {

@@ -2,6 +2,7 @@ use std::{fmt, io};
 
 /// Why something could not be baked.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Error {
     /// An option is out of range, or at odds with another.
     Option {
@@ -14,6 +15,8 @@ pub enum Error {
     Sampling(Box<dyn std::error::Error + Send + Sync>),
     /// The writer failed.
     Io(io::Error),
+    /// [`Work::progress`](crate::Work::progress) asked to stop.
+    Stopped,
 }
 
 impl Error {
@@ -33,6 +36,7 @@ impl fmt::Display for Error {
             Self::Option { name, problem } => write!(f, "{name}: {problem}"),
             Self::Sampling(error) => error.fmt(f),
             Self::Io(error) => error.fmt(f),
+            Self::Stopped => f.write_str("the work was stopped"),
         }
     }
 }

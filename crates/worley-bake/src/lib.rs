@@ -8,7 +8,7 @@
 //! use worley::Settings;
 //! use worley_bake::{Area, Cpu, Format, Noise, Work};
 //!
-//! let (worley, grid) = Area::default().grid(Settings::default(), &"256".parse()?)?;
+//! let (worley, grid) = Area::default().grid(Settings::default(), &[256, 256])?;
 //! let noise = Noise::new(worley, "f2-f1".parse()?);
 //!
 //! let (encoding, mut png) = (Format::Png.into(), Vec::new());

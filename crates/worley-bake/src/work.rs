@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::num::NonZero;
+use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
@@ -12,15 +13,16 @@ use crate::Error;
 pub struct Work<'a> {
     /// How many threads compute. With one, all the work stays on the caller's thread.
     pub threads: usize,
-    /// Called on the caller's thread with the fraction that is done.
-    pub progress: &'a dyn Fn(f64),
+    /// Called on the caller's thread with the fraction that is done. A `Break` ends the work with
+    /// [`Error::Stopped`].
+    pub progress: &'a dyn Fn(f64) -> ControlFlow<()>,
 }
 
 /// Every core, and no progress report.
 impl Default for Work<'_> {
     fn default() -> Self {
         let threads = thread::available_parallelism().map_or(1, NonZero::get);
-        Self { threads, progress: &|_| () }
+        Self { threads, progress: &|_| ControlFlow::Continue(()) }
     }
 }
 
@@ -36,8 +38,10 @@ impl Work<'_> {
     ) -> Result<(), Error> {
         let mut finish = |index: usize, result: Result<T, Error>| {
             consume(result?)?;
-            (self.progress)((index + 1) as f64 / count as f64);
-            Ok(())
+            match (self.progress)((index + 1) as f64 / count as f64) {
+                ControlFlow::Continue(()) => Ok(()),
+                ControlFlow::Break(()) => Err(Error::Stopped),
+            }
         };
         let threads = self.threads.min(count);
         if threads <= 1 {
@@ -70,5 +74,25 @@ impl Work<'_> {
             }
             Ok(())
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn progress_can_stop_the_work() {
+        let progress =
+            &|done| if done < 0.5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        for threads in [1, 3] {
+            let mut seen = Vec::new();
+            let outcome = Work { threads, progress }.in_order(8, Ok, |index| {
+                seen.push(index);
+                Ok(())
+            });
+            assert!(matches!(outcome, Err(Error::Stopped)));
+            assert_eq!(seen, [0, 1, 2, 3]);
+        }
     }
 }

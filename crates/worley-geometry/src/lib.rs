@@ -24,4 +24,4 @@ mod mesh;
 mod outline;
 
 pub use mesh::{Amount, Finish, Mesh, MeshError, MeshFormat};
-pub use outline::{Drawing, Outline, Piece, millimetres};
+pub use outline::{Drawing, Outline, Piece, parse_length};

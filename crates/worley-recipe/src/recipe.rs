@@ -162,6 +162,11 @@ impl Recipe {
         self.program.volume
     }
 
+    /// The dimensions that it is meant for: 3 if it is a [`volume`](Self::volume), and otherwise 2.
+    pub fn dimensions(&self) -> usize {
+        if self.volume().is_some() { 3 } else { 2 }
+    }
+
     /// The work per sample, roughly, where one octave of plain cells is 1. It is at most 256.
     pub fn cost(&self) -> u32 {
         self.program.cost

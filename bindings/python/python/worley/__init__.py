@@ -14,12 +14,14 @@ Shapes, `cells` and `origin` are in NumPy's order, (z, y, x). The columns of an 
 are (x, y, z), so column 0 runs along an array's last axis.
 """
 
-from worley._cells import Outline, Polygons, Regions, outline, polygons, regions, regions_at
 from worley._lazy import Lazy, lazy
 from worley._mesh import Mesh, mesh
 from worley._noise import noise, sample
+from worley._outline import Outline, outline
 from worley._points import points
+from worley._polygons import Polygons, polygons
 from worley._recipes import looks, render
+from worley._regions import Regions, regions, regions_at
 from worley._shader import shader
 from worley._worley import VERSION as __version__
 

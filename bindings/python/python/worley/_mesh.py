@@ -50,7 +50,7 @@ class Mesh:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a .glb, a .ply, or a .stl, which holds no colours."""
         arrays = self.vertices, self.faces, self.colors, self.normals
-        Path(path).write_bytes(_worley.mesh_file(Path(path), *arrays))
+        _worley.save(Path(path), _worley.mesh_file(Path(path), *arrays))
 
 
 def mesh(

@@ -20,6 +20,7 @@ use crate::{Content, Error, Planes, Region, Shape, Work};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// 8 or 16 bits. An animation is an APNG, and a volume an atlas.
     Png,
@@ -101,7 +102,7 @@ impl From<Format> for Encoding {
 
 impl Encoding {
     /// Whether `content` is stored as it is, rather than clipped to 0..1 and rounded.
-    pub fn is_exact(self, content: Content) -> bool {
+    pub(crate) fn is_exact(self, content: Content) -> bool {
         self.bits.unwrap_or(self.format.depths(content)[0]) == 32
     }
 

@@ -51,7 +51,7 @@ impl Surroundings {
         let size = [0, 1].map(|axis| (pixels.size[axis] as f64 * scale).ceil() as usize);
         let (coarse, bands) = (pixels.resized(Size::new(&size)?), Bands::new(&size, 1));
         let mut height = Vec::new();
-        Work { progress: &|_| (), ..work }.in_order(
+        Work { progress: &|_| (work.progress)(0.0), ..work }.in_order(
             bands.count(),
             |index| coarse.sample(&["height"], &bands.get(index), 0),
             |outputs| {

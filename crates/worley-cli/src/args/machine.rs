@@ -1,3 +1,5 @@
+use std::ops::ControlFlow;
+
 use worley::Level;
 use worley_bake::{Cpu, Device, Work};
 
@@ -34,6 +36,10 @@ impl MachineArgs {
     pub fn work<T>(&self, job: impl FnOnce(Work) -> T) -> T {
         let progress = Progress::start();
         let threads = self.threads.map_or_else(|| Work::default().threads, usize::from);
-        job(Work { threads, progress: &|fraction| progress.set(fraction) })
+        let report = |fraction| {
+            progress.set(fraction);
+            ControlFlow::Continue(())
+        };
+        job(Work { threads, progress: &report })
     }
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use worley::{Labels, Worley};
-use worley_bake::{Error, Format, Noise, Planes, Raster, Reading, Region};
+use worley_bake::{Error, Format, Noise, Planes, Raster, Reading, Region, Size};
 
 use crate::args::{AreaArgs, MachineArgs, OutputArgs, PatternArgs, Suggest, numbers};
 use crate::positions::{self, AXES, Positions};
@@ -72,7 +72,7 @@ impl Args {
     fn on_grid(&self) -> Result<()> {
         let encoding = self.output.encoding()?;
         let area = self.area.area()?;
-        let (worley, grid) = area.grid(self.pattern.settings()?, &self.size.parse()?)?;
+        let (worley, grid) = area.grid(self.pattern.settings()?, &self.size.parse::<Size>()?)?;
         let mut noise = self.noise(worley)?;
         noise.range = noise.range_in(encoding, grid.dimensions())?;
         if self.value.parse::<Reading>()? == Reading::Label {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use worley_bake::Error;
-use worley_geometry::{Outline, millimetres};
+use worley_geometry::{Outline, parse_length};
 
 use crate::args::{AreaArgs, PatternArgs};
 use crate::{file, report};
@@ -71,14 +71,14 @@ impl Args {
             );
         }
         let optional = |name, text: &Option<String>| {
-            text.as_deref().map(|text| millimetres(name, text)).transpose()
+            text.as_deref().map(|text| parse_length(name, text)).transpose()
         };
         let outline = Outline {
             area: self.area.area()?,
-            width: millimetres("width", &self.width)?,
+            width: parse_length("width", &self.width)?,
             height: optional("height", &self.height)?,
-            gap: millimetres("gap", &self.gap)?,
-            round: millimetres("round", &self.round)?,
+            gap: parse_length("gap", &self.gap)?,
+            round: parse_length("round", &self.round)?,
             min_width: optional("min-width", &self.min_width)?,
         };
         let drawing = outline.draw(self.pattern.settings()?)?;

@@ -21,11 +21,11 @@ pub struct Args {
     path: PathBuf,
 
     /// The language [default: by the file's extension, or else glsl]
-    #[arg(long, alias = "language", value_name = "NAME", value_parser = Suggest(Language::NAMES.into()))]
+    #[arg(long, value_name = "NAME", value_parser = Suggest(Language::NAMES.into()))]
     lang: Option<String>,
 
     /// Coordinates of a position: 2, 3, or for the plain noise 4 [default: 2, or 3 for a volume]
-    #[arg(long, alias = "dimensions", value_name = "N", value_parser = clap::value_parser!(u8).range(2..=4))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=4))]
     dim: Option<u8>,
 
     /// What every global name starts with. Give each export in one program its own
@@ -94,8 +94,7 @@ impl Args {
         let phase = settings.phase.unwrap_or_default();
         let recipe =
             RecipeArgs::new(source.into(), self.set.clone(), settings.seed, phase).load()?;
-        let dimensions =
-            self.dim.map_or(if recipe.volume().is_some() { 3 } else { 2 }, usize::from);
+        let dimensions = self.dim.map_or(recipe.dimensions(), usize::from);
         let shader = match &self.output[..] {
             [] => Shader::look(&recipe, dimensions),
             names => Shader::outputs(

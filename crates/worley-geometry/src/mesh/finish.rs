@@ -1,17 +1,14 @@
 //! A look on a surface, as colours and displacement.
 
-use std::str::FromStr;
+use std::cell::Cell;
 
 use worley_bake::{Error, Work};
-use worley_recipe::{Output, Recipe, Sampler};
+use worley_recipe::Recipe;
 
+use super::look::Look;
 use super::subdivide::subdivide;
-use super::vector::{between, length, mix, narrow, unit};
-use super::{Mesh, weld};
-
-/// Where the model's lowest corner is in the tile. The golden section keeps the faces of a box off
-/// the walls of the lattice, whatever the number of cells.
-const CORNER: f64 = 0.382;
+use super::vector::{between, length, narrow, unit};
+use super::{Amount, Mesh, weld};
 
 /// In tiles: longer edges could step over a feature, and shorter ones are never split.
 const LONGEST_EDGE: f64 = 1.0 / 32.0;
@@ -20,44 +17,8 @@ const SHORTEST_EDGE: f64 = 1.0 / 400.0;
 /// By how much of their range the colour or the height may stray from an edge's straight line.
 const TOLERANCE: f32 = 0.02;
 
-/// Where along an edge that is tested.
-const PROBES: [f32; 3] = [0.25, 0.5, 0.75];
-
 /// How many vertices or edges a thread takes at a time.
 const JOB: usize = 8192;
-
-/// A length on a model.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Amount {
-    /// In the model's own units.
-    Units(f64),
-    /// In hundredths of its longest side.
-    Percent(f64),
-}
-
-impl Amount {
-    fn units(self, size: f64) -> f64 {
-        match self {
-            Self::Units(units) => units,
-            Self::Percent(percent) => percent / 100.0 * size,
-        }
-    }
-}
-
-/// Reads `0.5` or `2%`.
-impl FromStr for Amount {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let amount = match text.trim().strip_suffix('%') {
-            Some(percent) => percent.trim().parse().map(Self::Percent),
-            None => text.trim().parse().map(Self::Units),
-        };
-        amount.map_err(|_| {
-            "must be in the model's own units, as 0.5, or a share of its size, as 2%".into()
-        })
-    }
-}
 
 /// How a look is put on a model.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +53,9 @@ impl Finish {
         let bounds = model.bounds();
         let (tile, depth) = self.lengths(bounds.size)?;
         let look = Look::new(self, recipe, bounds.low, tile, depth != 0.0)?;
-        let quiet = Work { progress: &|_| (), ..work };
+        // Progress is the share of the budget that is spent, whichever jobs are running.
+        let done = Cell::new(0.0);
+        let work = Work { progress: &|_| (work.progress)(done.get()), ..work };
         let (positions, triangles) = (model.positions.clone(), model.triangles.clone());
         let mut mesh = Mesh { positions, triangles, ..Mesh::default() };
         mesh.find_normals();
@@ -114,11 +77,9 @@ impl Finish {
         let shortest = (SHORTEST_EDGE * tile).max(16.0 * f64::from(f32::EPSILON) * bounds.farthest);
         let mut values = Vec::new();
         let is_limited = subdivide(&mut mesh, self.triangles, &mut |mesh, edges| {
-            (work.progress)(
-                (0.9 * mesh.triangles.len() as f64 / self.triangles.max(1) as f64).min(0.9),
-            );
-            values.extend(in_jobs(quiet, &mesh.positions[values.len()..], |at| look.sample(at))?);
-            in_jobs(quiet, edges, |edges| {
+            done.set((0.9 * mesh.triangles.len() as f64 / self.triangles.max(1) as f64).min(0.9));
+            values.extend(in_jobs(work, &mesh.positions[values.len()..], |at| look.sample(at))?);
+            in_jobs(work, edges, |edges| {
                 let spans: Vec<_> = edges.iter().map(|&edge| span(mesh, edge)).collect();
                 let is_open = |n: &usize| spans[*n] > shortest && spans[*n] <= LONGEST_EDGE * tile;
                 let open: Vec<_> = (0..edges.len()).filter(is_open).collect();
@@ -133,7 +94,7 @@ impl Finish {
                 Ok(urgency)
             })
         })?;
-        values.extend(in_jobs(quiet, &mesh.positions[values.len()..], |at| look.sample(at))?);
+        values.extend(in_jobs(work, &mesh.positions[values.len()..], |at| look.sample(at))?);
 
         for ((at, normal), value) in mesh.positions.iter_mut().zip(&mut mesh.normals).zip(&values) {
             let (direction, rise) =
@@ -201,93 +162,4 @@ fn in_jobs<T: Sync, U: Send>(
         },
     )?;
     Ok(results)
-}
-
-/// What a look gives at one place.
-#[derive(Clone, Copy)]
-struct Value {
-    color: [f32; 3],
-    height: f32,
-}
-
-struct Look {
-    sampler: Sampler,
-    /// The outputs for the colour and the height, if they are wanted.
-    outputs: [Option<Output>; 2],
-    low: [f64; 3],
-    tile: f64,
-}
-
-impl Look {
-    fn new(
-        finish: &Finish,
-        recipe: &Recipe,
-        low: [f64; 3],
-        tile: f64,
-        displaces: bool,
-    ) -> Result<Self, Error> {
-        let find = |option, name| {
-            recipe.output(name).map_err(|error| Error::option(option, error.to_string()))
-        };
-        let color = finish
-            .output
-            .as_deref()
-            .map_or(Ok(recipe.main_output()), |name| find("output", name))?;
-        let height = displaces.then(|| find("displace", "height")).transpose()?;
-        let outputs = [finish.colors.then(|| color.clone()), height.cloned()];
-        let names: Vec<_> = outputs.iter().flatten().map(|output| output.name.as_str()).collect();
-        Ok(Self { sampler: recipe.sampler(&names, 3)?, outputs, low, tile })
-    }
-
-    fn sample(&self, positions: &[[f32; 3]]) -> Result<Vec<Value>, Error> {
-        let in_tile = |at: &[f32; 3]| {
-            narrow(
-                [0, 1, 2].map(|axis| (f64::from(at[axis]) - self.low[axis]) / self.tile + CORNER),
-            )
-        };
-        let channels =
-            self.outputs.each_ref().map(|output| output.as_ref().map_or(0, Output::channels));
-        let mut planes = channels.map(|channels| vec![0.0; channels * positions.len()]);
-        let wanted = planes.iter_mut().zip(channels).filter(|(_, channels)| *channels > 0);
-        let mut buffers: Vec<&mut [f32]> = wanted.map(|(plane, _)| &mut plane[..]).collect();
-        self.sampler
-            .fill_points(&positions.iter().map(in_tile).collect::<Vec<_>>(), &mut buffers)?;
-
-        let value = |n: usize| {
-            let given = &planes[0][n * channels[0]..][..channels[0]];
-            let channel = |c: usize| {
-                given.get(if given.len() == 1 { 0 } else { c }).map_or(0.0, |x| x.clamp(0.0, 1.0))
-            };
-            // A height far out of range is a mistake, which must not fling a vertex to infinity.
-            let height = planes[1].get(n).map_or(0.5, |height| height.clamp(-100.0, 100.0));
-            Value { color: [0, 1, 2].map(channel), height }
-        };
-        Ok((0..positions.len()).map(value).collect())
-    }
-
-    /// How far the look strays, along each edge, from a blend of its ends.
-    fn errors(
-        &self,
-        mesh: &Mesh,
-        values: &[Value],
-        edges: impl Iterator<Item = [u32; 2]> + Clone,
-    ) -> Result<Vec<f32>, Error> {
-        let probes = edges.clone().flat_map(|ends| {
-            let [from, to] = ends.map(|end| mesh.positions[end as usize]);
-            PROBES.map(|share| mix(from, to, share))
-        });
-        let found = self.sample(&probes.collect::<Vec<_>>())?;
-        let error = |(ends, found): ([u32; 2], &[Value])| {
-            let [from, to] = ends.map(|end| values[end as usize]);
-            let strays = PROBES.iter().zip(found).flat_map(|(&share, found)| {
-                // The eye sees about the square root of linear light.
-                let color = mix(from.color, to.color, share);
-                let [r, g, b] = [0, 1, 2].map(|c| color[c].abs().sqrt() - found.color[c].sqrt());
-                [r, g, b, from.height + (to.height - from.height) * share - found.height]
-            });
-            // Floats with no sign order as their bits do.
-            f32::from_bits(strays.map(|stray| stray.abs().to_bits()).max().unwrap_or(0))
-        };
-        Ok(edges.zip(found.chunks_exact(PROBES.len())).map(error).collect())
-    }
 }

@@ -1,6 +1,8 @@
 //! Triangle meshes: reading them, putting a look on them, and writing them.
 
+mod amount;
 mod finish;
+mod look;
 mod normals;
 mod read;
 mod subdivide;
@@ -12,7 +14,8 @@ use std::{fmt, path::Path};
 
 use worley_bake::Error;
 
-pub use finish::{Amount, Finish};
+pub use amount::Amount;
+pub use finish::Finish;
 
 /// Triangles that share their vertices.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +32,7 @@ pub struct Mesh {
 
 /// A kind of mesh file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MeshFormat {
     /// Wavefront OBJ, which is only read.
     Obj,

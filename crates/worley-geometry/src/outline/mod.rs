@@ -52,7 +52,7 @@ pub struct Piece {
     /// The cell's point, in cells.
     pub point: Point<2>,
     /// The same point in the frame.
-    pub centre: [f64; 2],
+    pub center: [f64; 2],
     /// The ids of the whole cell's neighbours.
     pub neighbors: Vec<u32>,
     path: Path,
@@ -65,11 +65,11 @@ impl Piece {
     }
 }
 
-/// Reads the length of the option `name`: `200mm`, `20cm`, `8in`, or a bare number of millimetres.
+/// Reads the option `name` as millimetres, from `200mm`, `20cm`, `8in` or a bare number.
 ///
 /// # Errors
 /// If it is not a number, or has another unit.
-pub fn millimetres(name: &'static str, text: &str) -> Result<f64, Error> {
+pub fn parse_length(name: &'static str, text: &str) -> Result<f64, Error> {
     const UNITS: [(&str, f64); 7] = [
         ("", 1.0),
         ("mm", 1.0),
@@ -121,8 +121,8 @@ impl Outline {
             let path = if area.tile { path.clipped(size) } else { path };
             if path.has_extent(RESOLUTION) {
                 let ids = cell.neighbors.iter().map(|&index| polygons.points()[index as usize].id);
-                let (point, centre) = (*cell.point, place(cell.point.position));
-                drawing.pieces.push(Piece { point, centre, neighbors: ids.collect(), path });
+                let (point, center) = (*cell.point, place(cell.point.position));
+                drawing.pieces.push(Piece { point, center, neighbors: ids.collect(), path });
             }
         }
         if drawing.pieces.is_empty() {

@@ -65,10 +65,10 @@ impl Drawing {
             Pair(self.size)
         )?;
         for (index, piece) in self.pieces.iter().enumerate() {
-            let (point, neighbors, centre) = (piece.point, &piece.neighbors, Pair(piece.centre));
+            let (point, neighbors, center) = (piece.point, &piece.neighbors, Pair(piece.center));
             write!(
                 out,
-                r#"{}{{"type":"Feature","properties":{{"id":{},"cell":{:?},"slot":{},"center":[{centre}],"neighbors":{neighbors:?}}},"#,
+                r#"{}{{"type":"Feature","properties":{{"id":{},"cell":{:?},"slot":{},"center":[{center}],"neighbors":{neighbors:?}}},"#,
                 if index == 0 { "\n" } else { ",\n" },
                 point.id,
                 point.cell,

@@ -1,0 +1,103 @@
+//! A recipe, sampled in a model's space.
+
+use worley_bake::Error;
+use worley_recipe::{Output, Recipe, Sampler};
+
+use super::vector::{mix, narrow};
+use super::{Finish, Mesh};
+
+/// Where the model's lowest corner is in the tile. The golden section keeps the faces of a box off
+/// the walls of the lattice, whatever the number of cells.
+const CORNER: f64 = 0.382;
+
+/// Where along an edge the look is compared with a blend of its ends.
+const PROBES: [f32; 3] = [0.25, 0.5, 0.75];
+
+/// What a look gives at one place.
+#[derive(Clone, Copy)]
+pub(super) struct Value {
+    pub color: [f32; 3],
+    pub height: f32,
+}
+
+pub(super) struct Look {
+    sampler: Sampler,
+    /// The outputs for the colour and the height, if they are wanted.
+    outputs: [Option<Output>; 2],
+    low: [f64; 3],
+    tile: f64,
+}
+
+impl Look {
+    pub fn new(
+        finish: &Finish,
+        recipe: &Recipe,
+        low: [f64; 3],
+        tile: f64,
+        displaces: bool,
+    ) -> Result<Self, Error> {
+        let find = |option, name| {
+            recipe.output(name).map_err(|error| Error::option(option, error.to_string()))
+        };
+        let color = finish
+            .output
+            .as_deref()
+            .map_or(Ok(recipe.main_output()), |name| find("output", name))?;
+        let height = displaces.then(|| find("displace", "height")).transpose()?;
+        let outputs = [finish.colors.then(|| color.clone()), height.cloned()];
+        let names: Vec<_> = outputs.iter().flatten().map(|output| output.name.as_str()).collect();
+        Ok(Self { sampler: recipe.sampler(&names, 3)?, outputs, low, tile })
+    }
+
+    pub fn sample(&self, positions: &[[f32; 3]]) -> Result<Vec<Value>, Error> {
+        let in_tile = |at: &[f32; 3]| {
+            narrow(
+                [0, 1, 2].map(|axis| (f64::from(at[axis]) - self.low[axis]) / self.tile + CORNER),
+            )
+        };
+        let channels =
+            self.outputs.each_ref().map(|output| output.as_ref().map_or(0, Output::channels));
+        let mut planes = channels.map(|channels| vec![0.0; channels * positions.len()]);
+        let wanted = planes.iter_mut().zip(channels).filter(|(_, channels)| *channels > 0);
+        let mut buffers: Vec<&mut [f32]> = wanted.map(|(plane, _)| &mut plane[..]).collect();
+        self.sampler
+            .fill_points(&positions.iter().map(in_tile).collect::<Vec<_>>(), &mut buffers)?;
+
+        let value = |n: usize| {
+            let given = &planes[0][n * channels[0]..][..channels[0]];
+            let channel = |c: usize| {
+                given.get(if given.len() == 1 { 0 } else { c }).map_or(0.0, |x| x.clamp(0.0, 1.0))
+            };
+            // A height far out of range is a mistake, which must not fling a vertex to infinity.
+            let height = planes[1].get(n).map_or(0.5, |height| height.clamp(-100.0, 100.0));
+            Value { color: [0, 1, 2].map(channel), height }
+        };
+        Ok((0..positions.len()).map(value).collect())
+    }
+
+    /// How far the look strays, along each edge, from a blend of its ends.
+    pub fn errors(
+        &self,
+        mesh: &Mesh,
+        values: &[Value],
+        edges: impl Iterator<Item = [u32; 2]> + Clone,
+    ) -> Result<Vec<f32>, Error> {
+        let probes = edges.clone().flat_map(|ends| {
+            let [from, to] = ends.map(|end| mesh.positions[end as usize]);
+            PROBES.map(|share| mix(from, to, share))
+        });
+        let found = self.sample(&probes.collect::<Vec<_>>())?;
+        let error = |(ends, found): ([u32; 2], &[Value])| {
+            let [from, to] = ends.map(|end| values[end as usize]);
+            let strays = PROBES.iter().zip(found).flat_map(|(&share, found)| {
+                // The eye sees about the square root of linear light.
+                let color = mix(from.color, to.color, share);
+                let [r, g, b] = [0, 1, 2].map(|c| color[c].abs().sqrt() - found.color[c].sqrt());
+                [r, g, b, from.height + (to.height - from.height) * share - found.height]
+            });
+            // Floats with no sign order as their bits do.
+            f32::from_bits(strays.map(|stray| stray.abs().to_bits()).max().unwrap_or(0))
+        };
+        Ok(edges.zip(found.chunks_exact(PROBES.len())).map(error).collect())
+    }
+}
