@@ -32,7 +32,17 @@ async function bundle(entry) {
 async function licenceOf(folder) {
   const file = (await readdir(folder)).find((name) => /^licen[cs]e/i.test(name));
   const text = await readFile(`${folder}/${file}`, "utf8");
-  return `== ${folder.replace(/.*node_modules\//, "")}\n\n${text.replaceAll("--", "- -")}`;
+  return `== ${folder.replace(/.*node_modules\//, "")}\n\n${text}`;
+}
+
+/** Ours, the engine's and the packages', as text that can't end the comment that holds it. */
+async function licences() {
+  const own = ["../LICENSE-MIT", "../bindings/wasm/generated/notices.txt"];
+  const texts = [
+    ...own.map((file) => readFile(file, "utf8")),
+    ...[...packages].sort().map(licenceOf),
+  ];
+  return (await Promise.all(texts)).join("\n").replace(/-(?=-)/g, "- ");
 }
 
 const unpack = await bundle("src/unpack.ts");
@@ -41,7 +51,7 @@ const parts = {
   hash: createHash("sha256").update(unpack).digest("base64"),
   script: gzipSync(await bundle("src/main.ts"), { level: 9 }).toString("base64"),
   styles: await bundle("src/ui/style.css"),
-  licences: (await Promise.all([...packages].sort().map(licenceOf))).join("\n"),
+  licences: await licences(),
 };
 const template = await readFile("index.html", "utf8");
 const page = template.replace(/\/\*(\w+)\*\//g, (_, name) => parts[name]);

@@ -1,6 +1,7 @@
-// Bundles js/ and the WebAssembly in generated/ into dist/index.js. `cargo xtask playground` runs it.
+// Bundles js/ and the WebAssembly in generated/ into dist/index.js, and adds the licences and the
+// readme. `cargo xtask playground` runs it.
 
-import { copyFile, readFile } from "node:fs/promises";
+import { copyFile, readFile, writeFile } from "node:fs/promises";
 import { deflateRawSync } from "node:zlib";
 import { build } from "esbuild";
 
@@ -29,3 +30,10 @@ await build({
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {
   await copyFile(`../../${licence}`, `dist/${licence}`);
 }
+const text = (path) => readFile(path, "utf8");
+const inflater = `\n== fflate\n\n${await text("../../node_modules/fflate/LICENSE")}`;
+await writeFile("dist/THIRD-PARTY.txt", (await text("generated/notices.txt")) + inflater);
+
+// The manual's page is the readme, less its links to pages that the package lacks.
+const manual = await text("../../docs/javascript.md");
+await writeFile("README.md", manual.replace(/\[([^\]]+)\]\(\S+?\.md\S*?\)/g, "$1"));

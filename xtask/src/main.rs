@@ -3,6 +3,7 @@
 mod bench;
 mod chart;
 mod gallery;
+mod notices;
 mod setup;
 mod steps;
 mod web;
@@ -23,6 +24,8 @@ enum Task {
     Bench(bench::Args),
     /// Make the pictures under docs/images
     Gallery,
+    /// Write THIRD-PARTY.txt, after a change of dependencies
+    Notices,
     /// Build dist/playground.html, and the npm package in bindings/wasm
     Playground,
 }
@@ -33,6 +36,7 @@ fn main() -> Result<()> {
         Task::Test(args) => steps::run(&sh, &args),
         Task::Bench(args) => bench::run(&sh, &args),
         Task::Gallery => gallery::run(&sh),
+        Task::Notices => notices::write(&sh),
         Task::Playground => web::playground(&sh),
     }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::setup;
+use crate::{notices, setup};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The options that make cargo work on the tool that writes the JavaScript glue.
@@ -34,6 +34,8 @@ fn package(sh: &Shell) -> Result<()> {
         .run()?;
     let wasm = format!("target/{TARGET}/wasm/worley_wasm.wasm");
     cmd!(sh, "cargo run {BINDGEN...} -- {wasm} bindings/wasm/generated").run()?;
+    let notices = notices::of(sh, "worley-wasm", &[TARGET])?;
+    sh.write_file("bindings/wasm/generated/notices.txt", notices)?;
     Ok(cmd!(sh, "npm run --silent build --workspace bindings/wasm").run()?)
 }
 

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import importlib.metadata
 import pkgutil
 import re
 import subprocess
@@ -42,6 +43,12 @@ def test_docstrings(name):
 def test_every_function_has_an_example():
     functions = [getattr(worley, name) for name in worley.__all__ if name.islower()]
     assert [f for f in functions if callable(f) and ">>>" not in f.__doc__] == []
+
+
+def test_the_wheel_has_the_licences_of_what_it_links():
+    [notices] = [f for f in importlib.metadata.files("worley") if f.name == "THIRD-PARTY.txt"]
+    headings = " ".join(re.findall(r"^== .*", notices.read_text("utf-8"), re.MULTILINE))
+    assert {"pyo3", "wgpu", "fearless_simd"} <= set(re.split(r",? ", headings))
 
 
 def test_stubs(tmp_path):

@@ -1,4 +1,4 @@
-// The tarball, installed outside the repository, runs the examples of docs/javascript.md.
+// The tarball, installed outside the repository, runs the examples of its readme.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -12,6 +12,7 @@ import { Worley } from "worley";
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 let project: string;
 
+const installed = (file) => readFileSync(join(project, "node_modules/worley", file), "utf8");
 const run = (program, ...words) => execFileSync(program, words, { cwd: project }).toString();
 
 test.beforeAll(() => {
@@ -23,9 +24,10 @@ test.beforeAll(() => {
 
 test.afterAll(() => rmSync(project, { recursive: true }));
 
-test("the manual's examples run in Node, and pass the type checker", () => {
-  const manual = readFileSync(join(root, "docs/javascript.md"), "utf8");
-  const examples = [...manual.matchAll(/```js\r?\n(.*?)```/gs)].map((match) => match[1]);
+test("the readme's examples run in Node, and pass the type checker", () => {
+  const examples = [...installed("README.md").matchAll(/```js\r?\n(.*?)```/gs)].map(
+    (match) => match[1],
+  );
   expect(examples.length).toBeGreaterThan(2);
   const names = examples.map((example, index) => {
     for (const ending of ["js", "ts"])
@@ -41,6 +43,15 @@ test("the manual's examples run in Node, and pass the type checker", () => {
     'import { Worley } from "worley"; new Worley({ layout: "x" });',
   );
   expect(() => check("wrong.ts")).toThrow();
+});
+
+test("the tarball and the page have the licences of what is compiled into them", () => {
+  const page = readFileSync(join(root, "dist/playground.html"), "utf8");
+  for (const notices of [installed("dist/THIRD-PARTY.txt"), page]) {
+    for (const name of ["fearless_simd", "wasm-bindgen", "zlib-rs", "fflate"]) {
+      expect(new RegExp(`^== .*\\b${name}\\b`, "m").test(notices), name).toBe(true);
+    }
+  }
 });
 
 test("a bundler needs no settings for it", async ({ page }) => {

@@ -7,7 +7,9 @@ mod neon;
 mod python;
 mod rust;
 mod web;
+mod workflows;
 
+use std::fmt;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -20,7 +22,8 @@ type Step = (&'static str, &'static str, fn(&Shell) -> Result<()>);
 /// The steps, in the order in which they run.
 #[rustfmt::skip]
 const STEPS: &[Step] = &[
-    ("lint", "rustfmt, clippy and ruff", lint::run),
+    ("lint", "rustfmt, clippy, ruff, and the licence notices", lint::run),
+    ("workflows", "actionlint, for GitHub's workflows", workflows::run),
     ("bench", "rustfmt and clippy for the benchmark", bench::run),
     ("rust", "The tests of every crate, the shaders and the GPU included", rust::run),
     ("formats", "The command's files, read by other programs", formats::run),
@@ -29,6 +32,16 @@ const STEPS: &[Step] = &[
     ("web", "The npm package in Node, and the playground in Chromium", web::run),
     ("neon", "The pinned values on ARM, under qemu", neon::run),
 ];
+
+/// Why a step can't run on this machine. It is reported, and is no failure.
+#[derive(Debug)]
+struct Skipped(&'static str);
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "skipped: {}", self.0)
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,13 +65,17 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
         // A copy, so that a step's directory and variables stay its own.
         let outcome = match step(&sh.clone()) {
             Ok(()) => "ok",
+            Err(error) if error.is::<Skipped>() => {
+                eprintln!("{error}");
+                "SKIPPED"
+            }
             Err(error) => {
                 eprintln!("error: {error:#}");
                 failed.push(name);
                 "FAILED"
             }
         };
-        report += &format!("{name:<12} {outcome:<6} {:>4} s\n", start.elapsed().as_secs());
+        report += &format!("{name:<12} {outcome:<7} {:>4} s\n", start.elapsed().as_secs());
     }
     eprint!("\n{report}");
     ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
