@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use harness::{Peer, print_row, wanted};
 use worley::{Grid, Value, Worley};
-use worley_gpu::{Field, Filler, Gpu};
+use worley_gpu::{Field, Filler};
 use worley_recipe::{LOOKS, Language, Recipe, Shader, tile};
 
 use rig::Rig;
@@ -17,7 +17,7 @@ const SCREEN: [usize; 2] = [3840, 2160];
 
 fn main() {
     let rig = Rig::new(4 << 26);
-    let (filler, gpu) = (Filler::new(&rig.device), Gpu::on(&rig.device, &rig.queue));
+    let (filler, gpu) = (Filler::new(rig.gpu.device()), &rig.gpu);
     let fill = |field: &Field, grid: &Grid| {
         rig.time(|encoder| filler.fill(encoder, field, grid, &rig.out).expect("the grid fits"))
     };

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use wgpu::{BufferUsages, Features};
 use worley::Grid;
-use worley_gpu::wgpu;
+use worley_gpu::{Gpu, wgpu};
 
 /// Fills between two timestamps, and how many such timings give the median.
 const REPEATS: u32 = 8;
@@ -13,58 +13,44 @@ const ROUNDS: usize = 9;
 const WARM_UP: Duration = Duration::from_millis(1500);
 
 pub struct Rig {
-    pub device: wgpu::Device,
-    pub queue: wgpu::Queue,
+    pub gpu: Gpu,
     /// Where every timed fill writes.
     pub out: wgpu::Buffer,
 }
 
 impl Rig {
     pub fn new(bytes: u64) -> Self {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let power_preference = wgpu::PowerPreference::HighPerformance;
-        let adapter = instance.request_adapter(&wgpu::RequestAdapterOptions {
-            power_preference,
-            ..Default::default()
-        });
-        let adapter = pollster::block_on(adapter).expect("a GPU");
-        eprintln!("on {}, driver {}", adapter.get_info().name, adapter.get_info().driver_info);
-        let request = wgpu::DeviceDescriptor {
-            required_features: Features::TIMESTAMP_QUERY
-                | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS,
-            required_limits: adapter.limits(),
-            ..Default::default()
-        };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&request)).expect("timestamps");
-        let out = buffer(&device, bytes, BufferUsages::STORAGE);
-        Self { device, queue, out }
+        let timestamps = Features::TIMESTAMP_QUERY | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
+        let gpu = Gpu::with_features(timestamps).expect("a GPU with timestamps");
+        let adapter = gpu.device().adapter_info();
+        eprintln!("on {}, driver {}", adapter.name, adapter.driver_info);
+        let out = buffer(gpu.device(), bytes, BufferUsages::STORAGE);
+        Self { gpu, out }
     }
 
     /// The median time, in nanoseconds, of what `record` records.
     pub fn time(&self, record: impl Fn(&mut wgpu::CommandEncoder)) -> f64 {
+        let (device, queue) = (self.gpu.device(), self.gpu.queue());
         let ty = wgpu::QueryType::Timestamp;
         let stamps =
-            self.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count: 2 });
-        let resolved =
-            buffer(&self.device, 16, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
-        let mapped = buffer(&self.device, 16, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+            device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count: 2 });
+        let resolved = buffer(device, 16, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
+        let mapped = buffer(device, 16, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         let round = || {
-            let mut encoder = self.device.create_command_encoder(&Default::default());
+            let mut encoder = device.create_command_encoder(&Default::default());
             record(&mut encoder);
             encoder.write_timestamp(&stamps, 0);
             (0..REPEATS).for_each(|_| record(&mut encoder));
             encoder.write_timestamp(&stamps, 1);
             encoder.resolve_query_set(&stamps, 0..2, &resolved, 0);
             encoder.copy_buffer_to_buffer(&resolved, 0, &mapped, 0, None);
-            self.queue.submit([encoder.finish()]);
+            queue.submit([encoder.finish()]);
             mapped.map_async(wgpu::MapMode::Read, .., |outcome| outcome.expect("the times"));
-            self.device.poll(wgpu::PollType::wait_indefinitely()).expect("the GPU finishes");
+            device.poll(wgpu::PollType::wait_indefinitely()).expect("the GPU finishes");
             let bytes = mapped.get_mapped_range(..).expect("the times").to_vec();
             mapped.unmap();
             let [start, end] = [0, 1].map(|n| u64::from_le_bytes(bytes.as_chunks().0[n]));
-            (end - start) as f64 * f64::from(self.queue.get_timestamp_period()) / f64::from(REPEATS)
+            (end - start) as f64 * f64::from(queue.get_timestamp_period()) / f64::from(REPEATS)
         };
         round();
         let start = Instant::now();
@@ -79,6 +65,7 @@ impl Rig {
     /// Times a shader that writes `value`, an expression in `p`, with a thread for each sample.
     /// It is compiled with the settings that `worley-gpu` uses.
     pub fn time_function(&self, functions: &str, value: &str, grid: &Grid) -> f64 {
+        let device = self.gpu.device();
         let (size, step) = (grid.size(), 2.0 * grid.coordinate(0, 0));
         let (axes, width, height) = (&"xyz"[..size.len()], size[0], size[1]);
         let source = format!(
@@ -98,8 +85,8 @@ impl Rig {
             ..wgpu::ShaderRuntimeChecks::checked()
         };
         // SAFETY: the loops of the plain and of the exported functions all end.
-        let module = unsafe { self.device.create_shader_module_trusted(module, checks) };
-        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        let module = unsafe { device.create_shader_module_trusted(module, checks) };
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
             module: &module,
@@ -107,7 +94,7 @@ impl Rig {
             compilation_options: Default::default(),
             cache: None,
         });
-        let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.get_bind_group_layout(0),
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: self.out.as_entire_binding() }],

@@ -45,6 +45,11 @@ fn failed(reason: impl Display) -> Error {
 impl Gpu {
     /// Opens the fastest adapter. The variable `WGPU_BACKEND` narrows the choice.
     pub fn new() -> Result<Self, Error> {
+        Self::with_features(wgpu::Features::empty())
+    }
+
+    /// Like [`new`](Self::new), with features for your own work on its [`device`](Self::device).
+    pub fn with_features(required_features: wgpu::Features) -> Result<Self, Error> {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let power_preference = wgpu::PowerPreference::HighPerformance;
@@ -54,8 +59,11 @@ impl Gpu {
         });
         let adapter =
             pollster::block_on(adapter).map_err(|error| Error::NoAdapter(error.to_string()))?;
-        let request =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let request = wgpu::DeviceDescriptor {
+            required_features,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) =
             pollster::block_on(adapter.request_device(&request)).map_err(failed)?;
         Ok(Self::on(&device, &queue))
