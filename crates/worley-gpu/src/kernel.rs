@@ -54,8 +54,9 @@ impl Kernel {
             force_loop_bounding: false,
             ..wgpu::ShaderRuntimeChecks::checked()
         };
-        // SAFETY: every loop ends. They run over rings of cells up to a fixed limit, over counts
-        // that `Settings` has checked, or while a Poisson term shrinks to zero. Recipes have none.
+        // SAFETY: every loop ends. They run over a limited number of layers of cells, over counts
+        // that `Settings` has checked, or while a Poisson term or a set of bits shrinks to zero.
+        // Recipes have none.
         #[allow(unsafe_code)]
         let module = unsafe {
             device.create_shader_module_trusted(
@@ -147,7 +148,7 @@ impl Kernel {
             Store::Quads => {
                 let words =
                     [0, 1, 2, 3].map(|column| word(n + column, &self.channels[0])).join(", ");
-                format!("out[(piece.word + sample_number(sample)) / 4] = vec4u({words});")
+                format!("out[quad_number(first, sample - first)] = vec4u({words});")
             }
             Store::Texels(format, dimension) => {
                 let is_bytes =

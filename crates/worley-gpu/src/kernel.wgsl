@@ -51,6 +51,12 @@ fn sample_number(sample: vec3u) -> u32 {
     return (sample.z * piece.size.y + sample.y) * piece.size.x + sample.x;
 }
 
+// Where the four samples go that start a row of a tile. The rows share most of this sum.
+fn quad_number(first: vec3u, row: vec3u) -> u32 {
+    let rows = row.z * piece.size.y + row.y;
+    return (piece.word + sample_number(first)) / 4 + rows * (piece.size.x / 4);
+}
+
 // As on the CPU. It goes by the bits, because a compiler may assume that there is no NaN.
 fn nan_to_zero(x: f32) -> f32 {
     return select(x, 0.0, (bitcast<u32>(x) & 0x7FFFFFFFu) > 0x7F800000u);

@@ -61,21 +61,20 @@ fn pitches(settings: &Settings, grid: &Grid) -> Option<[f64; 3]> {
 }
 
 /// Larger tiles share more, until they run out of registers or span so much that the search widens.
-/// The limits were measured on an H100.
+/// The limits, in samples per cell, were measured on an H100.
 fn tile(value: Option<Value>, grid: &Grid, pitches: [f64; 3]) -> Tile {
-    let (sides, is_flat) = (sides(grid), grid.dimensions() == 2);
+    let (sides, dimensions) = (sides(grid), grid.dimensions());
     let density = 1.0 / pitches[0].max(pitches[1]);
-    let is_dense_volume = sides[2] > 1 && pitches[2] < 1.0 / 12.0 && density > 12.0;
-    let (size, cull) = match value {
-        _ if density < 2.0 || sides[1] == 1 => ([1, 1, 1], false),
+    let is_dense_volume = sides[2] > 1 && density.min(1.0 / pitches[2]) > 5.0;
+    // These keep only one or two numbers for each sample.
+    let is_light =
+        matches!(value, Some(Value::F1 | Value::F2 | Value::F2MinusF1 | Value::F1TimesF2));
+    let (size, sift) = match value {
+        _ if density < 1.3 || sides[1] == 1 => ([1, 1, 1], false),
         Some(Value::Edge | Value::Round) => ([4, 2, 1], false),
-        Some(Value::F1) if is_flat => ([4, if density > 6.0 { 8 } else { 4 }, 1], false),
-        Some(Value::F1 | Value::F2 | Value::F2MinusF1 | Value::F1TimesF2) if is_dense_volume => {
-            ([4, 4, 2], true)
-        }
-        Some(Value::F1) => ([4, 4, 1], false),
-        Some(Value::F2 | Value::F2MinusF1 | Value::F1TimesF2) => ([4, 4, 1], density > 24.0),
-        _ => ([4, 4, 1], density > 12.0),
+        _ if is_light && dimensions == 2 && density > 8.5 => ([4, 8, 1], true),
+        _ if is_light && is_dense_volume => ([4, 4, 2], true),
+        _ => ([4, 4, 1], density > 10.0),
     };
-    Tile { size, cull }
+    Tile { size, sift: sift && dimensions < 4 }
 }

@@ -187,7 +187,7 @@ fn the_comparison_fails_a_search_of_only_the_adjacent_cells() {
     let text = Shader::noise(&pattern, &[Value::F4], 2).unwrap().source(Language::Wgsl);
     let found = run(
         Language::Wgsl,
-        &text.replace("ring <= 32", "ring <= 1"),
+        &text.replace("layer < 256", "layer < 0"),
         ["", "worley_cells(p)"],
         &["result.f4".into()],
         &grid,

@@ -45,17 +45,34 @@ fn tiles_match_the_cpu_in_2d() {
         ("points=3 jitter=0.8", "round"),
         ("octaves=3 lacunarity=2.1 period=5,0", "edge"),
     ] {
-        check(options, value, 2, &[0.0137, 0.1]);
+        check(options, value, 2, &[0.0137, 0.11]);
     }
-    check("", "f1", 2, &[0.49]);
+    check("", "f1", 2, &[0.76]);
+    check("period=1,2", "f2", 2, &[0.06]);
     check("metric=manhattan", "f4", 2, &[0.49]);
+}
+
+#[test]
+fn tiles_find_the_rare_points_beyond_their_window() {
+    // Each grid has samples whose answer lies outside the cells that its tiles begin with.
+    for (options, value, step) in [
+        ("", Value::F2MinusF1, 0.23),
+        ("", Value::F2MinusF1, 0.09),
+        ("layout=poisson", Value::F1, 0.04),
+        ("layout=poisson", Value::F3, 0.3),
+        ("layout=poisson", Value::F3, 0.09),
+    ] {
+        let (pattern, grid) = (pattern(options), Grid::new([1000, 900], step));
+        let found = gpu_values(&GPU, &Field::noise(&pattern, value), &grid);
+        assert_close(&found, &cpu_values(&pattern, value, &grid), &format!("{value} at {step}"));
+    }
 }
 
 #[test]
 fn tiles_match_the_cpu_in_3d_and_4d() {
     check("", "f2-f1", 3, &[0.0137, 0.06, 0.31]);
     check("layout=hex metric=chebyshev", "random:3", 3, &[0.06]);
-    check("period=2,1,3,4", "f1", 4, &[0.21]);
+    check("period=2,1,3,4", "f1", 4, &[0.07, 0.21]);
 }
 
 #[test]
@@ -72,11 +89,13 @@ fn single_samples_match_the_cpu() {
 
 #[test]
 fn ties_go_to_the_same_point() {
-    // Every fifth sample lies on a border.
-    let (pattern, grid) = (pattern("jitter=0 layout=hex period=5,3"), Grid::new([64, 64], 0.4));
-    let mut ids = vec![0u32; grid.len()];
-    GPU.read(&Field::ids(&pattern), &grid, &mut ids).unwrap();
-    assert!(ids == cpu_ids(&pattern, &grid));
+    let pattern = pattern("jitter=0 layout=hex period=5,3");
+    // Many of these samples lie on a border.
+    for grid in [0.4, 0.08].map(|step| Grid::new([64, 64], step)) {
+        let mut ids = vec![0u32; grid.len()];
+        GPU.read(&Field::ids(&pattern), &grid, &mut ids).unwrap();
+        assert!(ids == cpu_ids(&pattern, &grid), "{grid:?}");
+    }
 }
 
 #[test]

@@ -54,6 +54,16 @@ pub(super) fn vector(ty: &str, parts: impl IntoIterator<Item = String>) -> Strin
     format!("{ty}({})", parts.join(", "))
 }
 
+/// A vector's arguments.
+pub(super) fn per_axis(dimensions: usize, part: impl Fn(usize) -> String) -> String {
+    (0..dimensions).map(part).collect::<Vec<_>>().join(", ")
+}
+
+/// A function of two arguments, applied to any number: `max(max(a, b), c)`.
+pub(super) fn nested(function: &str, parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().reduce(|a, b| format!("{function}({a}, {b})")).unwrap_or_default()
+}
+
 /// A literal that reads back as the same `f32`. No language has one for infinity or NaN.
 pub(super) fn float(number: f32) -> String {
     format!("{:?}", if number.is_nan() { 0.0 } else { number.clamp(-3e38, 3e38) })

@@ -3,7 +3,7 @@
 use worley::constants::{GOLDEN, GRADIENT_STREAMS, MIXERS, SINE_TERMS, SPREAD, STRIDE};
 use worley::{Layout, Metric, Settings, Value};
 
-use super::code::{float, hex};
+use super::code::{float, hex, nested, per_axis};
 use super::template::{Need, Template, constant};
 use super::tile::Tile;
 use crate::limits::{COUNT_ROUNDING, MAX_COUNT};
@@ -111,12 +111,15 @@ pub(super) fn describe(value: Value) -> [String; 3] {
 pub(super) struct Library {
     pub template: Template,
     dimensions: usize,
+    /// The greatest of the calls' depths.
+    depth: usize,
 }
 
 impl Library {
     /// The caller adds the words for the options' defaults, and says how octaves are scaled.
     pub fn new(calls: &[Call], dimensions: usize, is_look: bool) -> Self {
-        let mut library = Self { template: Template::default(), dimensions };
+        let depth = calls.iter().map(Call::depth).max().unwrap_or(0);
+        let mut library = Self { template: Template::default(), dimensions, depth };
         library.features(calls);
         library.values(calls);
         library.metrics();
@@ -138,7 +141,7 @@ impl Library {
                 },
             );
         }
-        for off in ["table", "uniforms", "uneven", "tile", "cull", "listed"] {
+        for off in ["table", "uniforms", "uneven", "tile", "broad", "sifted"] {
             template.flag(off, false);
         }
         template.list("lanes", []);
@@ -228,8 +231,8 @@ impl Library {
         let others =
             ["manhattan", "chebyshev", "minkowski"].into_iter().filter(|name| template.has(name));
         let others = others.map(constant).collect::<Vec<_>>().join(" | ");
-        template
-            .word("rank", if others.is_empty() { "dot({0}, {0})" } else { "worley_rank({0}, o)" });
+        let rank = if others.is_empty() { "worley_square({0})" } else { "worley_rank({0}, o)" };
+        template.word("rank", rank);
         for (name, euclidean) in [("distance", "sqrt({0})"), ("rank_of", "{0} * {0}")] {
             template.word(
                 name,
@@ -247,20 +250,18 @@ impl Library {
         let each = |axes: &[&str], pattern: &str| -> Vec<String> {
             axes.iter().map(|axis| pattern.replace('#', axis)).collect()
         };
-        let greatest = |parts: Vec<String>| {
-            parts.into_iter().reduce(|a, b| format!("max({a}, {b})")).unwrap_or_default()
-        };
-        let loops = |axes: &[&str]| {
-            axes.iter().rev().map(|axis| vec![("axis", axis.to_string())]).collect::<Vec<_>>()
-        };
-        template.list("axes", loops(axes));
-        template.list("rows", loops(&axes[1..]));
+        template.list("axes", axes.iter().rev().map(|&axis| vec![("axis", axis.into())]));
+        let carries =
+            axes.windows(2).map(|pair| vec![("axis", pair[0].into()), ("next", pair[1].into())]);
+        template.list("carries", carries);
+        template.word("last_axis", axes[axes.len() - 1]);
         template.word("xy", axes.concat());
         template.word("hop", axes.join(", "));
-        template.word("row_hop", format!("0, {}", axes[1..].join(", ")));
-        template.word("row_ring", greatest(each(&axes[1..], "abs(#)")));
         template.word("row_sum", each(&axes[1..], "{0}.#").join(" + "));
-        template.word("greatest", greatest(each(axes, "{0}.#")));
+        template.word("greatest", nested("max", each(axes, "{0}.#")));
+        template.word("least", nested("min", each(axes, "{0}.#")));
+        let squares = axes.iter().rev().map(|axis| format!("{{0}}.{axis} * {{0}}.{axis}"));
+        template.word("squares", squares.collect::<Vec<_>>().join(" + "));
         template.word("mixed", each(axes, "worley_mix({0}.#)").join(", "));
         for (name, operator) in [("sum", " + "), ("product", " * "), ("either", " | ")] {
             template.word(name, each(axes, "{0}.#").join(operator));
@@ -276,18 +277,15 @@ impl Library {
 
     fn hash(&mut self) {
         let (template, dimensions) = (&mut self.template, self.dimensions);
-        let list = |part: &dyn Fn(usize) -> String| {
-            (0..dimensions).map(part).collect::<Vec<_>>().join(", ")
-        };
         let spread = |power: usize| {
             if power == 0 { "1u".into() } else { hex(SPREAD.wrapping_pow(power as u32)) }
         };
         template.word("golden", hex(GOLDEN));
         template.word("mixer0", hex(MIXERS[0]));
         template.word("mixer1", hex(MIXERS[1]));
-        template.word("strides", list(&|axis| hex(STRIDE[axis])));
-        template.word("spreads", list(&spread));
-        template.word("ordinals", list(&|axis| format!("{}u", axis + 1)));
+        template.word("strides", per_axis(dimensions, |axis| hex(STRIDE[axis])));
+        template.word("spreads", per_axis(dimensions, spread));
+        template.word("ordinals", per_axis(dimensions, |axis| format!("{}u", axis + 1)));
         template.word("waves", GRADIENT_STREAMS);
         template.list(
             "channels",
@@ -326,15 +324,14 @@ impl Library {
     /// The search is the same for one sample and for a tile: only what it keeps track of differs.
     fn search_for(&mut self, found: &str, stem: &str) {
         self.template.word("Found", found);
-        self.template.flag("by_list", found == "WorleyTile" && self.template.has("listed"));
-        for function in ["visit", "adjacent", "search", "consider", "reach"] {
+        for function in ["visit", "adjacent", "widen", "search", "consider", "reach"] {
             self.template.word(function, format!("{stem}_{function}"));
         }
     }
 
     pub fn text(mut self, tile: Option<Tile>) -> String {
         if let Some(tile) = tile {
-            tile.describe(&mut self.template, &AXES[..self.dimensions]);
+            tile.describe(&mut self.template, &AXES[..self.dimensions], self.depth);
         }
         self.search_for("WorleyFound", "worley");
         let mut text = self.template.expand(&TEXT.join("\n"));

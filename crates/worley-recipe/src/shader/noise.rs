@@ -1,6 +1,6 @@
 //! Prints one pattern of the engine.
 
-use worley::{Metric, Octave, Settings, Value};
+use worley::{Metric, Octave, OptionKind, Settings, Value};
 
 use super::code::{float, hex, used_by, vector};
 use super::library::{Call, Library, describe};
@@ -12,9 +12,6 @@ use super::{Language, Shader};
 const SEED_WORD: usize = 12;
 const PERIOD_ROW: usize = 4;
 const FIRST_LAYER_ROW: usize = 5;
-const MAX_OCTAVES: usize = 12;
-const MAX_WARP_OCTAVES: usize = 8;
-const ROWS: usize = FIRST_LAYER_ROW + 4 * (MAX_OCTAVES + MAX_WARP_OCTAVES);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Noise {
@@ -49,9 +46,10 @@ impl Noise {
         let mut rows =
             rows(members(settings).iter().map(|member| member.2.bits()).chain([settings.seed]));
         rows.push(settings.period);
-        for (layers, room) in
-            [(settings.cell_layers(), MAX_OCTAVES), (settings.warp_layers(), MAX_WARP_OCTAVES)]
-        {
+        for (layers, room) in [
+            (settings.cell_layers(), most("octaves")),
+            (settings.warp_layers(), most("warp-octaves")),
+        ] {
             let end = rows.len() + 4 * room;
             rows.extend(layers.iter().flat_map(layer_rows));
             rows.resize(end, [0; 4]);
@@ -89,7 +87,7 @@ impl Noise {
         template
             .word("period", if shader.uniforms { period_uniform } else { whole(settings.period) });
         template.word("first_layer", FIRST_LAYER_ROW);
-        template.word("max_octaves", MAX_OCTAVES);
+        template.word("max_octaves", most("octaves"));
         let layers = settings.cell_layers().into_iter().skip(1).chain(settings.warp_layers());
         template.list(
             "layers",
@@ -107,7 +105,7 @@ impl Noise {
 
         let mut text = self.header(shader);
         if shader.uniforms {
-            text += &format!("\nuniform uvec4 worley_uniforms[{ROWS}];\n");
+            text += &format!("\nuniform uvec4 worley_uniforms[{}];\n", self.uniforms().len());
         }
         let roots = if shader.tile.is_some() {
             "worley_tile worley_defaults"
@@ -150,6 +148,14 @@ impl Noise {
             }}\n",
             self.first_member()
         )
+    }
+}
+
+/// The greatest value of a whole-number option.
+fn most(option: &str) -> usize {
+    match Settings::OPTIONS.iter().find(|info| info.name == option).map(|info| info.kind) {
+        Some(OptionKind::Whole { max, .. }) => max as usize,
+        _ => unreachable!("{option} is a whole number"),
     }
 }
 

@@ -67,10 +67,10 @@ struct WorleyFrame {
     uvecD slide; // How far each row is from the one before, in 2^-20 of a cell @hex
     bool bordering; // Whether the nearest point is known, and its borders are sought @borders
     vecD scale; @tile
-    float $lane; // From the tile's centre to a row of its samples @*lanes
+    float $lane; // From the tile's centre to a lane of its samples @*lanes
     vecD extent; // From the tile's centre to its corner @tile
-    uint listed; // A bit for each adjacent cell that the tile needs @listed
-    bool culling; @tile
+    int ordinal; // 1 for a point that is known to be the first seen, 2 for the second, or else 0 @sifted
+    bool culling; // Whether the cutoff is known @tile
     float cutoff; // No sample of the tile needs a point of greater rank @tile
 };
 

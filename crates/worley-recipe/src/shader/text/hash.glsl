@@ -27,9 +27,9 @@ uint worley_next(uint key) {
     return (key ^ ((key >> 16u) << 1u)) * $mixer1;
 }
 
-// The top 20 bits as a fraction, plus 8. Floats from 8 to 16 have just those 20 bits.
+// The top 20 bits as a fraction, plus 12. Floats from 8 to 16 have just those 20 bits.
 vecD worley_fraction(uvecD bits) {
-    return from_bits(vecD, (bits >> $each(12u)) + 0x41000000u);
+    return from_bits(vecD, (bits >> $each(12u)) + 0x41400000u);
 }
 
 // sin(2 pi turns). The built-in sine is too rough on some GPUs.

@@ -26,7 +26,7 @@ int worley_count(uint key, uvecD cell, WorleyFrame frame, WorleyOptions o) {
     return count;
 }
 
-// Where the point with this key lies in its cell, plus 8.
+// Where the point with this key lies in its cell, plus 12.
 vecD worley_place(uint key, uvecD cell, WorleyFrame frame, WorleyOptions o) {
     uvecD bits = key * uvecD($spreads);
 #when animated
@@ -34,11 +34,11 @@ vecD worley_place(uint key, uvecD cell, WorleyFrame frame, WorleyOptions o) {
 #end
 #if placed
     vecD place = worley_fraction(bits);
-    place = 0.5 * worley_sine(place) + 8.5; @?animated @!jitter
+    place = 0.5 * worley_sine(place) + 12.5; @?animated @!jitter
 #if jitter
-    vecD stray = place - 8.5;
+    vecD stray = place - 12.5;
     stray = 0.5 * worley_sine(place); @?animated
-    place = stray * o.jitter + 8.5;
+    place = stray * o.jitter + 12.5;
 #end
 #when hex
     uvecD slides = cell * frame.slide;
@@ -50,10 +50,16 @@ vecD worley_place(uint key, uvecD cell, WorleyFrame frame, WorleyOptions o) {
 #end
 }
 
+// The squared length.
+// With x last, the samples of a row share the rest of the sum. @tile
+float worley_square(vecD v) {
+    return $squares(v);
+}
+
 // What points are sorted by: their distance, squared if it is Euclidean.
 float worley_rank(vecD offset, WorleyOptions o) {
     vecD size = abs(offset);
-    float rank = dot(size, size); @euclidean
+    float rank = worley_square(size); @euclidean
     float rank = 0.0; @!euclidean
     rank = $sum(size); @?manhattan
     rank = $greatest(size); @?chebyshev
@@ -67,7 +73,8 @@ float worley_rank(vecD offset, WorleyOptions o) {
 
 // The four least of five numbers, in order.
 vec4 worley_keep(vec4 least, float value) {
-    return vec4(min(least.x, value), min(least.yzw, max(least.xyz, vec3(value))));
+    vec3 rest = min(least.yzw, max(least.xyz, vec3(value)));
+    return vec4(min(least.x, value), rest);
 }
 
 struct WorleyFound {
@@ -100,7 +107,15 @@ WorleyFound worley_consider(WorleyFound found, WorleyPoint other, WorleyFrame fr
         found.nearest = other;
     }
 #end
+#if sifted
+    // A place that is known to be empty needs no comparison.
+    vec4 kept = worley_keep(found.ranks, rank);
+    kept.x = choose(frame.ordinal == 1, rank, kept.x);
+    kept.y = choose(frame.ordinal == 2, max(found.ranks.x, rank), kept.y);
+    found.ranks = kept;
+#else
     found.ranks = worley_keep(found.ranks, rank);
+#end
     return found;
 }
 
