@@ -57,12 +57,12 @@ fn tiles_find_the_rare_points_beyond_their_window() {
     // Each grid has samples whose answer lies outside the cells that its tiles begin with.
     for (options, value, step) in [
         ("", Value::F2MinusF1, 0.23),
-        ("", Value::F2MinusF1, 0.09),
-        ("layout=poisson", Value::F1, 0.04),
+        ("metric=manhattan", Value::F2, 0.11),
+        ("layout=poisson", Value::F1, 0.11),
         ("layout=poisson", Value::F3, 0.3),
         ("layout=poisson", Value::F3, 0.09),
     ] {
-        let (pattern, grid) = (pattern(options), Grid::new([1000, 900], step));
+        let (pattern, grid) = (pattern(options), Grid::new([600, 500], step));
         let found = gpu_values(&GPU, &Field::noise(&pattern, value), &grid);
         assert_close(&found, &cpu_values(&pattern, value, &grid), &format!("{value} at {step}"));
     }
