@@ -43,6 +43,7 @@ fn tiles_match_the_cpu_in_2d() {
         ("metric=manhattan", "f4"),
         ("layout=poisson points=2 phase=0.3", "smooth"),
         ("points=3 jitter=0.8", "round"),
+        ("points=8 jitter=0.01", "edge"),
         ("octaves=3 lacunarity=2.1 period=5,0", "edge"),
     ] {
         check(options, value, 2, &[0.0137, 0.11]);

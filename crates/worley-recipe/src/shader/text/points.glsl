@@ -33,13 +33,14 @@ vecD worley_place(uint key, uvecD cell, WorleyFrame frame, WorleyOptions o) {
     bits += uint(roundEven(fract(o.phase) * 1048576.0)) << 12u;
 #end
 #if placed
-    vecD place = worley_fraction(bits);
-    place = 0.5 * worley_sine(place) + 12.5; @?animated @!jitter
-#if jitter
-    vecD stray = place - 12.5;
-    stray = 0.5 * worley_sine(place); @?animated
-    place = stray * o.jitter + 12.5;
+    vecD stray = worley_fraction(bits) - 12.5;
+    stray = 0.5 * worley_sine(worley_fraction(bits)); @?animated
+    stray *= o.jitter; @jitter
+#when borders
+    // A compiler may skip the rounding of the sum below, which would tilt a border between close points.
+    stray = worley_snap(stray);
 #end
+    vecD place = stray + 12.5;
 #when hex
     uvecD slides = cell * frame.slide;
     place.x += float((0x40000u + $row_sum(slides)) & 0xFFFFFu) / 1048576.0 - 0.5;
