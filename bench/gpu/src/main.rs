@@ -12,7 +12,8 @@ use worley_recipe::{LOOKS, Language, Recipe, Shader, tile};
 use rig::Rig;
 
 const SIZES: [&[usize]; 2] = [&[8192, 8192], &[512, 512, 256]];
-const SAMPLES_PER_CELL: [f64; 3] = [4.0, 32.0, 250.5];
+/// At 4, each tile of samples is exactly one cell. At 4.3, tiles straddle cells.
+const SAMPLES_PER_CELL: [f64; 4] = [4.0, 4.3, 32.0, 250.5];
 const SCREEN: [usize; 2] = [3840, 2160];
 
 fn main() {
