@@ -126,7 +126,12 @@ fn shapes() {
     for (name, side) in [("4096x4096", 4096), ("13000x13000", 13_000)] {
         let grid = Grid::new([side, side], 1.0 / 83.3);
         row(name, "f1", || time_fill(grid.len(), |out| cells.fill(&grid, Value::F1, out).unwrap()));
-        row(&format!("{name}-threads"), "f1", || {
+        row(name, "only-writing", || time_fill(grid.len(), |out| out.fill(black_box(0.5))));
+row(&format!("{name}-threads"), "only-writing", || time_fill(grid.len(), |out| {
+let (first, second) = out.split_at_mut(grid.len() / 2);
+std::thread::scope(|scope| { scope.spawn(|| first.fill(black_box(0.5))); second.fill(black_box(0.5)); });
+}));
+row(&format!("{name}-threads"), "f1", || {
             time_fill(grid.len(), |out| cells.par_fill(&grid, Value::F1, out).unwrap())
         });
     }

@@ -2,13 +2,14 @@
 
 use fearless_simd::f32x16;
 use fearless_simd_macros::simd;
-use worley_simd::{greatest, least, prelude::*};
+use worley_simd::prelude::*;
 
 use crate::lattice::Lattice;
 use crate::positions::{BATCH, Plane, WIDE, vectors};
-use crate::search::{Batch, Found, Plain, Query, untag};
+use crate::ranks::{Formula, blend};
+use crate::search::{Batch, Found, Query, untag};
 use crate::walk::Place;
-use crate::{Output, Value, random};
+use crate::{Metric, Output, Value, random};
 
 /// One octave's results for one batch.
 #[derive(Clone, Copy)]
@@ -78,26 +79,15 @@ impl Finisher {
         match output {
             Output::Value(value, out) => {
                 // Square roots are taken here, where they overlap with waiting for the buffer.
-                let (metric, ([first, second], plain)) =
-                    (results.query.metric, self.prepare(simd, results, *value));
+                let ([first, second], formula) = self.prepare(simd, results, *value);
                 place.write(
                     simd,
                     out,
                     #[inline(always)]
                     |at, out| {
-                        let mut values = f32x16::from_slice(simd, &first[at..][..WIDE]);
-                        if let Some(plain) = plain {
-                            values = metric.distance_of(values);
-                            if plain != Plain::F1 {
-                                values = plain.combine(
-                                    values,
-                                    metric.distance_of(f32x16::from_slice(
-                                        simd,
-                                        &second[at..][..WIDE],
-                                    )),
-                                );
-                            }
-                        }
+                        let pair =
+                            each!(|n| f32x16::from_slice(simd, &[first, second][n][at..][..WIDE]));
+                        let [mut values] = formula.apply::<S, _, 2, 1>([pair]);
                         values *= weight;
                         *out = if add { f32x16::load_array(simd, *out) + values } else { values }
                             .to_array();
@@ -128,39 +118,38 @@ impl Finisher {
         }
     }
 
-    /// The planes that a value is made from, and if they hold ranks, how.
+    /// The planes that a value is made from, and how.
     #[inline(always)]
     fn prepare<'a, S: Simd>(
         &'a mut self,
         simd: S,
         results: &Results<'a>,
         value: Value,
-    ) -> ([&'a Plane<f32>; 2], Option<Plain>) {
+    ) -> ([&'a Plane<f32>; 2], Formula) {
         let (found, len) = (results.found, results.batch.positions.len().min(BATCH));
-        let (metric, all) = (results.query.metric, vectors::<S>(0..len));
-        let distance = |rank: usize| ([&found.ranks[rank]; 2], Some(Plain::F1));
+        let (&Query { metric, smoothness, .. }, all) = (results.query, vectors::<S>(0..len));
+        let distance = Formula { value: Value::F1, metric, smoothness };
+        // Under this metric, a rank is the number itself.
+        let as_it_is = Formula { metric: Metric::Manhattan, ..distance };
         match value {
-            Value::F1 => return distance(0),
-            Value::F2 => return distance(1),
-            Value::F3 => return distance(2),
-            Value::F4 => return distance(3),
-            Value::F2MinusF1 | Value::F1TimesF2 => {
-                return ([&found.ranks[0], &found.ranks[1]], Plain::of(value));
+            Value::F1 | Value::F2 | Value::F2MinusF1 | Value::F1TimesF2 => {
+                return ([&found.ranks[0], &found.ranks[1]], Formula { value, ..distance });
             }
-            Value::Edge => return ([&found.borders[0]; 2], None),
-            Value::Offset(axis) => return ([&found.offset[axis]; 2], None),
+            Value::F3 => return ([&found.ranks[2]; 2], distance),
+            Value::F4 => return ([&found.ranks[3]; 2], distance),
+            Value::Edge => return ([&found.borders[0]; 2], as_it_is),
+            Value::Offset(axis) => return ([&found.offset[axis]; 2], as_it_is),
             Value::Smooth => {
                 for at in all {
-                    let sorted =
-                        each!(|rank| metric.distance_of(load(simd, &found.ranks[rank], at)));
-                    store(blend(simd, sorted, results.query.smoothness), &mut self.values, at);
+                    let ranks: [F32s<S>; 4] = each!(|rank| load(simd, &found.ranks[rank], at));
+                    store(Formula { value, ..distance }.apply([ranks])[0], &mut self.values, at);
                 }
             }
             Value::Round => {
                 for at in all {
                     // Away from the corners, no other border is near enough to count.
                     let edge = load(simd, &found.borders[0], at);
-                    let blends = (edge + (results.query.smoothness + 1e-3)) * 2.0;
+                    let blends = (edge + (smoothness + 1e-3)) * 2.0;
                     if load(simd, &found.borders[1], at).simd_gt(blends * blends).all_true() {
                         store(edge, &mut self.values, at);
                         continue;
@@ -169,7 +158,7 @@ impl Finisher {
                         let border = load(simd, &found.borders[rank], at);
                         if rank == 0 { border } else { border.sqrt() * 0.5 }
                     });
-                    store(blend(simd, sorted, results.query.smoothness), &mut self.values, at);
+                    store(blend(sorted, smoothness), &mut self.values, at);
                 }
             }
             Value::Random(n) => {
@@ -178,31 +167,6 @@ impl Finisher {
                 }
             }
         }
-        ([&self.values; 2], None)
+        ([&self.values; 2], as_it_is)
     }
-}
-
-/// A smooth minimum of four sorted values, to which those more than `width` above the first add
-/// exactly nothing.
-///
-/// It is the least of `Σ wᵢ·vᵢ + width·(Σ wᵢ² − 1) / 2` over weights that sum to one. The best
-/// weights fill up to a common level, like water over steps.
-#[inline(always)]
-pub(crate) fn blend<S: Simd>(simd: S, sorted: [F32s<S>; 4], width: f32) -> F32s<S> {
-    if width < 1e-20 {
-        return sorted[0];
-    }
-    let (zero, one) = (splat(simd, 0.0f32), splat(simd, 1.0f32));
-    let steps: [F32s<S>; 3] = each!(|n| least((sorted[n + 1] - sorted[0]) * (1.0 / width), one));
-    let (mut total, mut level) = (one, one);
-    for n in 0..3 {
-        total += steps[n];
-        level = least(level, total * (1.0 / (n + 2) as f32));
-    }
-    let mut squares = level * level;
-    for step in steps {
-        let weight = greatest(level - step, zero);
-        squares += weight * weight;
-    }
-    greatest(sorted[0] + (level - 0.5 - squares * 0.5) * width, zero)
 }

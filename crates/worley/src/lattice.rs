@@ -124,6 +124,11 @@ impl Lattice {
         Self { hasher, layout, points, jitter, phase: settings.phase.map(turn) }
     }
 
+    #[inline(always)]
+    pub fn has_one_point(&self) -> bool {
+        self.layout != Layout::Poisson && self.points == 1
+    }
+
     /// Whether each cell has just one point, which stands still and stays inside it.
     #[inline(always)]
     pub fn is_simple(&self) -> bool {

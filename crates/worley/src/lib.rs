@@ -57,6 +57,7 @@ mod point;
 mod polygon;
 mod positions;
 mod range;
+mod ranks;
 mod region;
 mod samples;
 mod scratch;
@@ -100,5 +101,5 @@ pub mod constants {
 
 /// Runs the examples of the manual's page.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Manual;

@@ -63,6 +63,23 @@ impl Metric {
         }
     }
 
+    /// Whether a rank is made of one [term](Self::term) for each axis.
+    pub(crate) fn is_separable(self) -> bool {
+        !matches!(self, Self::Minkowski(_))
+    }
+
+    /// What an offset along one axis adds to a separable rank.
+    #[inline(always)]
+    pub(crate) fn term<S: Simd, V: SimdFloat<S>>(self, offset: V) -> V {
+        if matches!(self, Self::Euclidean) { offset * offset } else { offset.abs() }
+    }
+
+    /// Puts terms together.
+    #[inline(always)]
+    pub(crate) fn join<S: Simd, V: SimdFloat<S>>(self, a: V, b: V) -> V {
+        if matches!(self, Self::Chebyshev) { greatest(a, b) } else { a + b }
+    }
+
     /// The rank of a point at `distance`.
     #[inline(always)]
     pub(crate) fn rank_of<T: Copy + std::ops::Mul<Output = T>>(self, distance: T) -> T {

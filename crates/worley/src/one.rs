@@ -5,7 +5,7 @@ use worley_simd::with_token;
 use crate::lattice::Lattice;
 use crate::positions::{MAX_COORDINATE, in_range, snap};
 use crate::search::single::{self, Survey};
-use crate::search::{Needs, Plain, Query};
+use crate::search::{Needs, Query};
 use crate::worley::{Shortcut, valid};
 use crate::{Coordinate, Layout, Output, Samples, Value, Worley, random};
 
@@ -39,11 +39,11 @@ impl Worley {
     ) -> f32 {
         let [x, y, z, w] = widen(position.into());
         // The calls are not generic, so their kernels are compiled here and not in the caller's crate.
-        let found = match (D, Plain::of(value)) {
-            (2, Some(Plain::F1)) => self.f1_2d(x, y),
-            (3, Some(Plain::F1)) => self.f1_3d(x, y, z),
-            (2, Some(plain)) => self.plain_2d(plain, x, y),
-            (3, Some(plain)) => self.plain_3d(plain, x, y, z),
+        let found = match (D, value.ranks()) {
+            (2, Some(1)) => self.f1_2d(x, y),
+            (3, Some(1)) => self.f1_3d(x, y, z),
+            (2, Some(2)) => self.plain_2d(value, x, y),
+            (3, Some(2)) => self.plain_3d(value, x, y, z),
             _ => f32::NAN,
         };
         if found.is_nan() { self.any_value(value, [x, y, z, w], D) } else { found }
@@ -66,12 +66,12 @@ impl Worley {
     }
 
     #[inline(never)]
-    fn plain_2d(&self, value: Plain, x: f64, y: f64) -> f32 {
+    fn plain_2d(&self, value: Value, x: f64, y: f64) -> f32 {
         self.plain::<2>(value, [x, y, 0.0, 0.0])
     }
 
     #[inline(never)]
-    fn plain_3d(&self, value: Plain, x: f64, y: f64, z: f64) -> f32 {
+    fn plain_3d(&self, value: Value, x: f64, y: f64, z: f64) -> f32 {
         self.plain::<3>(value, [x, y, z, 0.0])
     }
 
@@ -81,16 +81,16 @@ impl Worley {
         let largest = [x, y, z][..D].iter().fold(0, |largest, x| largest.max(x.to_bits() << 1));
         if self.shortcut != Shortcut::Quick || largest > MAX_COORDINATE.to_bits() << 1 {
             return if D == 2 {
-                self.plain_2d(Plain::F1, x, y)
+                self.plain_2d(Value::F1, x, y)
             } else {
-                self.plain_3d(Plain::F1, x, y, z)
+                self.plain_3d(Value::F1, x, y, z)
             };
         }
         with_token!(self.level.narrowed(), simd => single::quick_f1::<_, D>(simd, &self.lattice, x, y, z, w))
     }
 
     #[inline(always)]
-    fn plain<const D: usize>(&self, value: Plain, [x, y, z, w]: [f64; 4]) -> f32 {
+    fn plain<const D: usize>(&self, value: Value, [x, y, z, w]: [f64; 4]) -> f32 {
         if self.shortcut == Shortcut::None || !(in_range(x) && in_range(y) && in_range(z)) {
             return f32::NAN;
         }
@@ -110,8 +110,8 @@ impl Worley {
             Value::F2 => found.distances[1],
             Value::F3 => found.distances[2],
             Value::F4 => found.distances[3],
-            Value::F2MinusF1 => Plain::Difference.combine(found.distances[0], found.distances[1]),
-            Value::F1TimesF2 => Plain::Product.combine(found.distances[0], found.distances[1]),
+            Value::F2MinusF1 => found.distances[1] - found.distances[0],
+            Value::F1TimesF2 => found.distances[1] * found.distances[0],
             Value::Edge => found.edge,
             Value::Round => found.round,
             Value::Smooth => found.smooth,

@@ -64,11 +64,6 @@ impl Worley {
         Ok(self.points_around(&min, &max).map(Point::truncated).filter(inside))
     }
 
-    /// The id of the point in a cell and slot.
-    pub(crate) fn id_of(&self, cell: [i32; 4], slot: u32, dimensions: usize) -> u32 {
-        specialise!(self.level, dimensions, |simd, D| id::<_, D>(simd, &self.lattice, cell, slot))
-    }
-
     /// The points of every cell that may have one in a box.
     pub(crate) fn points_around(
         &self,
@@ -168,12 +163,4 @@ fn list<S: Simd, const D: usize>(
             },
         );
     }
-}
-
-#[simd]
-fn id<S: Simd, const D: usize>(simd: S, lattice: &Lattice, cell: [i32; 4], slot: u32) -> u32 {
-    let salts = lattice.hasher.salts::<S, D>(simd, None, 0);
-    let lines =
-        each!(|axis| lattice.hasher.line(simd, axis, splat(simd, cell[axis] as u32), salts[axis]));
-    Lattice::ids::<S, D>(&lines, splat(simd, slot))[0]
 }

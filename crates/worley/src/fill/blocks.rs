@@ -4,92 +4,119 @@ use worley_simd::prelude::*;
 
 use super::Layer;
 use crate::index::{offset, pieces, strides};
+use crate::ranks::Formula;
 use crate::samples::{Lines, Source};
 use crate::scratch::Scratch;
-use crate::search::{Block, Namer, Needs, Plain, Query, Share};
-use crate::{Metric, Samples, Worley};
+use crate::search::{Block, Namer, Needs, Query, Share};
+use crate::{Output, Samples, Value, Worley};
 
-/// The largest block that is searched at once, in an image and in a volume. Each fits the
-/// second-level cache, where octaves add up.
-const BLOCKS: [[usize; 4]; 2] = [[512, 128, 1, 1], [128, 32, 16, 1]];
+/// The largest block that is searched at once: for one octave, and for several in an image and in a
+/// volume. Those fit the second-level cache, where the octaves add up.
+const BLOCKS: [[usize; 4]; 3] = [[1024, 1024, 64, 1], [1024, 128, 1, 1], [128, 16, 16, 1]];
+
+/// Tiles pay when samples are less than this many cells apart.
+const COARSEST: f64 = 0.3;
 
 impl Worley {
-    /// Writes a plain value, and says whether the samples suit that.
+    /// Whether a block search for each output is quicker than one search of batches for them all.
+    pub(super) fn suits_blocks(&self, samples: &Samples, outputs: &[Output]) -> bool {
+        let suits = |output: &Output| match output {
+            Output::Value(value, _) => {
+                matches!(value.ranks(), Some(1 | 2)) || matches!(value, Value::Random(_))
+            }
+            output => matches!(output, Output::Id(_)),
+        };
+        outputs.len() <= 4
+            && outputs.iter().all(suits)
+            && self.rows_of(samples).is_some_and(|lines| is_finer(lines, [1.0; 4], COARSEST / 4.0))
+    }
+
+    /// Writes a value, and says whether it and the samples suit that.
     pub(super) fn fill_blocks(
         &self,
         samples: &Samples,
         layers: &[Layer],
-        value: Plain,
+        value: Value,
         out: &mut [f32],
     ) -> bool {
-        // Of the two searches, only culling takes every lattice, and it needs some samples to a cell.
+        match value {
+            Value::Random(n) => {
+                self.search_blocks(samples, layers, (value, Some(Namer::Random(n))), out)
+            }
+            _ => value.ranks().is_some() && self.search_blocks(samples, layers, (value, None), out),
+        }
+    }
+
+    /// Writes what `namer` calls each sample's nearest point, and says whether the samples suit that.
+    pub(crate) fn name_blocks(&self, samples: &Samples, namer: Namer, out: &mut [u32]) -> bool {
+        let mut layers = self.layers(samples.dimensions, &[Output::Id(&mut [])]);
+        let mut first = layers.next().expect("there is always a first octave");
+        first.octave.weight = 1.0;
+        self.search_blocks(
+            samples,
+            &[first],
+            (Value::F1, Some(namer)),
+            bytemuck::cast_slice_mut(out),
+        )
+    }
+
+    fn search_blocks(
+        &self,
+        samples: &Samples,
+        layers: &[Layer],
+        (value, mut namer): (Value, Option<Namer>),
+        out: &mut [f32],
+    ) -> bool {
+        // Of the two searches, only tiles take every query, and only a sweep any density.
         let finest = layers[layers.len() - 1].octave.scale.map(|[times, over]| times / over);
-        let suits = |lines: &&Lines| self.lattice.is_simple() || is_finer(lines, finest, 0.5);
+        let Query { metric, smoothness, plain, lattice, .. } = layers[0].query;
+        let coarsest = if lattice.is_simple() { COARSEST } else { 0.5 };
+        let suits =
+            |lines: &&Lines| (plain && lattice.is_simple()) || is_finer(lines, finest, coarsest);
         let Some(lines) = self.rows_of(samples).filter(suits) else { return false };
-        self.each_block(lines, samples.dimensions, out, |scratch, out, strides| {
+
+        let (size, strides, formula) =
+            (lines.size(), strides(lines.size()), Formula { value, metric, smoothness });
+        let most = BLOCKS[if layers.len() == 1 { 0 } else { 1 + usize::from(size[2] > 1) }];
+
+        Scratch::with(|scratch| {
             let Scratch { input, expanded, scaled, searcher, block_stragglers: stragglers, .. } =
                 scratch;
-            for (index, Layer { octave, query }) in layers.iter().enumerate() {
-                let lines = input.positions.in_octave(self.level, octave, scaled);
-                let share = Share { value, weight: octave.weight, add: index > 0 };
-                let mut block = Block { lines, out, strides, share, stragglers, namer: None };
-                searcher.fill_block(self.level, query, &mut block, expanded);
+            input.positions.dimensions = samples.dimensions;
+            for (start, size) in pieces(size, most) {
+                dispatch!(self.level, simd => input.positions.load_lines(simd, lines, start, size));
+                for (index, Layer { octave, query }) in layers.iter().enumerate() {
+                    let mut block = Block {
+                        lines: input.positions.in_octave(self.level, octave, scaled),
+                        out: &mut out[offset(start, strides)..],
+                        strides,
+                        share: Share { formula, weight: octave.weight, add: index > 0 },
+                        stragglers,
+                        namer: namer.as_mut(),
+                    };
+                    // Tiles prove all of the ranks that they keep.
+                    if query.needs.tracked() > 2 {
+                        let needs = Needs { distances: 0b1111, ..Needs::default() };
+                        let query =
+                            Query::new(self.settings(), query.lattice, needs, samples.dimensions);
+                        searcher.fill_block(self.level, &query, &mut block, expanded);
+                    } else {
+                        searcher.fill_block(self.level, query, &mut block, expanded);
+                    }
+                }
             }
         });
         true
     }
 
-    /// Writes what `namer` calls each sample's nearest point, and says whether the samples suit that.
-    pub(crate) fn name_blocks(&self, samples: &Samples, namer: Namer, out: &mut [u32]) -> bool {
-        let Some(lines) = self.rows_of(samples).filter(|lines| is_finer(lines, [1.0; 4], 0.3))
-        else {
-            return false;
-        };
-        let needs = Needs { tag: true, ..Needs::default() };
-        let query = Query::new(self.settings(), self.lattice, needs, samples.dimensions);
-        self.each_block(
-            lines,
-            samples.dimensions,
-            bytemuck::cast_slice_mut(out),
-            |scratch, out, strides| {
-                let Scratch { input, expanded, searcher, block_stragglers: stragglers, .. } =
-                    scratch;
-                let (share, namer) = (Share::whole(Plain::F1), Some(&mut *namer as Namer));
-                let mut block =
-                    Block { lines: &input.positions, out, strides, share, stragglers, namer };
-                searcher.name_block(self.level, &query, &mut block, expanded);
-            },
-        );
-        true
-    }
-
-    /// The grid that the samples are, if its squared distances separate by axis.
+    /// The grid that the samples are, if its ranks separate by axis.
     fn rows_of<'a>(&self, samples: &'a Samples) -> Option<&'a Lines<'a>> {
         let (Source::Lines(lines), settings) = (&samples.source, self.settings()) else {
             return None;
         };
         let separable =
-            settings.metric == Metric::Euclidean && settings.warp == 0.0 && samples.seeds.is_none();
+            settings.metric.is_separable() && settings.warp == 0.0 && samples.seeds.is_none();
         (separable && lines.has_rows(samples.dimensions)).then_some(lines)
-    }
-
-    /// Loads each block's coordinates as the input, and calls `work` with the buffer from the
-    /// block's first sample on, and its strides.
-    fn each_block(
-        &self,
-        lines: &Lines,
-        dimensions: usize,
-        out: &mut [f32],
-        mut work: impl FnMut(&mut Scratch, &mut [f32], [usize; 4]),
-    ) {
-        let (size, strides) = (lines.size(), strides(lines.size()));
-        Scratch::with(|scratch| {
-            scratch.input.positions.dimensions = dimensions;
-            for (start, size) in pieces(size, BLOCKS[usize::from(size[2] > 1)]) {
-                dispatch!(self.level, simd => scratch.input.positions.load_lines(simd, lines, start, size));
-                work(scratch, &mut out[offset(start, strides)..], strides);
-            }
-        });
     }
 }
 

@@ -10,9 +10,9 @@ use crate::fractal::Octave;
 use crate::lattice::Lattice;
 use crate::samples::{Points, Source};
 use crate::scratch::Scratch;
-use crate::search::{Batch, Needs, Plain, Query, specialise};
+use crate::search::{Batch, Namer, Needs, Query, specialise};
 use crate::warp::Warp;
-use crate::{Error, Output, Samples, Value, Worley, random};
+use crate::{Error, Output, Samples, Value, Worley};
 
 impl Worley {
     /// Writes one value for each sample, on this thread.
@@ -77,6 +77,11 @@ impl Worley {
         if len == 0 || outputs.is_empty() {
             return;
         }
+        if outputs.len() > 1 && self.suits_blocks(samples, outputs) {
+            return outputs
+                .chunks_mut(1)
+                .for_each(|output| self.fill_checked(samples, len, output));
+        }
         let mut layers = self.layers(samples.dimensions, outputs);
         let first = layers.next().expect("there is always a first octave");
         let (single, all);
@@ -97,21 +102,14 @@ impl Worley {
 
     /// Fills a lone output by a search that is special to it, and says whether there is one.
     fn fill_alone(&self, samples: &Samples, layers: &[Layer], output: &mut Output) -> bool {
-        let (dimensions, single) = (samples.dimensions, layers.len() == 1);
+        let dimensions = samples.dimensions;
         match output {
-            Output::Id(out) => {
-                self.name_blocks(samples, &mut |cell, slot| self.id_of(cell, slot, dimensions), out)
-            }
-            Output::Value(Value::Random(n), out) if single => {
-                let namer =
-                    &mut |cell, slot| random(self.id_of(cell, slot, dimensions), *n).to_bits();
-                self.name_blocks(samples, namer, bytemuck::cast_slice_mut(out))
-            }
-            Output::Value(value, out) => match (Plain::of(*value), &samples.source) {
-                (Some(plain), Source::Lines(_)) => self.fill_blocks(samples, layers, plain, out),
-                (Some(plain), Source::Points(Points::F32(flat))) if self.suits_stream(samples) => {
+            Output::Id(out) => self.name_blocks(samples, Namer::Id, out),
+            Output::Value(value, out) => match (value.ranks(), &samples.source) {
+                (_, Source::Lines(_)) => self.fill_blocks(samples, layers, *value, out),
+                (Some(1 | 2), Source::Points(Points::F32(flat))) if self.suits_stream(samples) => {
                     Scratch::with(|scratch| {
-                        self.fill_stream(scratch, (flat, dimensions), layers, (*value, plain), out)
+                        self.fill_stream(scratch, (flat, dimensions), layers, *value, out)
                     });
                     true
                 }

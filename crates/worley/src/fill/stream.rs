@@ -3,8 +3,8 @@
 use super::Layer;
 use crate::positions::BATCH;
 use crate::scratch::Scratch;
+use crate::search::specialise;
 use crate::search::stream::{self, Stream};
-use crate::search::{Plain, specialise};
 use crate::worley::Shortcut;
 use crate::{Output, Samples, Value, Worley};
 
@@ -18,7 +18,7 @@ impl Worley {
         scratch: &mut Scratch,
         (flat, dimensions): (&[f32], usize),
         layers: &[Layer],
-        (value, plain): (Value, Plain),
+        value: Value,
         out: &mut [f32],
     ) {
         let by_batch = |scratch: &mut Scratch, flat: &[f32], out: &mut [f32]| {
@@ -33,7 +33,7 @@ impl Worley {
                 by_batch(scratch, points, &mut out[range.clone()]);
             } else {
                 let (lattice, range) = (&self.lattice, range.clone());
-                let stream = Stream { lattice, value: plain, flat, out, range, rest: &mut rest };
+                let stream = Stream { lattice, value, flat, out, range, rest: &mut rest };
                 specialise!(self.level, dimensions, |simd, D| stream::fill::<_, D>(
                     simd,
                     stream,

@@ -150,6 +150,19 @@ impl Census {
         (owner, position)
     }
 
+    /// [`Self::before`] for a point that is surely in the box, if no table is needed.
+    #[inline]
+    pub fn by_arithmetic(&self, Owner { cell, slot }: Owner) -> Option<u32> {
+        let (mut index, mut is_within) = (0u32, self.table.is_empty());
+        for axis in (0..4).rev() {
+            let Range { start, end } = self.cells[axis];
+            let [along, side] = [cell[axis], end].map(|cell| cell.wrapping_sub(start) as u32);
+            index = index.wrapping_mul(side).wrapping_add(along);
+            is_within &= along < side;
+        }
+        is_within.then(|| index * self.worley.settings().points + slot)
+    }
+
     /// How many of the box's points come before one that may lie anywhere, in lattice order.
     pub fn before(&self, Owner { cell, slot }: Owner) -> u32 {
         // Once a cell is outside on one axis, it is before or after all that later axes tell apart.

@@ -102,13 +102,20 @@ impl Labels {
         if len == 0 {
             return Ok(());
         }
-        let mut memory = vec![None; REMEMBERED.min(len.next_power_of_two())];
-        let mut label = |cell, slot| {
-            let owner = Owner { cell, slot };
-            let at = owner.scramble() & (memory.len() - 1);
-            match memory[at] {
-                Some((known, label)) if known == owner => label,
-                _ => memory[at].insert((owner, self.label(owner))).1,
+        let mut memory = Vec::new();
+        let mut label = |cells: &[&[i32]], names: &mut [u32]| {
+            for (index, name) in names.iter_mut().enumerate() {
+                let cell =
+                    std::array::from_fn(|axis| cells.get(axis).map_or(0, |cells| cells[index]));
+                let owner = Owner { cell, slot: *name };
+                *name = self.inner.by_arithmetic(owner).unwrap_or_else(|| {
+                    memory.resize(REMEMBERED.min(len.next_power_of_two()), None);
+                    let at = owner.scramble() & (memory.len() - 1);
+                    match memory[at] {
+                        Some((known, label)) if known == owner => label,
+                        _ => memory[at].insert((owner, self.label(owner))).1,
+                    }
+                });
             }
         };
         self.worley.name_owners(&samples, &mut label, Self::NONE, out);

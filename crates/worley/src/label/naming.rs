@@ -3,7 +3,7 @@
 use worley_simd::prelude::*;
 
 use crate::samples::Source;
-use crate::search::Namer;
+use crate::search::{NameFunction, Namer};
 use crate::{Output, Samples, Value, Worley};
 
 /// Few enough samples that their cells stay in the cache until they are named.
@@ -15,17 +15,23 @@ impl Worley {
     pub(super) fn name_owners(
         &self,
         samples: &Samples,
-        namer: Namer,
+        namer: &mut NameFunction,
         invalid: u32,
         out: &mut [u32],
     ) {
-        if !self.name_blocks(samples, namer, out) {
+        if !self.name_blocks(samples, Namer::Function(namer), out) {
             self.name_by_runs(samples, namer, invalid, out);
         }
     }
 
     /// Finds every sample's cell and slot, and names each run of samples that share them.
-    fn name_by_runs(&self, samples: &Samples, namer: Namer, invalid: u32, out: &mut [u32]) {
+    fn name_by_runs(
+        &self,
+        samples: &Samples,
+        namer: &mut NameFunction,
+        invalid: u32,
+        out: &mut [u32],
+    ) {
         let (len, dimensions) = (out.len(), samples.dimensions);
         if len > PIECE {
             let (first, second, first_len) = samples.halves(len);
@@ -44,8 +50,9 @@ impl Worley {
         self.fill_checked(samples, len, &mut outputs);
 
         for run in dispatch!(self.level, simd => run_starts(simd, &cells, out)).windows(2) {
-            let cell = each!(|axis| cells.get(axis * len + run[0]).copied().unwrap_or(0));
-            let name = namer(cell, out[run[0]]);
+            let cell: [&[i32]; 4] = each!(|axis| &cells[axis.min(dimensions - 1) * len + run[0]..]);
+            namer(&cell[..dimensions], &mut out[run[0]..][..1]);
+            let name = out[run[0]];
             out[run[0]..run[1]].fill(name);
         }
         for (name, _) in out.iter_mut().zip(distances).filter(|(_, distance)| distance.is_nan()) {

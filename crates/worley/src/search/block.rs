@@ -1,85 +1,37 @@
-//! A block of a grid, whose plain value goes straight to the caller's buffer.
+//! A block of a grid, whose value goes straight to the caller's buffer.
 
+use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
-use super::Found;
-use crate::Value;
+use super::{Found, Namer, Query};
 use crate::index::offset;
-use crate::positions::{BATCH, Positions};
+use crate::positions::{BATCH, Positions, vectors};
+use crate::ranks::Formula;
 
-/// The values that need only the two least Euclidean distances.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Plain {
-    F1,
-    F2,
-    Difference,
-    Product,
-}
-
-impl Plain {
-    #[inline(always)]
-    pub fn of(value: Value) -> Option<Self> {
-        match value {
-            Value::F1 => Some(Self::F1),
-            Value::F2 => Some(Self::F2),
-            Value::F2MinusF1 => Some(Self::Difference),
-            Value::F1TimesF2 => Some(Self::Product),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub fn combine<T: std::ops::Sub<Output = T> + std::ops::Mul<Output = T>>(
-        self,
-        f1: T,
-        f2: T,
-    ) -> T {
-        match self {
-            Self::F1 => f1,
-            Self::F2 => f2,
-            Self::Difference => f2 - f1,
-            Self::Product => f1 * f2,
-        }
-    }
-}
-
-/// How an octave's distances become its part of the output.
+/// How an octave's ranks become its part of the output.
 #[derive(Clone, Copy)]
 pub(crate) struct Share {
-    pub value: Plain,
+    pub formula: Formula,
     pub weight: f32,
     /// Whether earlier octaves are in the buffer already.
     pub add: bool,
 }
 
 impl Share {
-    /// The share of a lone octave.
-    #[inline(always)]
-    pub fn whole(value: Plain) -> Self {
-        Self { value, weight: 1.0, add: false }
-    }
-
     #[inline(always)]
     pub(super) fn is_whole(self) -> bool {
         self.weight == 1.0 && !self.add
     }
 
-    /// Writes a vector of samples from their `K` least squared distances.
+    /// What the buffer is to hold, given this octave's values and what it holds so far.
     #[inline(always)]
-    pub(super) fn write<S: Simd, V: SimdFloat<S, Element = f32>, const K: usize>(
-        self,
-        best: [V; K],
-        out: &mut [f32],
-    ) {
-        let f1 = best[0].sqrt();
-        let values =
-            if K == 1 { f1 } else { self.value.combine(f1, best[K - 1].sqrt()) } * self.weight;
-        let out = &mut out[..V::LEN];
-        (if self.add { V::from_slice(f1.token(), out) + values } else { values }).store_slice(out);
+    pub(super) fn of<S: Simd>(self, values: F32s<S>, so_far: &[f32]) -> F32s<S> {
+        let values = values * self.weight;
+        if self.add { load(values.token(), so_far, 0) + values } else { values }
     }
 }
 
-pub(crate) struct Block<'a> {
+pub(crate) struct Block<'a, 'b> {
     /// The coordinates along each axis.
     pub lines: &'a Positions,
     /// The buffer, from the block's first sample on.
@@ -88,24 +40,23 @@ pub(crate) struct Block<'a> {
     pub share: Share,
     /// Samples for which only a zero has been written so far.
     pub stragglers: &'a mut Vec<[u16; 4]>,
-    /// If there is one, the buffer takes the names of the nearest points and no value.
-    pub namer: Option<super::Namer<'a>>,
+    /// If there is one, the nearest points' names stand in for values. Only those that are floats may
+    /// have a share that isn't whole.
+    pub namer: Option<&'a mut Namer<'b>>,
 }
 
-impl Block<'_> {
+impl Block<'_, '_> {
     /// Writes the vector of samples from `index` on, though it may overhang the block or have
     /// `unproven` lanes.
     #[inline(always)]
-    pub(super) fn write_with_care<S: Simd, V: SimdFloat<S, Element = f32>, const K: usize>(
+    pub(super) fn write_with_care<S: Simd>(
         &mut self,
         index: [usize; 4],
-        best: [V; K],
-        unproven: V::Mask,
+        values: F32s<S>,
+        unproven: Mask<S>,
     ) {
-        let zero = V::splat(best[0].token(), 0.0);
-        let mut values = zero;
-        let best: [V; K] = each!(|rank| unproven.select(zero, best[rank]));
-        Share { add: false, ..self.share }.write(best, values.as_mut_slice());
+        let values = if self.share.is_whole() { values } else { values * self.share.weight };
+        let values = unproven.select(splat(values.token(), 0.0f32), values);
         self.put(index, values.as_slice(), unproven.to_bitmask());
     }
 
@@ -113,9 +64,11 @@ impl Block<'_> {
     #[inline(never)]
     pub(super) fn put(&mut self, index: [usize; 4], values: &[f32], mut unproven: u64) {
         let count = values.len().min(self.lines.axes[0].len - index[0]);
-        for (out, value) in self.out[offset(index, self.strides)..][..count].iter_mut().zip(values)
-        {
-            *out = if self.share.add { *out + value } else { *value };
+        let out = &mut self.out[offset(index, self.strides)..][..count];
+        if self.share.add {
+            out.iter_mut().zip(values).for_each(|(out, value)| *out += value);
+        } else {
+            out.copy_from_slice(&values[..count]);
         }
         unproven &= (1 << count) - 1;
         while unproven != 0 {
@@ -139,13 +92,36 @@ impl Block<'_> {
         true
     }
 
-    /// Adds in the results for the last `count` stragglers, and forgets them.
-    pub(super) fn resolve(&mut self, found: &Found, count: usize) {
-        let last = self.stragglers.drain(self.stragglers.len() - count..);
-        for (n, index) in last.enumerate() {
-            let value =
-                self.share.value.combine(found.ranks[0][n].sqrt(), found.ranks[1][n].sqrt());
-            self.out[offset(index.map(usize::from), self.strides)] += value * self.share.weight;
+    /// Adds in the results for the batch of stragglers that was taken last, and forgets them.
+    #[simd]
+    pub(super) fn resolve<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        query: &Query,
+        found: &Found,
+        batch: &Positions,
+    ) {
+        let first = self.stragglers.len() - batch.len();
+        for (at, indices) in
+            vectors::<S>(0..BATCH).zip(self.stragglers[first..].chunks(lanes::<S>()))
+        {
+            let values = if let Some(namer) = &mut self.namer {
+                let corner = each!(|axis| load(simd, &batch.axes[axis].corner, at));
+                namer.names::<S, D>(
+                    simd,
+                    &query.lattice.hasher,
+                    (load(simd, &found.tags, at), indices.len()),
+                    corner,
+                )
+            } else {
+                let ranks: [F32s<S>; 4] = each!(|rank| load(simd, &found.ranks[rank], at));
+                self.share.formula.apply([ranks])[0]
+            };
+            for (index, &value) in indices.iter().zip(values.as_slice()) {
+                let out = &mut self.out[offset(index.map(usize::from), self.strides)];
+                *out = if self.share.is_whole() { value } else { *out + value * self.share.weight };
+            }
         }
+        self.stragglers.truncate(first);
     }
 }

@@ -20,6 +20,7 @@ mod cluster;
 mod cull;
 mod evaluate;
 mod found;
+mod namer;
 mod narrow;
 mod owners;
 mod query;
@@ -31,15 +32,16 @@ mod tag;
 mod tiles;
 mod window;
 
-pub(crate) use block::{Block, Plain, Share};
+pub(crate) use block::{Block, Share};
 pub(crate) use found::Found;
+pub(crate) use namer::{NameFunction, Namer};
 pub(crate) use query::{Needs, Query};
 pub(crate) use tag::untag;
-pub(crate) use tiles::names::Namer;
 
-use worley_simd::{Level, greatest, least, prelude::*};
+use worley_simd::{Level, prelude::*};
 
 use crate::positions::{Plane, Positions};
+use crate::ranks::keep_least;
 use evaluate::Answers;
 use found::Stragglers;
 
@@ -61,13 +63,12 @@ macro_rules! specialise {
 }
 pub(crate) use specialise;
 
-/// Adds a value to the `K` least so far, which are in order.
-#[inline(always)]
-fn keep_least<S: Simd, V: SimdFloat<S>, const K: usize>(best: &mut [V; K], value: V) {
-    for rank in (1..K).rev() {
-        best[rank] = least(best[rank], greatest(best[rank - 1], value));
-    }
-    best[0] = least(best[0], value);
+#[allow(dead_code)]
+pub(crate) fn tune(n: usize, default: f32) -> f32 {
+    static T: std::sync::LazyLock<[Option<f32>; 16]> = std::sync::LazyLock::new(|| {
+        std::array::from_fn(|n| std::env::var(format!("T{n}")).ok().map(|s| s.parse().unwrap()))
+    });
+    T[n].unwrap_or(default)
 }
 
 /// Samples to search, and their own seeds if they have them.
@@ -170,7 +171,7 @@ impl Searcher {
         }
     }
 
-    /// Writes a plain value at every sample of a block of a grid. `spare` is working memory.
+    /// Writes a value or a name at every sample of a block of a grid. `spare` is working memory.
     pub fn fill_block(
         &mut self,
         level: Level,
@@ -181,13 +182,10 @@ impl Searcher {
         let Self { candidates, tables, .. } = self;
         let lines = block.lines;
         specialise!(level, lines.dimensions, |simd, D| {
-            match (sweep::suits(query, lines), block.share.value) {
-                (true, Plain::F1) => sweep::fill::<_, D, 1>(simd, query, block),
+            match (sweep::suits(query, lines), query.needs.tracked()) {
+                (true, 1) => sweep::fill::<_, D, 1>(simd, query, block),
                 (true, _) => sweep::fill::<_, D, 2>(simd, query, block),
-                (false, Plain::F1) => {
-                    tiles::fill::<_, D, 1, 4>(simd, query, block, candidates, tables)
-                }
-                (false, _) => tiles::fill::<_, D, 2, 2>(simd, query, block, candidates, tables),
+                (false, _) => tiles::fill::<_, D>(simd, query, block, candidates, tables),
             }
         });
         while block.take_stragglers(spare) {
@@ -197,7 +195,12 @@ impl Searcher {
                 .zip(0..spare.len() as u32)
                 .for_each(|(slot, index)| *slot = index);
             self.settle(level, query, Batch { positions: spare, seeds: None }, spare.len(), 4);
-            block.resolve(&self.found, spare.len());
+            specialise!(level, lines.dimensions, |simd, D| block.resolve::<_, D>(
+                simd,
+                query,
+                &self.found,
+                spare
+            ));
         }
     }
 }

@@ -80,6 +80,8 @@ pub(crate) struct Query {
     pub plain: bool,
     /// A distance that is nearly always far enough to look.
     pub reach: f32,
+    /// One that is far enough for nine samples in ten.
+    pub usual_reach: f32,
     /// How many cells across the first window is: enough for most samples.
     pub first_width: usize,
     /// About how many operations each axis of a shared candidate costs.
@@ -99,6 +101,7 @@ impl Query {
             smoothness,
             plain,
             reach: 0.0,
+            usual_reach: 0.0,
             first_width: 0,
             cost_of_a_point: 0,
         }
@@ -116,6 +119,7 @@ impl Query {
         let independent = lattice.layout == Layout::Poisson || query.density() > 1.0;
         let (rare, rare_per_rank) = if independent { (6.0, 2.2) } else { (3.2, 1.7) };
         query.reach = query.radius(dimensions, 3.0, |ranks| rare + rare_per_rank * ranks).min(6.0);
+        query.usual_reach = query.reach * if dimensions == 2 { 0.72 } else { 0.87 };
         let usual =
             query.radius(dimensions, 2.0, |ranks| ranks + if independent { 1.2 } else { 0.6 });
         let usual = 0.93 * usual - lattice.inset(0).min(0.0);
@@ -127,6 +131,12 @@ impl Query {
             query.first_width = query.first_width.max(3);
         }
         query
+    }
+
+    /// A rank below this is proven, among all the points within reach.
+    #[inline(always)]
+    pub fn horizon(&self) -> f32 {
+        self.metric.rank_of(self.reach - super::SLACK)
     }
 
     /// How far past the nearest bisector another can lie and still count.

@@ -4,16 +4,17 @@
 //! one point.
 
 use fearless_simd_macros::simd;
-use worley_simd::{greatest, least, prelude::*};
+use worley_simd::prelude::*;
 
 use super::evaluate::{border_square, covers};
 use super::span::Span;
-use super::{ABSENT, Plain, Query, SLACK, keep_least};
-use crate::finish::blend;
+use super::{ABSENT, Query, SLACK};
+use crate::Value;
 use crate::hash;
 use crate::lattice::{BIAS, Lattice, Line};
 use crate::metric::dot;
 use crate::positions::{UNIT, split_in_lanes};
+use crate::ranks::{Formula, blend, keep_least, merge_lanes};
 
 /// The cells of one layer, from the sample's nearest corner, in lattice order.
 const SQUARE: [[i32; 16]; 2] = [
@@ -40,7 +41,7 @@ pub(crate) fn quick_f1<S: Simd, const D: usize>(
     w: f64,
 ) -> f32 {
     if lanes::<S>() > 8 {
-        return plain::<S, D>(simd, lattice, Plain::F1, x, y, z, w);
+        return plain::<S, D>(simd, lattice, Value::F1, x, y, z, w);
     }
     let (position, salts) = ([x, y, z, w], &lattice.hasher.salts);
     let splits: [(U32s<S>, I32s<S>); D] = each!(|axis| split_in_lanes(simd, position[axis]));
@@ -184,7 +185,7 @@ impl<S: Simd, const D: usize> Window<S, D> {
 pub(crate) fn plain<S: Simd, const D: usize>(
     simd: S,
     lattice: &Lattice,
-    value: Plain,
+    value: Value,
     x: f64,
     y: f64,
     z: f64,
@@ -208,39 +209,18 @@ pub(crate) fn plain<S: Simd, const D: usize>(
     );
     let [first, second] = take_least::<S, 2>(best);
     let horizon = window.horizon(simd, lattice)[0];
-    if second < horizon * horizon { value.combine(first.sqrt(), second.sqrt()) } else { unproven() }
+    if second < horizon * horizon {
+        Formula::plain(value).apply([[splat(simd, first), splat(simd, second)]])[0][0]
+    } else {
+        unproven()
+    }
 }
 
 /// The `K` least of all lanes, given each lane's `K` least in order.
 #[inline(always)]
-fn take_least<S: Simd, const K: usize>(mut best: [F32s<S>; K]) -> [f32; K] {
-    merge::<S, K, 8>(&mut best);
-    merge::<S, K, 4>(&mut best);
-    merge::<S, K, 2>(&mut best);
-    merge::<S, K, 1>(&mut best);
+fn take_least<S: Simd, const K: usize>(best: [F32s<S>; K]) -> [f32; K] {
+    let best = merge_lanes::<S, K>(best);
     each!(|rank| best[rank][0])
-}
-
-/// Adds to each lane's least those of the lane `APART` further on.
-#[inline(always)]
-fn merge<S: Simd, const K: usize, const APART: usize>(best: &mut [F32s<S>; K]) {
-    if APART >= lanes::<S>() {
-        return;
-    }
-    let others: [F32s<S>; K] = each!(|rank| match APART {
-        1 => best[rank].slide_within_blocks::<1>(best[rank]),
-        2 => best[rank].slide_within_blocks::<2>(best[rank]),
-        _ => best[rank].rotate_elements_left::<APART>(),
-    });
-    // Rank `n` of the union has `m` of one side's before it, and `n - m` of the other's.
-    let own = *best;
-    *best = each!(|n| {
-        let mut merged = least(own[n], others[n]);
-        for m in 0..n {
-            merged = least(merged, greatest(own[m], others[n - 1 - m]));
-        }
-        merged
-    });
 }
 
 /// What [`survey`] finds: only those parts that the query needs.
@@ -298,7 +278,7 @@ pub(crate) fn survey<S: Simd, const D: usize, const CELLS: usize>(
     let distances = metric.distance_of(fearless_simd::f32x4::load_array(simd, least));
     found.distances = distances.to_array();
     if needs.smooth {
-        found.smooth = blend(simd, each!(|rank| splat(simd, distances[rank])), query.smoothness)[0];
+        found.smooth = blend(each!(|rank| splat(simd, distances[rank])), query.smoothness)[0];
     }
     for rank in 0..named.min(4) {
         // The last in lattice order wins a tie.
@@ -330,11 +310,8 @@ pub(crate) fn survey<S: Simd, const D: usize, const CELLS: usize>(
         found.edge = take_least::<S, 1>([best[0]])[0].sqrt() * 0.5;
         if needs.borders > 1 {
             let squares = take_least::<S, 4>(best);
-            found.round = blend(
-                simd,
-                each!(|rank| splat(simd, squares[rank].sqrt() * 0.5)),
-                query.smoothness,
-            )[0];
+            found.round =
+                blend(each!(|rank| splat(simd, squares[rank].sqrt() * 0.5)), query.smoothness)[0];
         }
     }
     let horizon = window.horizon(simd, lattice);

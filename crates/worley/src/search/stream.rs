@@ -9,9 +9,11 @@ use fearless_simd_macros::simd;
 use worley_simd::{greatest, least, prefetch, prelude::*};
 
 use super::narrow::{CORE_AND_FACES, EUCLIDEAN, FACES, MIRRORED, Runs, STAGE, look, place};
-use super::{Batch, Found, Plain, Searcher, Share};
+use super::{Batch, Found, Searcher};
+use crate::Value;
 use crate::lattice::Lattice;
 use crate::positions::{BATCH, MAX_COORDINATE, Plane, Positions, transpose, vectors};
+use crate::ranks::Formula;
 
 /// The points that the first window left unproven.
 #[derive(Default)]
@@ -27,7 +29,7 @@ pub(super) struct Queue {
 pub(crate) struct Stream<'a> {
     /// A simple one, with full jitter.
     pub lattice: &'a Lattice,
-    pub value: Plain,
+    pub value: Value,
     pub flat: &'a [f32],
     pub out: &'a mut [f32],
     pub range: Range<usize>,
@@ -38,7 +40,7 @@ pub(crate) struct Stream<'a> {
 /// One window's search, and the memory that a stage of it works in.
 struct Pass<'a> {
     lattice: &'a Lattice,
-    value: Plain,
+    value: Value,
     positions: &'a mut Positions,
     runs: &'a mut Runs,
     found: &'a mut Found,
@@ -55,12 +57,12 @@ pub(crate) fn fill<S: Simd, const D: usize>(simd: S, stream: Stream, searcher: &
     rest.extend(whole.end..range.end);
     let (points, out) = (&flat.as_chunks::<D>().0[whole.clone()], &mut out[whole]);
     let unproven = match value {
-        Plain::F1 => pass.run::<S, D, 1, 2, EUCLIDEAN>(simd, points, out, indices),
+        Value::F1 => pass.run::<S, D, 1, 2, EUCLIDEAN>(simd, points, out, indices),
         _ if D < 4 => pass.run::<S, D, 2, 3, EUCLIDEAN>(simd, points, out, indices),
         _ => pass.run::<S, D, 2, MIRRORED, CORE_AND_FACES>(simd, points, out, indices),
     };
     let indices = &indices[..unproven];
-    if value != Plain::F1 {
+    if value != Value::F1 {
         return rest.extend(indices.iter().map(|&index| range.start + index as usize));
     }
 
@@ -111,7 +113,7 @@ impl Pass<'_> {
                     left &= !(before * before).simd_lt(horizon);
                     store(least(best[0].sqrt(), before), out, 0);
                 } else {
-                    Share::whole(self.value).write(best, out);
+                    store(Formula::plain(self.value).apply([best])[0], out, 0);
                 }
                 // Packing every vector is cheaper than a branch that is often mispredicted.
                 store(indices.compress(left), unproven, listed % BATCH);

@@ -8,9 +8,11 @@ use worley_simd::{least, prelude::*};
 
 use super::span::Span;
 use super::{ABSENT, Block, Query, keep_least};
+use crate::Value;
 use crate::index::{advance, offset};
 use crate::metric::sum_without_y;
 use crate::positions::Positions;
+use crate::ranks::Formula;
 
 /// How many rows a column runs for. Longer runs would hash less, but scatter the writes.
 const BAND: usize = 32;
@@ -20,10 +22,12 @@ const MOST_CELLS: usize = 27;
 
 /// Whether sweeping beats culling for this block.
 pub(super) fn suits(query: &Query, lines: &Positions) -> bool {
-    let finest = [10.0, 5.0, 4.0][lines.dimensions - 2];
-    let coarse =
-        lines.axes[..2].iter().any(|axis| axis.extent(0..axis.len) * finest > axis.len as f32);
-    coarse && query.lattice.is_simple()
+    if !(query.plain && query.lattice.is_simple()) {
+        return false;
+    }
+    let finest =
+        [[10.5, 4.8, 4.0], [13.0, 4.8, 4.0]][query.needs.tracked() - 1][lines.dimensions - 2];
+    lines.axes[..2].iter().any(|axis| axis.extent(0..axis.len) * finest > axis.len as f32)
 }
 
 /// What a band's sample rows need to know about y.
@@ -32,6 +36,41 @@ struct Rows {
     hashes: [[u32; BAND]; 3],
     shifts: [[f32; BAND]; 3],
     horizon: [f32; BAND],
+}
+
+/// A column of a band, whose ranks are known.
+struct Column<S: Simd> {
+    /// Where it starts in the block.
+    index: [usize; 4],
+    /// The rank that the window proves, along every axis but y.
+    horizon: F32s<S>,
+    value: Value,
+}
+
+impl<S: Simd> Column<S> {
+    /// A row's values, and its unproven lanes.
+    #[inline(always)]
+    fn finish<const K: usize>(&self, ranks: [F32s<S>; K], horizon: f32) -> (F32s<S>, Mask<S>) {
+        let horizon = least(self.horizon, splat(self.horizon.token(), horizon));
+        (Formula::plain(self.value).apply([ranks])[0], ranks[K - 1].simd_ge(horizon))
+    }
+
+    /// Writes the rows whose bits are set, whatever their lanes hold.
+    #[inline(always)]
+    fn write_with_care<const K: usize>(
+        &self,
+        block: &mut Block,
+        mut bits: u64,
+        ranks: &[[F32s<S>; K]; BAND],
+        rows: &Rows,
+    ) {
+        while bits != 0 {
+            let ([x, y, z, w], row) = (self.index, bits.trailing_zeros() as usize);
+            let (values, unproven) = self.finish(ranks[row], rows.horizon[row]);
+            block.write_with_care::<S>([x, y + row, z, w], values, unproven);
+            bits &= bits - 1;
+        }
+    }
 }
 
 #[simd]
@@ -49,6 +88,8 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
     // For each point of the window: its squared offset without y, and its biased y.
     let mut window = [[[splat(simd, 0.0f32); 2]; MOST_CELLS]; 3];
     let mut keys = [splat(simd, 0u32); MOST_CELLS];
+    let mut ranks = [[[splat(simd, 0.0f32); K]; BAND]; 2];
+    let [mut ranks, mut earlier] = ranks.each_mut();
     let mut rows = Rows {
         first: [0; BAND],
         hashes: [[0; BAND]; 3],
@@ -70,7 +111,9 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
             }
         }
 
-        let mut index = [0, top, 0, 0];
+        // A column is written while the next is measured, so that no square root waits for its input.
+        let (mut index, all_rows) = ([0, top, 0, 0], (1 << height) - 1);
+        let mut last = None::<Column<S>>;
         loop {
             for x in (0..size[0]).step_by(lanes::<S>()) {
                 index[0] = x;
@@ -94,9 +137,13 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
                 }
 
                 let [mut upper, mut middle, mut lower] = window.each_mut();
-                let (mut first, mut at) =
-                    (rows.first[0].wrapping_sub(3), offset(index, block.strides));
-                let whole = x + lanes::<S>() <= size[0];
+                let mut first = rows.first[0].wrapping_sub(3);
+                let whole =
+                    last.as_ref().filter(|column| column.index[0] + lanes::<S>() <= size[0]);
+                let (mut unwritten, strides) =
+                    (if whole.is_some() { 0 } else { all_rows }, block.strides);
+                let out = &mut block.out[whole.map_or(0, |column| offset(column.index, strides))..];
+
                 for row in 0..height {
                     let moved = rows.first[row].wrapping_sub(first).min(3) as usize;
                     first = rows.first[row];
@@ -114,27 +161,40 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
                     }
 
                     let mut best = [splat(simd, ABSENT); K];
-                    for (points, shifts) in
-                        [&*upper, &*middle, &*lower].into_iter().zip(&rows.shifts)
-                    {
-                        for [rest, y] in &points[..cells] {
-                            let dy = *y + shifts[row];
-                            keep_least(&mut best, *rest + dy * dy);
+                    for (step, points) in [&*upper, &*middle, &*lower].into_iter().enumerate() {
+                        for (cell, [rest, y]) in points[..cells].iter().enumerate() {
+                            let dy = *y + rows.shifts[step][row];
+                            if D == 2 && step + cell == 0 {
+                                best[0] = *rest + dy * dy
+                            } else {
+                                keep_least(&mut best, *rest + dy * dy)
+                            }
                         }
                     }
-                    let unproven =
-                        best[K - 1].simd_ge(least(horizon, splat(simd, rows.horizon[row])));
-                    if whole && unproven.all_false() {
-                        share.write(best, &mut block.out[at..]);
-                    } else {
-                        block.write_with_care([x, top + row, index[2], index[3]], best, unproven);
+                    ranks[row] = best;
+                    if let Some(column) = whole {
+                        let (values, unproven) = column.finish(earlier[row], rows.horizon[row]);
+                        if unproven.all_false() {
+                            let out = &mut out[row * stride..];
+                            store(share.of::<S>(values, out), out, 0);
+                        } else {
+                            unwritten |= 1 << row;
+                        }
                     }
-                    at += stride;
                 }
+                if let Some(column) =
+                    last.replace(Column { index, horizon, value: share.formula.value })
+                {
+                    column.write_with_care(block, unwritten, earlier, &rows);
+                }
+                (ranks, earlier) = (earlier, ranks);
             }
             if !advance(&mut index[2..], &size[2..]) {
                 break;
             }
+        }
+        if let Some(column) = last {
+            column.write_with_care(block, all_rows, earlier, &rows);
         }
     }
 }

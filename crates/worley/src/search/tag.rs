@@ -36,15 +36,3 @@ pub(crate) fn untag<S: Simd, const D: usize>(
     });
     (cell, tag & ((1 << SLOT_BITS) - 1))
 }
-
-/// [`untag`] for one point. The axes that it lacks get cell 0.
-#[inline(always)]
-pub(super) fn untag_one(tag: u32, corner: [u32; 4], dimensions: usize) -> ([i32; 4], u32) {
-    let (mut fields, mut cell) = (tag >> SLOT_BITS, [0; 4]);
-    for axis in 0..dimensions {
-        let lowest = corner[axis].wrapping_sub(1 << (AXIS_BITS - 1));
-        let found = lowest.wrapping_add(fields.wrapping_sub(lowest) & ((1 << AXIS_BITS) - 1));
-        (fields, cell[axis]) = (fields.wrapping_sub(found) >> AXIS_BITS, found as i32);
-    }
-    (cell, tag & ((1 << SLOT_BITS) - 1))
-}

@@ -38,7 +38,7 @@ impl Candidates {
             self.push(
                 &mut all,
                 points,
-                matters & view.reaches(simd, query, Metric::Euclidean, points.place),
+                matters & view.reaches(query, Metric::Euclidean, points.place),
             );
         }
         self.close(simd, all);

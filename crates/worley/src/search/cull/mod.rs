@@ -4,26 +4,22 @@
 //! end to end in one stack, each followed by a vector of absent points.
 
 mod borders;
+mod gather;
 mod near;
 mod view;
 
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
-use super::tag::tag_part;
 use super::{ABSENT, Query};
 use crate::Metric;
-use crate::index::advance;
-use crate::lattice::Line;
+
 use crate::positions::WIDE;
-pub(super) use view::View;
+pub(super) use view::{Ranked, View};
 
 /// Samples must lie within this many cells of a list's origin. With the query's reach added,
 /// coordinates then stay below 16, where they are exact.
 pub(super) const FRAME: f32 = 8.5;
-
-/// Cells across a gather: twice the frame and the reach, and then some.
-const MOST_CELLS: usize = 32;
 
 /// With more candidates for the nearest point than this, culling their borders costs too much.
 pub(super) const MOST_OWNERS: usize = 8;
@@ -80,6 +76,26 @@ impl Candidates {
         &self.places[axis][list.start..][..list.len]
     }
 
+    /// The vector of a list's tags from `at` on.
+    #[inline(always)]
+    pub fn tags_from<S: Simd>(&self, simd: S, list: List, at: usize) -> U32s<S> {
+        load(simd, &self.tags, list.start + at)
+    }
+
+    /// Puts a list in lattice order.
+    pub fn sort(&mut self, list: List) {
+        let tags = self.tags(list);
+        let key = |tag: &u32| tag.wrapping_sub(tags[0]) as i32;
+
+        let point = |at: usize| (self.tags[at], self.places.each_ref().map(|places| places[at]));
+        let mut points: Vec<_> = (list.start..).take(list.len).map(point).collect();
+        points.sort_unstable_by_key(|(tag, _)| key(tag));
+        for (at, (tag, place)) in (list.start..).zip(points) {
+            self.tags[at] = tag;
+            (0..4).for_each(|axis| self.places[axis][at] = place[axis]);
+        }
+    }
+
     #[inline(always)]
     pub fn tags(&self, list: List) -> &[u32] {
         &self.tags[list.start..][..list.len]
@@ -125,85 +141,6 @@ impl Candidates {
             place: each!(|axis| load(simd, &self.places[axis], at)),
             tag: load(simd, &self.tags, at),
         }
-    }
-
-    /// Starts the stack with every point within the query's reach of a box, measured from `origin`.
-    #[simd]
-    #[inline(never)]
-    pub fn gather<S: Simd, const D: usize>(
-        &mut self,
-        simd: S,
-        query: &Query,
-        salts: [u32; 4],
-        origin: [u32; 4],
-        bounds: &Bounds,
-    ) -> List {
-        let lattice = query.lattice;
-        let mut lowest = [0; D];
-        let mut cells = [0; D];
-        let mut tables = [[[0u32; MOST_CELLS]; 2]; D];
-        for axis in 0..D {
-            let reach = query.reach - lattice.inset(axis);
-            lowest[axis] = (bounds.low[axis] - reach).floor() as i32;
-            cells[axis] =
-                ((bounds.high[axis] + reach).floor() as i32 - lowest[axis]).max(0) as usize + 1;
-            for at in (0..cells[axis]).step_by(lanes::<S>()) {
-                let cell =
-                    lane_numbers(simd) + origin[axis].wrapping_add_signed(lowest[axis] + at as i32);
-                let line = lattice.hasher.line(simd, axis, cell, splat(simd, salts[axis]));
-                store(line.wrapped, &mut tables[axis][0], at);
-                store(line.hash, &mut tables[axis][1], at);
-            }
-        }
-
-        let (mut list, view) = (List { start: 0, len: 0 }, View::<S, D>::of(simd, bounds));
-        self.reserve(WIDE);
-        for at in (0..cells[0]).step_by(lanes::<S>()) {
-            let columns = lane_numbers(simd) + at as u32;
-            let inside = columns.simd_lt(cells[0] as u32);
-            let mut steps = [0; D];
-            loop {
-                let cell: [Line<S>; D] = each!(|axis| {
-                    let [wrapped, hash] = each!(|n| match axis {
-                        0 => load(simd, &tables[0][n], at),
-                        _ => splat(simd, tables[axis][n][steps[axis] % MOST_CELLS]),
-                    });
-                    Line { wrapped, hash }
-                });
-                let walls: [U32s<S>; D] = each!(|axis| {
-                    (if axis == 0 { columns } else { splat(simd, steps[axis] as u32) })
-                        + lowest[axis] as u32
-                });
-                let mut tag = splat(simd, 0u32);
-                for axis in 0..D {
-                    tag += tag_part::<S>(walls[axis] + origin[axis], axis);
-                }
-                lattice.visit(
-                    simd,
-                    &cell,
-                    #[inline(always)]
-                    |slot, place, present| {
-                        let place: [F32s<S>; D] =
-                            each!(|axis| place[axis]
-                                + walls[axis].cast_signed().to_float::<F32s<S>>());
-                        // Out of reach along one axis is out of reach in any metric.
-                        let mut keep = present & inside;
-                        for axis in 0..D {
-                            keep &= (place[axis] - view.centre[axis])
-                                .abs()
-                                .simd_le(view.half[axis] + query.reach);
-                        }
-                        self.reserve(list.len + 2 * WIDE);
-                        self.push::<S, D>(&mut list, Candidate { place, tag: tag + slot }, keep);
-                    },
-                );
-                if !advance(&mut steps[1..], &cells[1..]) {
-                    break;
-                }
-            }
-        }
-        self.close(simd, list);
-        list
     }
 
     /// Stacks, on top of `list`, those of its points that can matter in a box and are within reach.

@@ -1,11 +1,10 @@
 //! Dropping the points that are among the nearest nowhere in a box.
 
-use worley_simd::{greatest, least, prelude::*};
+use worley_simd::{greatest, prelude::*};
 
 use super::{Candidates, List, View};
 use crate::Metric;
-use crate::metric::dot;
-use crate::positions::WIDE;
+
 use crate::search::{ABSENT, Query, SLACK};
 
 impl Candidates {
@@ -67,63 +66,9 @@ impl Candidates {
                 }
             }
             store(keep.select(splat(simd, 0.0f32), splat(simd, ABSENT)), &mut self.excess, at);
-            self.push(&mut near, points, keep & view.reaches(simd, query, metric, points.place));
+            self.push(&mut near, points, keep & view.reaches(query, metric, points.place));
         }
         self.close(simd, near);
         near
-    }
-
-    /// Culls a list for a different box in each lane, under the Euclidean metric with `K` ranks.
-    /// Each point that matters sets its bit in `members`, in the lanes from `at` on. The result is
-    /// a squared distance that no sample's `K`th nearest point exceeds.
-    ///
-    /// For many small boxes this is far quicker than [`Self::cull`], as no lane waits for another.
-    #[inline(always)]
-    pub fn share_out<S: Simd, const D: usize, const K: usize>(
-        &self,
-        simd: S,
-        list: List,
-        view: &View<S, D>,
-        members: &mut [[u32; WIDE]],
-        at: usize,
-    ) -> F32s<S> {
-        let places: [&[f32]; D] = each!(|axis| self.coordinates(list, axis));
-        let mut pivots = [(view.centre, splat(simd, ABSENT * ABSENT)); K];
-        for point in 0..list.len {
-            let (place, rank) = view.ranked(each!(|axis| splat(simd, places[axis][point])));
-            for n in (0..K).rev() {
-                // The point takes this pivot's place, unless it moves the one before it here.
-                let mut newcomer = place;
-                if n > 0 {
-                    let moves = rank.simd_lt(pivots[n - 1].1);
-                    newcomer = each!(|axis| moves.select(pivots[n - 1].0[axis], place[axis]));
-                }
-                let closer = rank.simd_lt(pivots[n].1);
-                let rank = if n > 0 { greatest(rank, pivots[n - 1].1) } else { rank };
-                pivots[n] = (
-                    each!(|axis| closer.select(newcomer[axis], pivots[n].0[axis])),
-                    least(pivots[n].1, rank),
-                );
-            }
-        }
-        for (word, members) in members.iter_mut().enumerate() {
-            let mut bits = splat(simd, 0i32);
-            for point in (32 * word..list.len.min(32 * word + 32)).rev() {
-                let point = view.ranked(each!(|axis| splat(simd, places[axis][point])));
-                let mut keep = view.may_beat(point, pivots[0]);
-                for &pivot in &pivots[1..] {
-                    keep |= view.may_beat(point, pivot);
-                }
-                bits = bits + bits - keep.to_vector();
-            }
-            store(bits.cast_unsigned(), members, at);
-        }
-        let mut farthest = splat(simd, 0.0f32);
-        for (place, rank) in pivots {
-            let corner: [F32s<S>; D] =
-                each!(|axis| view.offset(place)[axis].abs() + view.half[axis]);
-            farthest = greatest(farthest, greatest(rank, dot(corner, corner)));
-        }
-        farthest
     }
 }

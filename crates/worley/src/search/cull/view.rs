@@ -8,7 +8,7 @@ use crate::metric::{dot, sum};
 use crate::search::{Query, SLACK};
 
 /// A point, and its rank as seen from the centre of a box.
-type Ranked<S, const D: usize> = ([F32s<S>; D], F32s<S>);
+pub(in crate::search) type Ranked<S, const D: usize> = ([F32s<S>; D], F32s<S>);
 
 /// A box in each lane.
 pub(in crate::search) struct View<S: Simd, const D: usize> {
@@ -34,7 +34,7 @@ impl<S: Simd, const D: usize> View<S, D> {
     }
 
     #[inline(always)]
-    pub(super) fn ranked(&self, place: [F32s<S>; D]) -> Ranked<S, D> {
+    pub fn ranked(&self, place: [F32s<S>; D]) -> Ranked<S, D> {
         let offset = self.offset(place);
         (place, dot(offset, offset))
     }
@@ -42,7 +42,7 @@ impl<S: Simd, const D: usize> View<S, D> {
     /// Whether a point may be as near as a pivot somewhere in the box. The difference of two
     /// squared distances is linear, so it is least at a corner.
     #[inline(always)]
-    pub(super) fn may_beat(&self, point: Ranked<S, D>, pivot: Ranked<S, D>) -> Mask<S> {
+    pub fn may_beat(&self, point: Ranked<S, D>, pivot: Ranked<S, D>) -> Mask<S> {
         let swings = each!(|axis| (point.0[axis] - pivot.0[axis]).abs() * (self.half[axis] * 2.0));
         point.1.simd_le(sum::<S, _, D>(swings) + (pivot.1 + SLACK))
     }
@@ -52,18 +52,25 @@ impl<S: Simd, const D: usize> View<S, D> {
         each!(|axis| place[axis] - self.centre[axis])
     }
 
+    /// How far a point is from the box's farthest corner, along each axis.
+    #[inline(always)]
+    pub fn farthest(&self, place: [F32s<S>; D]) -> [F32s<S>; D] {
+        each!(|axis| self.offset(place)[axis].abs() + self.half[axis])
+    }
+
+    /// The rank of a point from the nearest place in the box.
+    #[inline(always)]
+    pub fn gap(&self, metric: Metric, place: [F32s<S>; D]) -> F32s<S> {
+        let (simd, offset) = (place[0].token(), self.offset(place));
+        metric.rank::<S, D>(
+            simd,
+            each!(|axis| greatest(offset[axis].abs() - self.half[axis], splat(simd, 0.0f32))),
+        )
+    }
+
     /// Whether points are within the query's reach of the box. Absent ones never are.
     #[inline(always)]
-    pub(super) fn reaches(
-        &self,
-        simd: S,
-        query: &Query,
-        metric: Metric,
-        place: [F32s<S>; D],
-    ) -> Mask<S> {
-        let offset = self.offset(place);
-        let gap: [F32s<S>; D] =
-            each!(|axis| greatest(offset[axis].abs() - self.half[axis], splat(simd, 0.0f32)));
-        metric.rank(simd, gap).simd_le(metric.rank_of(query.reach))
+    pub(super) fn reaches(&self, query: &Query, metric: Metric, place: [F32s<S>; D]) -> Mask<S> {
+        self.gap(metric, place).simd_le(metric.rank_of(query.reach))
     }
 }
