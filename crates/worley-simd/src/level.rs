@@ -69,20 +69,6 @@ impl Level {
         tokens.into_iter().flatten().map(Self)
     }
 
-    /// This level, or the one below if its vectors are wider than 256 bits. Work on a single sample
-    /// has no use for more lanes.
-    #[doc(hidden)]
-    #[inline]
-    pub fn narrowed(self) -> Self {
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        if let Token::Avx512(token) = self.0 {
-            return fearless_simd::Simd::level(token)
-                .as_avx2()
-                .map_or(self, |token| Self(Token::Avx2(token)));
-        }
-        self
-    }
-
     fn name(self) -> &'static str {
         match self.0 {
             #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]

@@ -6,10 +6,13 @@ use worley_simd::prelude::*;
 
 use crate::lattice::Lattice;
 use crate::positions::{BATCH, Plane, WIDE, vectors};
-use crate::ranks::{Formula, blend};
+use crate::ranks::{Formula, Ranked, blend};
 use crate::search::{Batch, Found, Query, untag};
 use crate::walk::Place;
 use crate::{Metric, Output, Value, random};
+
+/// For a plane that holds the values themselves: under this metric, a rank is its distance.
+const AS_IT_IS: Formula = Formula { value: Ranked::F1, metric: Metric::Manhattan, smoothness: 0.0 };
 
 /// One octave's results for one batch.
 #[derive(Clone, Copy)]
@@ -80,19 +83,20 @@ impl Finisher {
             Output::Value(value, out) => {
                 // Square roots are taken here, where they overlap with waiting for the buffer.
                 let ([first, second], formula) = self.prepare(simd, results, *value);
-                place.write(
-                    simd,
-                    out,
-                    #[inline(always)]
-                    |at, out| {
-                        let pair =
-                            each!(|n| f32x16::from_slice(simd, &[first, second][n][at..][..WIDE]));
-                        let [mut values] = formula.apply::<S, _, 2, 1>([pair]);
-                        values *= weight;
-                        *out = if add { f32x16::load_array(simd, *out) + values } else { values }
-                            .to_array();
-                    },
-                );
+                let (planes, share) = ([first, second], (weight, add));
+                // The commonest have their formula as a constant.
+                match (formula.value, formula.metric, share) {
+                    (Ranked::F1, Metric::Euclidean, (1.0, false)) => {
+                        write(simd, place, out, (planes, Formula::plain(Ranked::F1)), (1.0, false))
+                    }
+                    (Ranked::F1, Metric::Manhattan, (1.0, false)) => {
+                        write(simd, place, out, (planes, AS_IT_IS), (1.0, false))
+                    }
+                    (Ranked::Difference, Metric::Euclidean, _) => {
+                        write(simd, place, out, (planes, Formula::plain(Ranked::Difference)), share)
+                    }
+                    _ => write(simd, place, out, (planes, formula), share),
+                }
             }
             Output::Id(out) => place.copy(simd, out, &self.ids),
             Output::Slot(out) => place.copy(simd, out, &self.slots),
@@ -128,21 +132,22 @@ impl Finisher {
     ) -> ([&'a Plane<f32>; 2], Formula) {
         let (found, len) = (results.found, results.batch.positions.len().min(BATCH));
         let (&Query { metric, smoothness, .. }, all) = (results.query, vectors::<S>(0..len));
-        let distance = Formula { value: Value::F1, metric, smoothness };
-        // Under this metric, a rank is the number itself.
-        let as_it_is = Formula { metric: Metric::Manhattan, ..distance };
+        let distance = Formula { value: Ranked::F1, metric, smoothness };
+
+        let whole = Formula { value: Ranked::of(&value).unwrap_or(Ranked::F1), ..distance };
+
         match value {
             Value::F1 | Value::F2 | Value::F2MinusF1 | Value::F1TimesF2 => {
-                return ([&found.ranks[0], &found.ranks[1]], Formula { value, ..distance });
+                return ([&found.ranks[0], &found.ranks[1]], whole);
             }
             Value::F3 => return ([&found.ranks[2]; 2], distance),
             Value::F4 => return ([&found.ranks[3]; 2], distance),
-            Value::Edge => return ([&found.borders[0]; 2], as_it_is),
-            Value::Offset(axis) => return ([&found.offset[axis]; 2], as_it_is),
+            Value::Edge => return ([&found.borders[0]; 2], AS_IT_IS),
+            Value::Offset(axis) => return ([&found.offset[axis]; 2], AS_IT_IS),
             Value::Smooth => {
                 for at in all {
                     let ranks: [F32s<S>; 4] = each!(|rank| load(simd, &found.ranks[rank], at));
-                    store(Formula { value, ..distance }.apply([ranks])[0], &mut self.values, at);
+                    store(whole.apply([ranks])[0], &mut self.values, at);
                 }
             }
             Value::Round => {
@@ -167,6 +172,27 @@ impl Finisher {
                 }
             }
         }
-        ([&self.values; 2], as_it_is)
+        ([&self.values; 2], AS_IT_IS)
     }
+}
+
+/// Writes, or adds, a weight times the value of two planes of ranks.
+#[inline(always)]
+fn write<S: Simd>(
+    simd: S,
+    place: Place,
+    out: &mut [f32],
+    (planes, formula): ([&Plane<f32>; 2], Formula),
+    (weight, add): (f32, bool),
+) {
+    place.write(
+        simd,
+        out,
+        #[inline(always)]
+        |at, out| {
+            let ranks = each!(|n| f32x16::from_slice(simd, &planes[n][at % BATCH..][..WIDE]));
+            let values = formula.apply::<S, _, 2, 1>([ranks])[0] * weight;
+            *out = if add { f32x16::load_array(simd, *out) + values } else { values }.to_array();
+        },
+    );
 }

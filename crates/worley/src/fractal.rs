@@ -54,6 +54,7 @@ impl Octave {
 }
 
 impl Fractal {
+    #[inline(always)]
     fn powers(&self, base: f32, first: f32) -> impl Iterator<Item = f64> + use<> {
         let next = move |power: &f64| Some(power * f64::from(base));
         std::iter::successors(Some(f64::from(first)), next).take(self.octaves as usize)
@@ -73,32 +74,38 @@ impl Fractal {
         Ok(())
     }
 
+    #[inline(always)]
     pub fn octaves(&self) -> impl Iterator<Item = Octave> + use<> {
         let (period, total) = (self.period, self.powers(self.gain, 1.0).sum::<f64>());
         let layers = self.powers(self.lacunarity, self.frequency).zip(self.powers(self.gain, 1.0));
-        layers.zip(self.first_stream..).map(move |((frequency, weight), stream)| {
-            let mut octave = Octave {
-                stream,
-                weight: (weight / total) as f32,
-                period,
-                scale: [[frequency, 1.0]; 4],
-            };
-            for axis in (0..4).filter(|&axis| period[axis] > 0) {
-                let cells = f64::from(period[axis]);
-                octave.period[axis] = ((cells * frequency + 0.5) as u32).max(1);
-                octave.scale[axis] = [octave.period[axis].into(), cells];
-            }
-            octave
-        })
+        layers.zip(self.first_stream..).map(
+            #[inline(always)]
+            move |((frequency, weight), stream)| {
+                let mut octave = Octave {
+                    stream,
+                    weight: (weight / total) as f32,
+                    period,
+                    scale: [[frequency, 1.0]; 4],
+                };
+                for axis in (0..4).filter(|&axis| period[axis] > 0) {
+                    let cells = f64::from(period[axis]);
+                    octave.period[axis] = ((cells * frequency + 0.5) as u32).max(1);
+                    octave.scale[axis] = [octave.period[axis].into(), cells];
+                }
+                octave
+            },
+        )
     }
 }
 
 impl Settings {
+    #[inline]
     pub(crate) fn fractal(&self) -> Fractal {
         let Self { octaves, lacunarity, gain, period, .. } = *self;
         Fractal { first_stream: 0, frequency: 1.0, octaves, lacunarity, gain, period }
     }
 
+    #[inline]
     pub(crate) fn warp_fractal(&self) -> Option<Fractal> {
         (self.warp != 0.0).then_some(Fractal {
             first_stream: GRADIENT_STREAMS,

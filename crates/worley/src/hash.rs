@@ -13,7 +13,7 @@ pub const MIXERS: [u32; 2] = [0x21F0_AAAD, 0x735A_2D97];
 pub const SPREAD: u32 = 0x93D7_65DD;
 
 #[inline(always)]
-const fn mix(mut h: u32) -> u32 {
+pub(crate) const fn mix(mut h: u32) -> u32 {
     h = (h ^ (h >> 16)).wrapping_mul(MIXERS[0]);
     h = (h ^ (h >> 15)).wrapping_mul(MIXERS[1]);
     h ^ (h >> 15)
@@ -34,45 +34,34 @@ pub(crate) const fn salt(seed: u32, stream: u32, axis: usize) -> u32 {
     mix(mix(seed).wrapping_add((4 * stream + axis as u32 + 1).wrapping_mul(GOLDEN)))
 }
 
-/// A point's id, from its cell's key and hash along x.
-#[inline(always)]
-pub(crate) const fn id(key: u32, x_hash: u32, slot: u32) -> u32 {
-    // A key is odd: the hash along x brings the 32nd bit.
-    mix(key.wrapping_add(x_hash >> 1).wrapping_add(slot.wrapping_mul(GOLDEN)))
-}
-
 /// The hash of `cell + step` along one axis. A cell's key is the product of these.
 #[inline(always)]
-pub(crate) fn axis<S: Simd>(axis: usize, cell: U32s<S>, step: u32, salt: U32s<S>) -> U32s<S> {
+pub(crate) fn axis<S: Simd>(axis: usize, cell: U32s<S>, step: U32s<S>, salt: U32s<S>) -> U32s<S> {
     scramble::<S>(spread::<S>(axis, cell, step, salt))
 }
 
 /// The first half of [`axis`]. Calls that differ only in a constant `step` share a multiplication.
 #[inline(always)]
-pub(crate) fn spread<S: Simd>(axis: usize, cell: U32s<S>, step: u32, salt: U32s<S>) -> U32s<S> {
-    cell * STRIDE[axis] + salt + step.wrapping_mul(STRIDE[axis])
+pub(crate) fn spread<S: Simd>(axis: usize, cell: U32s<S>, step: U32s<S>, salt: U32s<S>) -> U32s<S> {
+    cell * STRIDE[axis] + (salt + step * STRIDE[axis])
 }
 
 /// The second half of [`axis`], which is the same for every axis.
 #[inline(always)]
-pub(crate) fn scramble<S: Simd>(h: U32s<S>) -> U32s<S> {
+fn scramble<S: Simd>(h: U32s<S>) -> U32s<S> {
     let h = (h ^ (h >> 16)) * MIXERS[0];
     (h ^ (h >> 15)) | 1
 }
 
-/// Field number `n` of a key. Only its high bits are random.
-#[inline(always)]
-pub(crate) fn field<S: Simd>(key: U32s<S>, n: usize) -> U32s<S> {
-    const POWERS: [u32; 16] = {
-        let (mut powers, mut n) = ([1u32; 16], 1);
-        while n < 16 {
-            powers[n] = powers[n - 1].wrapping_mul(SPREAD);
-            n += 1;
-        }
-        powers
-    };
-    key * POWERS[n]
-}
+/// What a key is multiplied by to give each of its fields, of which only the high bits are random.
+pub(crate) const FIELDS: [u32; 16] = {
+    let (mut powers, mut n) = ([1u32; 16], 1);
+    while n < 16 {
+        powers[n] = powers[n - 1].wrapping_mul(SPREAD);
+        n += 1;
+    }
+    powers
+};
 
 /// The key of a cell's next point.
 #[inline(always)]

@@ -78,11 +78,11 @@ impl Hasher {
         salt: U32s<S>,
     ) -> [U32s<S>; W] {
         if self.period[axis] == 0 {
-            return each!(|step| hash::axis::<S>(axis, first, step as u32, salt));
+            return each!(|step| hash::axis::<S>(axis, first, splat(simd, step as u32), salt));
         }
         let mut cell = self.wrap(simd, axis, first);
         each!(|_| {
-            let hash = hash::axis::<S>(axis, cell, 0, salt);
+            let hash = hash::axis::<S>(axis, cell, splat(simd, 0u32), salt);
             cell = (cell + 1).min(cell + 1 - self.period[axis]);
             hash
         })
@@ -92,7 +92,25 @@ impl Hasher {
     #[inline(always)]
     pub fn line<S: Simd>(&self, simd: S, axis: usize, cell: U32s<S>, salt: U32s<S>) -> Line<S> {
         let wrapped = self.wrap(simd, axis, cell);
-        Line { wrapped, hash: hash::axis::<S>(axis, wrapped, 0, salt) }
+        Line { wrapped, hash: hash::axis::<S>(axis, wrapped, splat(simd, 0u32), salt) }
+    }
+
+    /// [`Self::line`] for the cells at constant `steps` from `first`.
+    #[inline(always)]
+    pub fn line_at<S: Simd>(
+        &self,
+        simd: S,
+        axis: usize,
+        (first, steps): (U32s<S>, U32s<S>),
+        salt: U32s<S>,
+    ) -> Line<S> {
+        if self.period[axis] == 0 {
+            return Line {
+                wrapped: first + steps,
+                hash: hash::axis::<S>(axis, first, steps, salt),
+            };
+        }
+        self.line(simd, axis, first + steps, salt)
     }
 }
 
@@ -135,21 +153,39 @@ impl Lattice {
         self.layout == Layout::Grid && self.points == 1 && self.phase.is_none()
     }
 
+    /// Whether it is simple and has no period.
+    #[inline(always)]
+    pub fn is_usual(&self) -> bool {
+        self.is_simple() && self.hasher.period == [0; 4]
+    }
+
+    /// A lattice that [is usual](Self::is_usual), in constants that the compiler can fold.
+    #[inline(always)]
+    pub fn as_usual(&self) -> Self {
+        let hasher = Hasher { period: [0; 4], ..self.hasher };
+        Self { hasher, layout: Layout::Grid, points: 1, phase: None, ..*self }
+    }
+
     /// How far every point keeps from its cell's walls across an axis. Negative if it may leave.
     #[inline(always)]
     pub fn inset(&self, axis: usize) -> f32 {
-        let slide = match (self.layout, axis) {
-            (Layout::Hex, 0) if self.hasher.period[1..].iter().any(|period| period % 2 == 1) => 0.5,
-            (Layout::Hex, 0) => 0.25,
+        0.5 - 0.5 * self.jitter - if axis == 0 { self.overhang() } else { 0.0 }
+    }
+
+    /// How far past its cell's walls along x a point may lie, at full jitter.
+    #[inline(always)]
+    pub fn overhang(&self) -> f32 {
+        match self.layout {
+            Layout::Hex if self.hasher.period[1..].iter().any(|period| period % 2 == 1) => 0.5,
+            Layout::Hex => 0.25,
             _ => 0.0,
-        };
-        0.5 - 0.5 * self.jitter - slide
+        }
     }
 
     /// A still point's coordinate in its cell, plus [`BIAS`]. Full jitter needs no `SCALE`.
     #[inline(always)]
     pub fn still<S: Simd, const SCALE: bool>(&self, key: U32s<S>, axis: usize) -> F32s<S> {
-        let anywhere = unit::<S>(hash::field::<S>(key, axis));
+        let anywhere = unit::<S>(key * hash::FIELDS[axis]);
         if SCALE { (anywhere - (BIAS + 0.5)) * self.jitter + (BIAS + 0.5) } else { anywhere }
     }
 
@@ -165,7 +201,7 @@ impl Lattice {
 
     #[inline(always)]
     fn moving<S: Simd>(&self, simd: S, key: U32s<S>, axis: usize, phase: u32) -> F32s<S> {
-        let turns = unit::<S>(hash::field::<S>(key, axis) + phase);
+        let turns = unit::<S>(key * hash::FIELDS[axis] + phase);
         sin_turns(simd, turns) * (0.5 * self.jitter) + (BIAS + 0.5)
     }
 
@@ -216,6 +252,36 @@ impl Lattice {
         }
     }
 
+    /// Visits the same slots with each point's offset from a sample, given the `shifts` that make one
+    /// of a biased coordinate. A lane that lacks the point has one that is absent.
+    #[inline(always)]
+    pub fn visit_from<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        cell: &[Line<S>; D],
+        shifts: [F32s<S>; D],
+        mut visitor: impl FnMut(u32, [F32s<S>; D]),
+    ) {
+        if self.is_simple() {
+            let place = self.still_place::<S, D>(Self::key(cell));
+            return visitor(0, each!(|axis| place[axis] + shifts[axis]));
+        }
+        self.visit(
+            simd,
+            cell,
+            #[inline(always)]
+            |slot, place, present| {
+                visitor(
+                    slot,
+                    each!(|axis| present.select(
+                        place[axis] + (shifts[axis] + BIAS),
+                        splat(simd, crate::search::ABSENT)
+                    )),
+                );
+            },
+        );
+    }
+
     #[inline(always)]
     pub fn key<S: Simd, const D: usize>(cell: &[Line<S>; D]) -> U32s<S> {
         let mut key = cell[0].hash;
@@ -258,11 +324,18 @@ impl Lattice {
     /// The ids of the points in these cells and slots.
     #[inline(always)]
     pub fn ids<S: Simd, const D: usize>(cell: &[Line<S>; D], slots: U32s<S>) -> U32s<S> {
-        let mut ids = Self::key(cell);
-        for lane in 0..lanes::<S>() {
-            ids[lane] = hash::id(ids[lane], cell[0].hash[lane], slots[lane]);
+        let mut ids = Self::id_seeds(cell, slots);
+        for id in ids.as_mut_slice() {
+            *id = hash::mix(*id);
         }
         ids
+    }
+
+    /// What is mixed to make those ids.
+    #[inline(always)]
+    pub fn id_seeds<S: Simd, const D: usize>(cell: &[Line<S>; D], slots: U32s<S>) -> U32s<S> {
+        // A key is odd: the hash along x brings the 32nd bit.
+        Self::key(cell) + (cell[0].hash >> 1) + slots * hash::GOLDEN
     }
 }
 

@@ -1,10 +1,11 @@
 //! The nearest points to one position.
 
+use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
-use crate::one::widen;
+use crate::one::{is_in_range, widen};
 use crate::positions::{MAX_COORDINATE, snap};
-use crate::search::{Needs, specialise};
+use crate::search::{single, specialise};
 use crate::{Coordinate, Point, Settings, Value, Worley};
 
 /// A feature point near a position.
@@ -49,24 +50,35 @@ impl Worley {
     }
 
     fn find_nearest(&self, position: [f64; 4], dimensions: usize, found: &mut [Neighbor<4>]) {
-        let Some(position) = self.warped(position, dimensions) else { return };
-        let position = position.map(snap);
-        let needs = Needs { distances: (1 << found.len()) - 1, tag: true, ..Needs::default() };
-        let Some(survey) =
-            self.look_around(&self.lattice, needs, position, dimensions, found.len())
-        else {
-            return self.list_nearest(position, dimensions, found);
-        };
-        for (rank, neighbor) in found.iter_mut().enumerate() {
-            let (offset, cell, id) = (survey.offsets[rank], survey.cells[rank], survey.ids[rank]);
-            let point = Point {
-                position: each!(|axis| position[axis] + f64::from(offset[axis])),
-                cell,
-                slot: 0,
-                id,
-            };
-            *neighbor = Neighbor { distance: survey.distances[rank], offset, point };
+        if !is_in_range(position) {
+            return;
         }
+        specialise!(self.level, dimensions, |simd, D| {
+            let position = self.warped::<D>(position).map(snap);
+            if !self.look_around::<_, D>(simd, each!(|axis| position[axis]), found) {
+                self.list_nearest(position, D, found);
+            }
+        });
+    }
+
+    /// Searches with the cells in the lanes, and says whether that was enough.
+    #[simd]
+    fn look_around<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        position: [f64; D],
+        found: &mut [Neighbor<4>],
+    ) -> bool {
+        let pattern = (&self.lattice, self.settings().metric);
+        let Some(ranks) = single::ranks::<S, D, 4, 4>(simd, pattern, position, found.len()) else {
+            return false;
+        };
+        let mut nearest = Nearest::new(found);
+        let limit = ranks[(nearest.found.len() - 1) % 4][0];
+        single::within::<S, D>(simd, pattern, position, limit, &mut |rank, neighbor| {
+            nearest.add(rank, neighbor)
+        });
+        true
     }
 
     /// Ranks the points of a box that is just large enough.
@@ -74,16 +86,16 @@ impl Worley {
         let bare = Self::from_valid(Settings { octaves: 1, warp: 0.0, ..*self.settings() })
             .with_level(self.level);
         let farthest = [Value::F1, Value::F2, Value::F3, Value::F4][found.len() - 1];
-        let radius = match bare.any_value(farthest, position, dimensions) {
+        let [x, y, z, w] = position;
+        let radius = match bare.any_value(&farthest, dimensions, x, y, z, w) {
             // A warp can carry a position just out of range.
             radius if radius.is_nan() && position.iter().any(|x| x.abs() > MAX_COORDINATE) => 6.0,
             radius => f64::from(radius) + 1e-3,
         };
         let [min, max] = [-radius, radius].map(|reach| position.map(|x| x + reach));
         let metric = self.settings().metric;
-        let mut ranked: Vec<(f32, Neighbor<4>)> = (self
-            .points_around(&min[..dimensions], &max[..dimensions]))
-        .map(|point| {
+        let mut nearest = Nearest::new(found);
+        for point in self.points_around(&min[..dimensions], &max[..dimensions]) {
             let offset: [f32; 4] = each!(|axis| (point.position[axis] - position[axis]) as f32);
             let [rank, distance] = specialise!(self.level, dimensions, |simd, D| simd.vectorize(
                 #[inline(always)]
@@ -92,12 +104,32 @@ impl Worley {
                     [rank[0], metric.distance_of(rank)[0]]
                 }
             ));
-            (rank, Neighbor { distance, offset, point })
-        })
-        .collect();
-        // The last in lattice order wins a tie, and the sort is stable.
-        ranked.reverse();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        found.iter_mut().zip(ranked).for_each(|(slot, (_, neighbor))| *slot = neighbor);
+            nearest.add(rank, Neighbor { distance, offset, point });
+        }
+    }
+}
+
+/// The nearest points so far, in order.
+struct Nearest<'a> {
+    found: &'a mut [Neighbor<4>],
+    ranks: [f32; 4],
+}
+
+impl<'a> Nearest<'a> {
+    fn new(found: &'a mut [Neighbor<4>]) -> Self {
+        Self { found, ranks: [f32::INFINITY; 4] }
+    }
+
+    fn add(&mut self, mut rank: f32, mut neighbor: Neighbor<4>) {
+        let order = |Point { cell: [x, y, z, w], slot, .. }| ([w, z, y, x], slot);
+        for (other, other_rank) in self.found.iter_mut().zip(&mut self.ranks) {
+            // The last in lattice order wins a tie.
+            if rank < *other_rank
+                || (rank == *other_rank && order(neighbor.point) > order(other.point))
+            {
+                std::mem::swap(other_rank, &mut rank);
+                std::mem::swap(other, &mut neighbor);
+            }
+        }
     }
 }

@@ -1,19 +1,24 @@
 //! Values at one position.
+//!
+//! The public methods are generic, and only pick one that is not. So the kernels are compiled here,
+//! and not in the caller's crate. Coordinates are passed one by one, since an array would go through
+//! memory, and reading it back as a vector takes as long as a search.
 
-use worley_simd::with_token;
+use fearless_simd_macros::simd;
+use worley_simd::{prelude::*, with_token};
 
-use crate::lattice::Lattice;
-use crate::positions::{MAX_COORDINATE, in_range, snap};
-use crate::search::single::{self, Survey};
-use crate::search::{Needs, Query};
-use crate::worley::{Shortcut, valid};
-use crate::{Coordinate, Layout, Output, Samples, Value, Worley, random};
+use crate::lattice::{Hasher, Lattice};
+use crate::positions::{MAX_COORDINATE, snap};
+use crate::ranks::{Formula, Ranked};
+use crate::search::{Needs, Query, single};
+use crate::worley::valid;
+use crate::{Coordinate, Metric, Output, Samples, Settings, Value, Worley, random};
 
 /// Pads a position to four coordinates.
 #[inline(always)]
 pub(crate) fn widen<T: Coordinate, const D: usize>(position: [T; D]) -> [f64; 4] {
     const { assert!(2 <= D && D <= 4, "a position has 2, 3 or 4 coordinates") };
-    worley_simd::each!(|axis| position.get(axis).map_or(0.0, |&coordinate| coordinate.into()))
+    each!(|axis| position.get(axis).map_or(0.0, |&coordinate| coordinate.into()))
 }
 
 impl Worley {
@@ -21,7 +26,7 @@ impl Worley {
     ///
     /// A position is 2, 3 or 4 of `f32` or `f64`: an array, or a vector from glam, mint or the like.
     /// For many positions, [`fill`](Self::fill) is several times as fast.
-    #[inline]
+    #[inline(always)]
     pub fn f1<T: Coordinate, const D: usize>(&self, position: impl Into<[T; D]>) -> f32 {
         self.value(Value::F1, position)
     }
@@ -30,7 +35,7 @@ impl Worley {
     ///
     /// # Panics
     /// If the value [doesn't suit](Self::check) the metric, or names an axis that the position lacks.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn value<T: Coordinate, const D: usize>(
         &self,
@@ -38,166 +43,332 @@ impl Worley {
         position: impl Into<[T; D]>,
     ) -> f32 {
         let [x, y, z, w] = widen(position.into());
-        // The calls are not generic, so their kernels are compiled here and not in the caller's crate.
-        let found = match (D, value.ranks()) {
-            (2, Some(1)) => self.f1_2d(x, y),
-            (3, Some(1)) => self.f1_3d(x, y, z),
-            (2, Some(2)) => self.plain_2d(value, x, y),
-            (3, Some(2)) => self.plain_3d(value, x, y, z),
-            _ => f32::NAN,
-        };
-        if found.is_nan() { self.any_value(value, [x, y, z, w], D) } else { found }
+        match (D, Ranked::of(&value)) {
+            (2, Some(Ranked::F1)) if self.is_direct => self.f1_2d(x, y),
+            (3, Some(Ranked::F1)) if self.is_direct => self.f1_3d(x, y, z),
+            (2, Some(value)) if self.is_direct && value.ranks() == 2 => self.plain_2d(value, x, y),
+            (3, Some(value)) if self.is_direct && value.ranks() == 2 => {
+                self.plain_3d(value, x, y, z)
+            }
+            (_, Some(_)) => self.any_value(&value, D, x, y, z, w),
+            (_, None) => {
+                valid(self.check_value(&value, D));
+                self.any_value(&value, D, x, y, z, w)
+            }
+        }
     }
 
     /// The id of the nearest point.
-    #[inline]
+    #[inline(always)]
     pub fn id<T: Coordinate, const D: usize>(&self, position: impl Into<[T; D]>) -> u32 {
-        self.any_id(widen(position.into()), D)
+        let [x, y, z, w] = widen(position.into());
+        self.any_id(D, x, y, z, w)
     }
 
     #[inline(never)]
     fn f1_2d(&self, x: f64, y: f64) -> f32 {
-        self.quick_f1::<2>([x, y, 0.0, 0.0])
+        with_token!(self.level, simd => direct::<_, 2, 1>(simd, self, Ranked::F1, x, y, y))
     }
 
     #[inline(never)]
     fn f1_3d(&self, x: f64, y: f64, z: f64) -> f32 {
-        self.quick_f1::<3>([x, y, z, 0.0])
+        with_token!(self.level, simd => direct::<_, 3, 1>(simd, self, Ranked::F1, x, y, z))
     }
 
     #[inline(never)]
-    fn plain_2d(&self, value: Value, x: f64, y: f64) -> f32 {
-        self.plain::<2>(value, [x, y, 0.0, 0.0])
+    fn plain_2d(&self, value: Ranked, x: f64, y: f64) -> f32 {
+        with_token!(self.level, simd => direct::<_, 2, 2>(simd, self, value, x, y, y))
     }
 
     #[inline(never)]
-    fn plain_3d(&self, value: Value, x: f64, y: f64, z: f64) -> f32 {
-        self.plain::<3>(value, [x, y, z, 0.0])
+    fn plain_3d(&self, value: Ranked, x: f64, y: f64, z: f64) -> f32 {
+        with_token!(self.level, simd => direct::<_, 3, 2>(simd, self, value, x, y, z))
     }
 
-    #[inline(always)]
-    fn quick_f1<const D: usize>(&self, [x, y, z, w]: [f64; 4]) -> f32 {
-        // As bits, the test of the range leaves the floating-point units to the search.
-        let largest = [x, y, z][..D].iter().fold(0, |largest, x| largest.max(x.to_bits() << 1));
-        if self.shortcut != Shortcut::Quick || largest > MAX_COORDINATE.to_bits() << 1 {
-            return if D == 2 {
-                self.plain_2d(Value::F1, x, y)
-            } else {
-                self.plain_3d(Value::F1, x, y, z)
-            };
-        }
-        with_token!(self.level.narrowed(), simd => single::quick_f1::<_, D>(simd, &self.lattice, x, y, z, w))
-    }
-
-    #[inline(always)]
-    fn plain<const D: usize>(&self, value: Value, [x, y, z, w]: [f64; 4]) -> f32 {
-        if self.shortcut == Shortcut::None || !(in_range(x) && in_range(y) && in_range(z)) {
-            return f32::NAN;
-        }
-        with_token!(self.level, simd => single::plain::<_, D>(simd, &self.lattice, value, x, y, z, w))
-    }
-
+    /// Any value that has been checked.
     #[inline(never)]
-    #[track_caller]
-    pub(crate) fn any_value(&self, value: Value, position: [f64; 4], dimensions: usize) -> f32 {
-        let mut out = [0.0];
-        let output = Output::Value(value, &mut out);
-        valid(self.check_output(&output, dimensions));
-        let needs = Needs::of([&output]);
-        let named = usize::from(needs.owner());
-        let pick = |found: Survey| match value {
-            Value::F1 => found.distances[0],
-            Value::F2 => found.distances[1],
-            Value::F3 => found.distances[2],
-            Value::F4 => found.distances[3],
-            Value::F2MinusF1 => found.distances[1] - found.distances[0],
-            Value::F1TimesF2 => found.distances[1] * found.distances[0],
-            Value::Edge => found.edge,
-            Value::Round => found.round,
-            Value::Smooth => found.smooth,
-            Value::Random(n) => random(found.ids[0], n),
-            Value::Offset(axis) => found.offsets[0][axis],
-        };
+    pub(crate) fn any_value(
+        &self,
+        value: &Value,
+        dimensions: usize,
+        x: f64,
+        y: f64,
+        z: f64,
+        w: f64,
+    ) -> f32 {
         let settings = self.settings();
-        let sum = self.warped(position, dimensions).and_then(|position| {
-            if settings.octaves == 1 || !output.sums_octaves() {
-                return self
-                    .look_around(&self.lattice, needs, position, dimensions, named)
-                    .map(pick);
-            }
-            settings.fractal().octaves().try_fold(0.0, |sum, octave| {
-                let scaled =
-                    std::array::from_fn(|axis| octave.scale_one(axis, snap(position[axis])));
-                let lattice = Lattice::new(settings, octave.stream, octave.period);
-                Some(
-                    sum + pick(self.look_around(&lattice, needs, scaled, dimensions, named)?)
-                        * octave.weight,
-                )
-            })
-        });
-        sum.unwrap_or_else(|| {
-            self.fill_checked(
-                &Samples::interleaved(&position[..dimensions], dimensions),
-                1,
-                &mut [Output::Value(value, &mut out)],
-            );
-            out[0]
+        let is_bare = settings.octaves == 1 && settings.warp == 0.0;
+        let found = match dimensions {
+            _ if !is_in_range([x, y, z, w]) => return f32::NAN,
+            2 if is_bare => self.octave::<2>(&self.lattice, value, [x, y, z, w]),
+            3 if is_bare => self.octave::<3>(&self.lattice, value, [x, y, z, w]),
+            2 => self.sum_octaves::<2>(value, x, y, z, w),
+            3 => self.sum_octaves::<3>(value, x, y, z, w),
+            _ => self.sum_octaves::<4>(value, x, y, z, w),
+        };
+        if found.is_nan() { self.search_wider(value, dimensions, x, y, z, w) } else { found }
+    }
+
+    /// NaN if any octave is unproven.
+    #[inline(never)]
+    fn sum_octaves<const D: usize>(&self, value: &Value, x: f64, y: f64, z: f64, w: f64) -> f32 {
+        let (settings, position) = (self.settings(), self.warped::<D>([x, y, z, w]));
+        if settings.octaves == 1 || matches!(value, Value::Offset(_)) {
+            return self.octave::<D>(&self.lattice, value, position);
+        }
+        let (mut sum, mut lattice) = (0.0, self.lattice);
+        for octave in settings.fractal().octaves() {
+            let scaled = each!(|axis| if axis < D {
+                octave.scale_one(axis, snap(position[axis]))
+            } else {
+                0.0
+            });
+            lattice.hasher = Hasher::new(settings.seed, octave.stream, octave.period);
+            sum += self.octave::<D>(&lattice, value, scaled) * octave.weight;
+        }
+        sum
+    }
+
+    /// One octave's value, or NaN if it is unproven.
+    #[inline(always)]
+    fn octave<const D: usize>(
+        &self,
+        lattice: &Lattice,
+        value: &Value,
+        [x, y, z, w]: [f64; 4],
+    ) -> f32 {
+        let settings = self.settings();
+        with_token!(self.level, simd => match (Ranked::of(value), self.is_usual::<D>()) {
+        (Some(Ranked::F1), true) if settings.metric == Metric::Euclidean => first::<_, D>(simd, settings, lattice, x, y, z),
+        (Some(value), true) if value.ranks() <= 2 => ranked::<_, D, 2, true>(simd, (settings, lattice), value, x, y, z, w),
+        (Some(value), false) if value.ranks() <= 2 => ranked::<_, D, 2, false>(simd, (settings, lattice), value, x, y, z, w),
+        (Some(value), true) => ranked::<_, D, 4, true>(simd, (settings, lattice), value, x, y, z, w),
+        (Some(value), false) => ranked::<_, D, 4, false>(simd, (settings, lattice), value, x, y, z, w),
+        (None, _) => match (self.owner::<D>(lattice, [x, y, z, w]), value) {
+        (None, _) => f32::NAN,
+        (Some(owner), Value::Random(n)) => random(owner.id, *n),
+        (Some(owner), Value::Offset(axis)) => owner.offset[*axis],
+        (Some(owner), _) => borders::<_, D>(simd, (settings, lattice), (value, &owner), x, y, z, w),
+        },
         })
     }
 
-    #[inline(never)]
-    fn any_id(&self, position: [f64; 4], dimensions: usize) -> u32 {
-        let needs = Needs { tag: true, ..Needs::default() };
-        let found = self
-            .warped(position, dimensions)
-            .and_then(|at| self.look_around(&self.lattice, needs, at, dimensions, 1));
-        found.map_or_else(
-            || {
-                let mut id = [0];
-                self.fill_checked(
-                    &Samples::interleaved(&position[..dimensions], dimensions),
-                    1,
-                    &mut [Output::Id(&mut id)],
-                );
-                id[0]
-            },
-            |found| found.ids[0],
-        )
-    }
-
-    /// Where the warp moves a position, if that is in range.
     #[inline(always)]
-    pub(crate) fn warped(&self, position: [f64; 4], dimensions: usize) -> Option<[f64; 4]> {
-        let settings = self.settings();
-        let position = position.into_iter().all(in_range).then_some(position)?;
-        let Some(fractal) = settings.warp_fractal() else { return Some(position) };
-        let shifts =
-            crate::gradient::at(self.level, settings.seed, &fractal, position, [dimensions; 2]);
-        Some(std::array::from_fn(|axis| {
-            snap(position[axis]) + snap((shifts[axis] * settings.warp).into())
-        }))
-    }
-
-    /// Searches one octave with the cells in the lanes, where that is possible and is enough.
-    #[inline(always)]
-    pub(crate) fn look_around(
+    fn owner<const D: usize>(
         &self,
         lattice: &Lattice,
-        needs: Needs,
-        position: [f64; 4],
-        dimensions: usize,
-        named: usize,
-    ) -> Option<Survey> {
-        if lattice.points > 1 || lattice.layout == Layout::Poisson {
-            return None;
-        }
-        let (query, mut found) =
-            (Query::untuned(self.settings(), *lattice, needs), Survey::default());
-        let proven = with_token!(self.level, simd => match dimensions {
-            2 => single::survey::<_, 2, 16>(simd, &query, position, named, &mut found),
-            3 => single::survey::<_, 3, 48>(simd, &query, position, named, &mut found),
-            _ => single::survey::<_, 4, 144>(simd, &query, position, named, &mut found),
-        });
-        proven.then_some(found)
+        [x, y, z, w]: [f64; 4],
+    ) -> Option<single::Owner<D>> {
+        let settings = self.settings();
+        with_token!(self.level, simd => match self.is_usual::<D>() {
+        true => owner::<_, D, true>(simd, (settings, lattice), x, y, z, w),
+        false => owner::<_, D, false>(simd, (settings, lattice), x, y, z, w),
+        })
     }
+
+    /// Whether there are kernels with this pattern's lattice and metric as constants.
+    #[inline(always)]
+    fn is_usual<const D: usize>(&self) -> bool {
+        D < 4 && self.lattice.is_usual() && self.settings().metric.is_separable()
+    }
+
+    #[inline(never)]
+    fn any_id(&self, dimensions: usize, x: f64, y: f64, z: f64, w: f64) -> u32 {
+        let position = [x, y, z, w];
+        let found = match dimensions {
+            _ if !is_in_range(position) => return 0,
+            2 => self.owner::<2>(&self.lattice, self.warped::<2>(position)).map(|owner| owner.id),
+            3 => self.owner::<3>(&self.lattice, self.warped::<3>(position)).map(|owner| owner.id),
+            _ => self.owner::<4>(&self.lattice, self.warped::<4>(position)).map(|owner| owner.id),
+        };
+        found.unwrap_or_else(|| {
+            let mut id = [0];
+            self.fill_checked(
+                &Samples::interleaved(&[x, y, z, w][..dimensions], dimensions),
+                1,
+                &mut [Output::Id(&mut id)],
+            );
+            id[0]
+        })
+    }
+
+    /// Searches as for a batch, which goes on until it has a proof.
+    #[cold]
+    #[inline(never)]
+    fn search_wider(
+        &self,
+        value: &Value,
+        dimensions: usize,
+        x: f64,
+        y: f64,
+        z: f64,
+        w: f64,
+    ) -> f32 {
+        let (position, mut out) = ([x, y, z, w], [0.0]);
+        self.fill_checked(
+            &Samples::interleaved(&position[..dimensions], dimensions),
+            1,
+            &mut [Output::Value(*value, &mut out)],
+        );
+        out[0]
+    }
+
+    /// Where the warp moves a position that is in range.
+    #[inline(always)]
+    pub(crate) fn warped<const D: usize>(&self, [x, y, z, w]: [f64; 4]) -> [f64; 4] {
+        let (settings, position) = (self.settings(), [x, y, z, w]);
+        let Some(fractal) = settings.warp_fractal() else { return position };
+        let shifts = crate::gradient::at::<D>(self.level, settings.seed, &fractal, position);
+        each!(|axis| shifts
+            .get(axis)
+            .map_or(0.0, |shift| snap(position[axis]) + snap((shift * settings.warp).into())))
+    }
+}
+
+/// As bits, the test of the range leaves the floating-point units to the search.
+#[inline(always)]
+pub(crate) fn is_in_range<const D: usize>(position: [f64; D]) -> bool {
+    position.into_iter().all(
+        #[inline(always)]
+        |x| x.to_bits() << 1 <= MAX_COORDINATE.to_bits() << 1,
+    )
+}
+
+/// A value of `K` ranks for a pattern that [is direct](Worley::is_direct).
+#[simd]
+fn direct<S: Simd, const D: usize, const K: usize>(
+    simd: S,
+    pattern: &Worley,
+    value: Ranked,
+    x: f64,
+    y: f64,
+    z: f64,
+) -> f32 {
+    #[cold]
+    #[inline(never)]
+    fn again<const D: usize>(pattern: &Worley, value: Ranked, x: f64, y: f64, z: f64) -> f32 {
+        pattern.any_value(&value.value(), D, x, y, z, 0.0)
+    }
+
+    let (position, lattice): ([f64; D], _) =
+        (each!(|axis| [x, y, z][axis]), pattern.lattice.as_usual());
+    if is_in_range(position) {
+        if K == 1 {
+            if let Some(rank) = single::least_rank::<S, D>(simd, &lattice, position) {
+                return rank[0].sqrt();
+            }
+        } else if let Some(ranks) =
+            single::ranks::<S, D, 2, 3>(simd, (&lattice, Metric::Euclidean), position, 2)
+        {
+            return Formula::plain(value).of_first_lanes::<S, 2>(ranks);
+        }
+    }
+    again::<D>(pattern, value, x, y, z)
+}
+
+/// A pattern's settings, and the lattice of one of its octaves.
+type Octave<'a> = (&'a Settings, &'a Lattice);
+
+/// Euclidean F1 on a usual lattice.
+#[simd]
+#[inline(never)]
+fn first<S: Simd, const D: usize>(
+    simd: S,
+    settings: &Settings,
+    lattice: &Lattice,
+    x: f64,
+    y: f64,
+    z: f64,
+) -> f32 {
+    if D < 4
+        && let Some(rank) =
+            single::least_rank::<S, D>(simd, &lattice.as_usual(), each!(|axis| [x, y, z][axis]))
+    {
+        return rank[0].sqrt();
+    }
+    ranked::<S, D, 2, true>(simd, (settings, lattice), Ranked::F1, x, y, z, 0.0)
+}
+
+/// Calls a search with constants for the lattice and the metric, if they are `USUAL`.
+macro_rules! with_constants {
+    ($lattice:ident, $metric:expr, |$pattern:ident| $search:expr) => {
+        match ($lattice.as_usual(), $metric) {
+            _ if USUAL && D > 3 => None,
+            (lattice, Metric::Euclidean) if USUAL => {
+                let $pattern = (&lattice, Metric::Euclidean);
+                $search
+            }
+            (lattice, Metric::Manhattan) if USUAL => {
+                let $pattern = (&lattice, Metric::Manhattan);
+                $search
+            }
+            (lattice, _) if USUAL => {
+                let $pattern = (&lattice, Metric::Chebyshev);
+                $search
+            }
+            (_, metric) => {
+                let $pattern = ($lattice, metric);
+                $search
+            }
+        }
+    };
+}
+
+#[simd]
+#[inline(never)]
+fn ranked<S: Simd, const D: usize, const K: usize, const USUAL: bool>(
+    simd: S,
+    (settings, lattice): Octave,
+    value: Ranked,
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
+) -> f32 {
+    let (&Settings { metric, smoothness, .. }, position) =
+        (settings, each!(|axis| [x, y, z, w][axis]));
+    match with_constants!(lattice, metric, |pattern| single::ranks::<S, D, K, 4>(
+        simd,
+        pattern,
+        position,
+        value.ranks()
+    )) {
+        Some(ranks) => Formula { value, metric, smoothness }.of_first_lanes::<S, K>(ranks),
+        None => f32::NAN,
+    }
+}
+
+#[simd]
+#[inline(never)]
+fn owner<S: Simd, const D: usize, const USUAL: bool>(
+    simd: S,
+    (settings, lattice): Octave,
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
+) -> Option<single::Owner<D>> {
+    with_constants!(lattice, settings.metric, |pattern| single::owner::<S, D>(
+        simd,
+        pattern,
+        each!(|axis| [x, y, z, w][axis])
+    ))
+}
+
+#[simd]
+#[inline(never)]
+fn borders<S: Simd, const D: usize>(
+    simd: S,
+    (settings, lattice): Octave,
+    (value, owner): (&Value, &single::Owner<D>),
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
+) -> f32 {
+    let needs =
+        Needs { borders: if matches!(value, Value::Round) { 4 } else { 1 }, ..Needs::default() };
+    let query = Query::untuned(settings, *lattice, needs);
+    single::borders::<S, D>(simd, &query, each!(|axis| [x, y, z, w][axis]), owner.offset)
+        .unwrap_or(f32::NAN)
 }

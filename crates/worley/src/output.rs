@@ -27,15 +27,6 @@ impl Output<'_> {
         }
     }
 
-    pub(crate) fn axis(&self) -> Option<usize> {
-        match *self {
-            Self::Value(Value::Offset(axis), _) | Self::Cell(axis, _) | Self::Position(axis, _) => {
-                Some(axis)
-            }
-            _ => None,
-        }
-    }
-
     /// Whether every octave adds to this, or the first alone gives it.
     pub(crate) fn sums_octaves(&self) -> bool {
         matches!(self, Self::Value(value, _) if !matches!(value, Value::Offset(_)))

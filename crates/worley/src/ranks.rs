@@ -4,6 +4,13 @@ use worley_simd::{greatest, least, prelude::*};
 
 use crate::{Metric, Value};
 
+/// The least ranks before any is known. Their bits are the greatest integer, so the compiler drops
+/// the comparisons with them. As floats they are NaN, which is less than no horizon.
+#[inline(always)]
+pub(crate) fn no_ranks<S: Simd, const K: usize>(simd: S) -> [F32s<S>; K] {
+    [F32s::<S>::from_bits(splat(simd, i32::MAX as u32)); K]
+}
+
 /// Adds a value to the `K` least so far, which are in order.
 #[inline(always)]
 pub(crate) fn keep_least<S: Simd, V: SimdFloat<S>, const K: usize>(best: &mut [V; K], value: V) {
@@ -16,16 +23,16 @@ pub(crate) fn keep_least<S: Simd, V: SimdFloat<S>, const K: usize>(best: &mut [V
 /// The `K` least of all lanes, in the first lane, given each lane's `K` least in order.
 #[inline(always)]
 pub(crate) fn merge_lanes<S: Simd, const K: usize>(mut best: [F32s<S>; K]) -> [F32s<S>; K] {
-    merge::<S, K, 8>(&mut best);
-    merge::<S, K, 4>(&mut best);
-    merge::<S, K, 2>(&mut best);
-    merge::<S, K, 1>(&mut best);
+    merge_apart::<S, K, 8>(&mut best);
+    merge_apart::<S, K, 4>(&mut best);
+    merge_apart::<S, K, 2>(&mut best);
+    merge_apart::<S, K, 1>(&mut best);
     best
 }
 
 /// Adds to each lane's least those of the lane `APART` further on.
 #[inline(always)]
-fn merge<S: Simd, const K: usize, const APART: usize>(best: &mut [F32s<S>; K]) {
+fn merge_apart<S: Simd, const K: usize, const APART: usize>(best: &mut [F32s<S>; K]) {
     if APART >= lanes::<S>() {
         return;
     }
@@ -34,35 +41,94 @@ fn merge<S: Simd, const K: usize, const APART: usize>(best: &mut [F32s<S>; K]) {
         2 => best[rank].slide_within_blocks::<2>(best[rank]),
         _ => best[rank].rotate_elements_left::<APART>(),
     });
-    // Rank `n` of the union has `m` of one side's before it, and `n - m` of the other's.
-    let own = *best;
-    *best = each!(|n| {
-        let mut merged = least(own[n], others[n]);
-        for m in 0..n {
-            merged = least(merged, greatest(own[m], others[n - 1 - m]));
-        }
-        merged
-    });
+    merge(best, others);
 }
 
-impl Value {
-    /// How many of the least ranks this value is made of, unless it needs more than ranks.
+/// Keeps the `K` least of two sorted lists, for a `K` of 1, 2 or 4.
+#[inline(always)]
+pub(crate) fn merge<S: Simd, V: SimdFloat<S>, const K: usize>(best: &mut [V; K], others: [V; K]) {
+    if K == 2 {
+        let second = least(least(best[K - 1], others[K - 1]), greatest(best[0], others[0]));
+        (best[0], best[K - 1]) = (least(best[0], others[0]), second);
+        return;
+    }
+    // Against the other side's in reverse, these are the least of both, rising and then falling.
+    *best = each!(|rank| least(best[rank], others[K - 1 - rank]));
+    exchange(best, [(0, 2), (1, 3), (0, 1), (2, 3)]);
+}
+
+#[inline(always)]
+pub(crate) fn sort_four<S: Simd, V: SimdFloat<S>, const K: usize>(ranks: &mut [V; K]) {
+    exchange(ranks, [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)]);
+}
+
+/// Puts each of these pairs in order, if there are four ranks.
+#[inline(always)]
+fn exchange<S: Simd, V: SimdFloat<S>, const K: usize, const N: usize>(
+    ranks: &mut [V; K],
+    pairs: [(usize, usize); N],
+) {
+    for step in 0..if K == 4 { N } else { 0 } {
+        let (a, b) = pairs[step];
+        (ranks[a], ranks[b]) = (least(ranks[a], ranks[b]), greatest(ranks[a], ranks[b]));
+    }
+}
+
+/// The values that need nothing but the least ranks. Unlike a [`Value`], one fits in a register.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ranked {
+    F1,
+    F2,
+    Difference,
+    Product,
+    F3,
+    F4,
+    Smooth,
+}
+
+impl Ranked {
     #[inline(always)]
-    pub(crate) fn ranks(self) -> Option<usize> {
+    pub fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::F1 => Some(Self::F1),
+            Value::F2 => Some(Self::F2),
+            Value::F3 => Some(Self::F3),
+            Value::F4 => Some(Self::F4),
+            Value::F2MinusF1 => Some(Self::Difference),
+            Value::F1TimesF2 => Some(Self::Product),
+            Value::Smooth => Some(Self::Smooth),
+            Value::Edge | Value::Round | Value::Random(_) | Value::Offset(_) => None,
+        }
+    }
+
+    pub fn value(self) -> Value {
         match self {
-            Self::F1 => Some(1),
-            Self::F2 | Self::F2MinusF1 | Self::F1TimesF2 => Some(2),
-            Self::F3 => Some(3),
-            Self::F4 | Self::Smooth => Some(4),
-            Self::Edge | Self::Round | Self::Random(_) | Self::Offset(_) => None,
+            Self::F1 => Value::F1,
+            Self::F2 => Value::F2,
+            Self::F3 => Value::F3,
+            Self::F4 => Value::F4,
+            Self::Difference => Value::F2MinusF1,
+            Self::Product => Value::F1TimesF2,
+            Self::Smooth => Value::Smooth,
+        }
+    }
+
+    /// How many ranks it is made of.
+    #[inline(always)]
+    pub fn ranks(self) -> usize {
+        match self {
+            Self::F1 => 1,
+            Self::F2 | Self::Difference | Self::Product => 2,
+            Self::F3 => 3,
+            Self::F4 | Self::Smooth => 4,
         }
     }
 }
 
-/// How a value that [has ranks](Value::ranks) is made of them.
+/// How a value is made of ranks.
 #[derive(Clone, Copy)]
 pub(crate) struct Formula {
-    pub value: Value,
+    pub value: Ranked,
     pub metric: Metric,
     pub smoothness: f32,
 }
@@ -70,8 +136,16 @@ pub(crate) struct Formula {
 impl Formula {
     /// For a value of at most two Euclidean ranks.
     #[inline(always)]
-    pub fn plain(value: Value) -> Self {
+    pub fn plain(value: Ranked) -> Self {
         Self { value, metric: Metric::Euclidean, smoothness: 0.0 }
+    }
+
+    /// The value from the first lanes of the `K` least ranks.
+    #[inline(always)]
+    pub fn of_first_lanes<S: Simd, const K: usize>(self, best: [F32s<S>; K]) -> f32 {
+        let best: [fearless_simd::f32x4<S>; K] =
+            each!(|rank| fearless_simd::f32x4::splat(best[0].token(), best[rank][0]));
+        self.apply([best])[0][0]
     }
 
     /// The value at `N` vectors of samples, from their `K` least ranks, which must be enough.
@@ -86,12 +160,12 @@ impl Formula {
             };
         }
         match self.value {
-            Value::F2MinusF1 if K > 1 => each!(|n| distance!(n, 1) - distance!(n, 0)),
-            Value::F1TimesF2 if K > 1 => each!(|n| distance!(n, 0) * distance!(n, 1)),
-            Value::F2 if K > 1 => each!(|n| distance!(n, 1)),
-            Value::F3 if K > 2 => each!(|n| distance!(n, 2)),
-            Value::F4 if K > 3 => each!(|n| distance!(n, 3)),
-            Value::Smooth if K > 3 => {
+            Ranked::Difference if K > 1 => each!(|n| distance!(n, 1) - distance!(n, 0)),
+            Ranked::Product if K > 1 => each!(|n| distance!(n, 0) * distance!(n, 1)),
+            Ranked::F2 if K > 1 => each!(|n| distance!(n, 1)),
+            Ranked::F3 if K > 2 => each!(|n| distance!(n, 2)),
+            Ranked::F4 if K > 3 => each!(|n| distance!(n, 3)),
+            Ranked::Smooth if K > 3 => {
                 each!(|n| blend(each!(|rank| distance!(n, rank)), self.smoothness))
             }
             _ => each!(|n| distance!(n, 0)),

@@ -4,7 +4,7 @@ use worley_simd::{Level, prefetch, prelude::*};
 
 use crate::index::{offset, pieces, strides};
 use crate::positions::{BATCH, Plane, Positions, WIDE, in_range};
-use crate::samples::{Lines, Points, Samples, Source};
+use crate::samples::{Lines, Samples, Source};
 
 /// A grid narrower than this would leave most lanes idle, so its samples are listed instead.
 const NARROWEST: usize = 4;
@@ -73,28 +73,9 @@ pub(crate) struct Input {
     pub seeds: Plane<u32>,
     /// The samples that are out of range, and stand at the origin instead.
     pub invalid: Vec<usize>,
-    flattened: Vec<f64>,
 }
 
 impl Lines<'_> {
-    /// Lists the coordinates of the samples from number `start` on.
-    fn flatten(&self, start: usize, dimensions: usize, points: &mut [f64]) {
-        let (size, strides) = (self.size(), strides(self.size()));
-        for axis in 0..dimensions {
-            // This many samples in a row share a coordinate.
-            let run = if size[axis] == 1 { usize::MAX } else { strides[axis] };
-            let (mut index, mut left) = (start / run % size[axis], run - start % run);
-            let mut coordinate = self.coordinate(axis, index);
-            for point in points.chunks_exact_mut(dimensions) {
-                if left == 0 {
-                    index = if index + 1 == size[axis] { 0 } else { index + 1 };
-                    (coordinate, left) = (self.coordinate(axis, index), run);
-                }
-                (point[axis], left) = (coordinate, left - 1);
-            }
-        }
-    }
-
     /// Whether the grid can be worked on by whole rows.
     pub fn has_rows(&self, dimensions: usize) -> bool {
         let size = self.size();
@@ -104,7 +85,7 @@ impl Lines<'_> {
             }
             Self::Listed(axes) => axes[axis].iter().fold(true, |valid, &at| valid & in_range(at)),
         };
-        size[0] >= NARROWEST && size[1] > 1 && (0..dimensions).all(valid)
+        size[0] >= NARROWEST && (0..dimensions).all(valid)
     }
 }
 
@@ -120,6 +101,7 @@ impl Input {
         let dimensions = samples.dimensions;
         self.positions.dimensions = dimensions;
         if let Source::Lines(lines) = &samples.source
+            && lines.size()[1] > 1
             && lines.has_rows(dimensions)
         {
             return self.walk_strips(level, lines, samples.seeds, work);
@@ -127,18 +109,13 @@ impl Input {
 
         for start in (0..len).step_by(BATCH) {
             let width = BATCH.min(len - start);
-            let (points, first) = match &samples.source {
-                Source::Points(points) => (*points, start),
-                Source::Lines(lines) => {
-                    self.flattened.resize(width * dimensions, 0.0);
-                    lines.flatten(start, dimensions, &mut self.flattened);
-                    (Points::F64(&self.flattened), 0)
-                }
-            };
             self.is_strip = false;
             self.invalid.clear();
             let (positions, invalid) = (&mut self.positions, &mut self.invalid);
-            dispatch!(level, simd => positions.load_points(simd, &points, (first, width), invalid));
+            dispatch!(level, simd => match &samples.source {
+                Source::Points(points) => positions.load_points(simd, points, (start, width), invalid),
+                Source::Lines(lines) => positions.load_in_order(simd, lines, (start, width), invalid),
+            });
             if let Some(seeds) = samples.seeds {
                 self.seeds[..width].copy_from_slice(&seeds[start..][..width]);
             }

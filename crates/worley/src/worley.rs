@@ -14,17 +14,8 @@ pub struct Worley {
     /// The first octave's points.
     pub(crate) lattice: Lattice,
     pub(crate) level: Level,
-    pub(crate) shortcut: Shortcut,
-}
-
-/// Which searches of one position apply. Each needs a simple lattice, the Euclidean metric, one
-/// octave and no warp.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shortcut {
-    None,
-    Plain,
-    /// With full jitter and no period too.
-    Quick,
+    /// Whether that lattice is usual, and the pattern is just its Euclidean distances.
+    pub(crate) is_direct: bool,
 }
 
 /// Makes a `with_*` method for a field of [`Settings`].
@@ -52,16 +43,11 @@ impl Worley {
     #[inline]
     pub(crate) fn from_valid(settings: Settings) -> Self {
         let lattice = Lattice::new(&settings, 0, settings.period);
-        let direct = lattice.is_simple()
+        let is_direct = lattice.is_usual()
             && settings.metric == Metric::Euclidean
             && settings.octaves == 1
             && settings.warp == 0.0;
-        let shortcut = match (direct, settings.jitter == 1.0 && settings.period == [0; 4]) {
-            (false, _) => Shortcut::None,
-            (true, false) => Shortcut::Plain,
-            (true, true) => Shortcut::Quick,
-        };
-        Self { settings, lattice, level: Level::best(), shortcut }
+        Self { settings, lattice, level: Level::best(), is_direct }
     }
 
     #[track_caller]

@@ -4,7 +4,7 @@ use worley_simd::prelude::*;
 
 use super::Layer;
 use crate::index::{offset, pieces, strides};
-use crate::ranks::Formula;
+use crate::ranks::{Formula, Ranked};
 use crate::samples::{Lines, Source};
 use crate::scratch::Scratch;
 use crate::search::{Block, Namer, Needs, Query, Share};
@@ -21,9 +21,8 @@ impl Worley {
     /// Whether a block search for each output is quicker than one search of batches for them all.
     pub(super) fn suits_blocks(&self, samples: &Samples, outputs: &[Output]) -> bool {
         let suits = |output: &Output| match output {
-            Output::Value(value, _) => {
-                matches!(value.ranks(), Some(1 | 2)) || matches!(value, Value::Random(_))
-            }
+            Output::Value(value, _) => Ranked::of(value)
+                .map_or(matches!(value, Value::Random(_)), |value| value.ranks() <= 2),
             output => matches!(output, Output::Id(_)),
         };
         outputs.len() <= 4
@@ -41,9 +40,10 @@ impl Worley {
     ) -> bool {
         match value {
             Value::Random(n) => {
-                self.search_blocks(samples, layers, (value, Some(Namer::Random(n))), out)
+                self.search_blocks(samples, layers, (Ranked::F1, Some(Namer::Random(n))), out)
             }
-            _ => value.ranks().is_some() && self.search_blocks(samples, layers, (value, None), out),
+            _ => Ranked::of(&value)
+                .is_some_and(|value| self.search_blocks(samples, layers, (value, None), out)),
         }
     }
 
@@ -55,7 +55,7 @@ impl Worley {
         self.search_blocks(
             samples,
             &[first],
-            (Value::F1, Some(namer)),
+            (Ranked::F1, Some(namer)),
             bytemuck::cast_slice_mut(out),
         )
     }
@@ -64,7 +64,7 @@ impl Worley {
         &self,
         samples: &Samples,
         layers: &[Layer],
-        (value, mut namer): (Value, Option<Namer>),
+        (value, mut namer): (Ranked, Option<Namer>),
         out: &mut [f32],
     ) -> bool {
         // Of the two searches, only tiles take every query, and only a sweep any density.

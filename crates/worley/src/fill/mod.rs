@@ -8,6 +8,7 @@ use worley_simd::prelude::*;
 use crate::finish::Results;
 use crate::fractal::Octave;
 use crate::lattice::Lattice;
+use crate::ranks::Ranked;
 use crate::samples::{Points, Source};
 use crate::scratch::Scratch;
 use crate::search::{Batch, Namer, Needs, Query, specialise};
@@ -64,11 +65,21 @@ impl Worley {
         Ok(len)
     }
 
+    fn check_output(&self, output: &Output, dimensions: usize) -> Result<(), Error> {
+        match *output {
+            Output::Value(value, _) => self.check_value(&value, dimensions),
+            Output::Cell(axis, _) | Output::Position(axis, _) if axis >= dimensions => {
+                Err(Error::Axis { axis, dimensions })
+            }
+            _ => Ok(()),
+        }
+    }
+
     #[inline]
-    pub(crate) fn check_output(&self, output: &Output, dimensions: usize) -> Result<(), Error> {
-        match (output, output.axis()) {
-            (_, Some(axis)) if axis >= dimensions => Err(Error::Axis { axis, dimensions }),
-            (Output::Value(value, _), _) => self.check(*value),
+    pub(crate) fn check_value(&self, value: &Value, dimensions: usize) -> Result<(), Error> {
+        match *value {
+            Value::Offset(axis) if axis >= dimensions => Err(Error::Axis { axis, dimensions }),
+            Value::Edge | Value::Round => self.check(*value),
             _ => Ok(()),
         }
     }
@@ -105,11 +116,13 @@ impl Worley {
         let dimensions = samples.dimensions;
         match output {
             Output::Id(out) => self.name_blocks(samples, Namer::Id, out),
-            Output::Value(value, out) => match (value.ranks(), &samples.source) {
+            Output::Value(value, out) => match (Ranked::of(value), &samples.source) {
                 (_, Source::Lines(_)) => self.fill_blocks(samples, layers, *value, out),
-                (Some(1 | 2), Source::Points(Points::F32(flat))) if self.suits_stream(samples) => {
+                (Some(value), Source::Points(Points::F32(flat)))
+                    if value != Ranked::Smooth && self.suits_stream(samples) =>
+                {
                     Scratch::with(|scratch| {
-                        self.fill_stream(scratch, (flat, dimensions), layers, *value, out)
+                        self.fill_stream(scratch, (flat, dimensions), layers, value, out)
                     });
                     true
                 }

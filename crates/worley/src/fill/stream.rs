@@ -5,12 +5,16 @@ use crate::positions::BATCH;
 use crate::scratch::Scratch;
 use crate::search::specialise;
 use crate::search::stream::{self, Stream};
-use crate::worley::Shortcut;
-use crate::{Output, Samples, Value, Worley};
+
+use crate::ranks::Ranked;
+use crate::{Metric, Output, Samples, Settings, Worley};
 
 impl Worley {
     pub(super) fn suits_stream(&self, samples: &Samples) -> bool {
-        self.shortcut != Shortcut::None && self.settings().jitter == 1.0 && samples.seeds.is_none()
+        let Settings { metric, octaves, warp, jitter, .. } = *self.settings();
+        self.lattice.is_simple()
+            && (metric, octaves, warp, jitter) == (Metric::Euclidean, 1, 0.0, 1.0)
+            && samples.seeds.is_none()
     }
 
     pub(super) fn fill_stream(
@@ -18,12 +22,12 @@ impl Worley {
         scratch: &mut Scratch,
         (flat, dimensions): (&[f32], usize),
         layers: &[Layer],
-        value: Value,
+        value: Ranked,
         out: &mut [f32],
     ) {
         let by_batch = |scratch: &mut Scratch, flat: &[f32], out: &mut [f32]| {
             let samples = (&Samples::interleaved(flat, dimensions), out.len());
-            self.fill_batches(scratch, samples, layers, &mut [Output::Value(value, out)]);
+            self.fill_batches(scratch, samples, layers, &mut [Output::Value(value.value(), out)]);
         };
         let (mut rest, len) = (Vec::new(), out.len());
         for start in (0..len).step_by(BATCH) {

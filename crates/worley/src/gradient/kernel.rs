@@ -3,6 +3,8 @@
 //! Corners are blended along y last. Between two walls of the lattice, all that comes before is
 //! the same for every row of a grid, which leaves seven operations for each vector.
 
+use std::ops::Range;
+
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
@@ -66,6 +68,15 @@ impl<S: Simd, const D: usize> Cell<S, D> {
 
     #[inline(always)]
     fn column(&self, channel: usize) -> Column<S> {
+        self.column_by(each!(|axis| splat(
+            self.hashes[0][0].token(),
+            hash::FIELDS[channel % 4 * D + axis]
+        )))
+    }
+
+    /// For the channel in each lane whose slopes are these multiples of a corner's key.
+    #[inline(always)]
+    fn column_by(&self, fields: [U32s<S>; D]) -> Column<S> {
         each!(|y| {
             // Corner `n` is at these walls along x, z and w.
             let mut corners = [[self.between[0].fade; 2]; 8];
@@ -76,9 +87,7 @@ impl<S: Simd, const D: usize> Cell<S, D> {
                     key *= self.hashes[axis][walls[axis]];
                 }
                 let slopes: [F32s<S>; D] =
-                    each!(|axis| hash::field::<S>(key, channel % 4 * D + axis)
-                        .cast_signed()
-                        .to_float::<F32s<S>>());
+                    each!(|axis| (key * fields[axis]).cast_signed().to_float::<F32s<S>>());
                 let mut height = slopes[0] * self.between[0].offsets[walls[0]];
                 for axis in 2..D {
                     height += slopes[axis] * self.between[axis].offsets[walls[axis]];
@@ -109,21 +118,26 @@ fn put<S: Simd>(value: F32s<S>, add: bool, channel: &mut Plane<f32>, at: usize) 
     store(if add { load(value.token(), channel, at) + value } else { value }, channel, at);
 }
 
+/// At one position, the channels go in the lanes.
 #[simd]
 pub(super) fn one<S: Simd, const D: usize>(
     simd: S,
     hasher: &Hasher,
-    position: [f64; 4],
     weight: f32,
-    channels: usize,
-) -> [f32; 4] {
-    let spans = each!(|axis| Span::around(simd, position[axis], 1));
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
+) -> [f32; D] {
+    let spans = each!(|axis| Span::around(simd, [x, y, z, w][axis], 1));
     let cell = Cell::<S, D>::new(simd, hasher, spans, hasher.salts(simd, None, 0));
-    let mut values = [0.0; 4];
-    for (index, value) in values.iter_mut().enumerate().take(channels) {
-        *value = weighted(&cell.column(index), &cell.between[1], weight)[0];
-    }
-    values
+    let fields = each!(|axis| U32s::<S>::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| hash::FIELDS[lane % 4 * D + axis]
+    ));
+    let values = weighted(&cell.column_by(fields), &cell.between[1], weight);
+    each!(|channel| values[channel])
 }
 
 #[simd]
@@ -135,6 +149,27 @@ pub(super) fn points<S: Simd, const D: usize>(simd: S, job: &Job, channels: &mut
         let cell = Cell::<S, D>::new(simd, hasher, spans, hasher.salts(simd, seeds, at));
         for (index, channel) in channels.iter_mut().enumerate() {
             put::<S>(weighted(&cell.column(index), &cell.between[1], weight), add, channel, at);
+        }
+    }
+}
+
+/// For each row of a strip: its offsets from the two walls along y, and its fade.
+type Tables = [[f32; STRIP_ROWS]; 3];
+
+/// Writes some rows of the column of vectors at `x`, in `N` channels.
+#[inline(always)]
+fn down<S: Simd, const N: usize, const ADD: bool>(
+    columns: [Column<S>; N],
+    mut channels: [&mut Plane<f32>; N],
+    (x, (tables, rows)): (usize, (&Tables, Range<usize>)),
+    weight: f32,
+) {
+    let simd = columns[0][0][0].token();
+    for row in rows {
+        let [low, high, fade] = each!(|n| splat(simd, tables[n][row]));
+        let y = Between::<S> { offsets: [low, high], fade };
+        for (column, channel) in columns.iter().zip(&mut channels) {
+            put::<S>(weighted(column, &y, weight), ADD, channel, row * WIDE + x % WIDE);
         }
     }
 }
@@ -157,8 +192,12 @@ pub(super) fn strip<S: Simd, const D: usize>(simd: S, job: &Job, channels: &mut 
     let mut top = 0;
     while top < rows {
         // Rows share a column until they cross a wall, or at once if they have seeds of their own.
-        let shares = |row: &usize| cells[*row] == cells[top] && seeds.is_none();
-        let bottom = (top + 1..rows).find(|row| !shares(row)).unwrap_or(rows);
+        let mut same = 0;
+        for at in (0..STRIP_ROWS).step_by(lanes::<S>()) {
+            same |= load(simd, &cells, at).simd_eq(cells[top]).to_bitmask() << at;
+        }
+        let bottom = rows
+            .min(top + if seeds.is_none() { (same >> top).trailing_ones() as usize } else { 1 });
         for x in (0..WIDE).step_by(lanes::<S>()) {
             let spans = each!(|axis| match axis {
                 0 => Span::load(simd, &axes[0], x, 1),
@@ -169,14 +208,23 @@ pub(super) fn strip<S: Simd, const D: usize>(simd: S, job: &Job, channels: &mut 
             // Two channels at a time share the loads of each row's numbers.
             for (pair, channels) in channels.chunks_mut(2).enumerate() {
                 let first = cell.column(2 * pair);
-                let second = if channels.len() > 1 { cell.column(2 * pair + 1) } else { first };
-                for row in top..bottom.min(STRIP_ROWS) {
-                    let [low, high, fade] = each!(|n| splat(simd, tables[n][row]));
-                    let y = Between::<S> { offsets: [low, high], fade };
-                    put::<S>(weighted(&first, &y, weight), add, &mut channels[0], row * WIDE + x);
-                    if let Some(channel) = channels.get_mut(1) {
-                        put::<S>(weighted(&second, &y, weight), add, channel, row * WIDE + x);
-                    }
+                let rows = (&tables, top..bottom.min(STRIP_ROWS));
+                match channels {
+                    [a, b] if add => down::<S, 2, true>(
+                        [first, cell.column(2 * pair + 1)],
+                        [a, b],
+                        (x, rows),
+                        weight,
+                    ),
+                    [a, b] => down::<S, 2, false>(
+                        [first, cell.column(2 * pair + 1)],
+                        [a, b],
+                        (x, rows),
+                        weight,
+                    ),
+                    [a, ..] if add => down::<S, 1, true>([first], [a], (x, rows), weight),
+                    [a, ..] => down::<S, 1, false>([first], [a], (x, rows), weight),
+                    [] => {}
                 }
             }
         }

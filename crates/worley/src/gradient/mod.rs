@@ -6,8 +6,8 @@ use worley_simd::{Level, prelude::*};
 
 use crate::fractal::{Fractal, GRADIENT_STREAMS, Octave};
 use crate::lattice::Hasher;
-use crate::one::widen;
-use crate::positions::{Plane, Positions, in_range, snap};
+use crate::one::{is_in_range, widen};
+use crate::positions::{Plane, Positions, snap};
 use crate::scratch::Scratch;
 use crate::search::specialise;
 use crate::walk::Input;
@@ -79,15 +79,23 @@ impl Gradient {
     }
 
     /// The noise at one position.
+    #[inline]
     pub fn value<T: Coordinate, const D: usize>(&self, position: impl Into<[T; D]>) -> f32 {
-        self.value_at(widen(position.into()), D)
+        let [x, y, z, w] = widen(position.into());
+        self.value_at(D, x, y, z, w)
     }
 
-    fn value_at(&self, position: [f64; 4], dimensions: usize) -> f32 {
-        if !position.into_iter().all(in_range) {
+    fn value_at(&self, dimensions: usize, x: f64, y: f64, z: f64, w: f64) -> f32 {
+        let position = [x, y, z, w];
+        if !is_in_range(position) {
             return f32::NAN;
         }
-        at(self.level, self.seed, &self.fractal, position, [dimensions, 1])[0]
+        specialise!(self.level, dimensions, |_simd, D| at::<D>(
+            self.level,
+            self.seed,
+            &self.fractal,
+            position
+        )[0])
     }
 
     /// Writes the noise at each sample.
@@ -141,25 +149,20 @@ impl Gradient {
     }
 }
 
-/// The first `channels` of the noise at one position, which is in range.
-pub(crate) fn at(
+/// Every channel of the noise at one position, which is in range.
+#[inline(always)]
+pub(crate) fn at<const D: usize>(
     level: Level,
     seed: u32,
     fractal: &Fractal,
     position: [f64; 4],
-    [dimensions, channels]: [usize; 2],
-) -> [f32; 4] {
-    let mut sums = [0.0; 4];
+) -> [f32; D] {
+    let mut sums = [0.0; D];
     for (index, octave) in fractal.octaves().enumerate() {
         let hasher = Hasher::new(seed, octave.stream, octave.period);
-        let scaled = each!(|axis| octave.scale_one(axis, snap(position[axis])));
-        let values = specialise!(level, dimensions, |simd, D| kernel::one::<_, D>(
-            simd,
-            &hasher,
-            scaled,
-            octave.weight,
-            channels
-        ));
+        let [x, y, z, w] =
+            each!(|axis| if axis < D { octave.scale_one(axis, snap(position[axis])) } else { 0.0 });
+        let values = worley_simd::with_token!(level, simd => kernel::one::<_, D>(simd, &hasher, octave.weight, x, y, z, w));
         sums = each!(|channel| if index == 0 {
             values[channel]
         } else {

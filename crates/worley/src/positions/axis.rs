@@ -1,20 +1,21 @@
 //! Split coordinates along one axis.
 
+use fearless_simd::f32x16;
 use worley_simd::prelude::*;
 
 use super::snap::SNAP_F32;
 use super::{BATCH, MAX_COORDINATE, Plane, WIDE, in_range, split, vectors};
 
 /// Gradient noise stays within ±3, so a warp of up to this much is within what [`SNAP_F32`] rounds.
-const SMALL_WARP: f32 = 1.25;
+pub(super) const SMALL_WARP: f32 = 1.25;
 
 /// Coordinates along one axis. The last one is repeated up to a multiple of [`WIDE`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Axis {
     pub len: usize,
-    /// The nearest whole number, as the bits of an `i32`.
+    /// The nearest whole number, or if the positions are loose their origin, as the bits of an `i32`.
     pub corner: Plane<u32>,
-    /// The rest: within ±½, and a multiple of 2⁻²⁰.
+    /// The rest: a multiple of 2⁻²⁰, and within ±½ unless the positions are loose.
     pub fraction: Plane<f32>,
 }
 
@@ -83,14 +84,26 @@ impl Axis {
     /// Splits `len` coordinates, and says whether all were in range.
     #[inline(always)]
     pub(super) fn fill(&mut self, len: usize, coordinate: impl Fn(usize) -> f64) -> bool {
+        let valid = self.fill_from(0, len, coordinate);
+        self.finish(len);
+        valid
+    }
+
+    /// The same for those from `at` on, which leaves the length alone.
+    #[inline(always)]
+    pub(super) fn fill_from(
+        &mut self,
+        at: usize,
+        len: usize,
+        coordinate: impl Fn(usize) -> f64,
+    ) -> bool {
         let mut valid = true;
-        let (corners, fractions) = (&mut self.corner[..len], &mut self.fraction[..len]);
+        let (corners, fractions) = (&mut self.corner[at..][..len], &mut self.fraction[at..][..len]);
         for index in 0..len {
             let coordinate = coordinate(index);
             valid &= in_range(coordinate);
             (corners[index], fractions[index]) = split(coordinate);
         }
-        self.finish(len);
         valid
     }
 
@@ -118,6 +131,32 @@ impl Axis {
             }
             store(corner, &mut self.corner, at);
             store(fraction, &mut self.fraction, at);
+        }
+    }
+
+    /// As [`Self::set`] for loose positions, given the distances from their `origin` of each row of
+    /// [`WIDE`].
+    #[inline(always)]
+    pub(super) fn set_loose<S: Simd>(
+        &mut self,
+        simd: S,
+        origin: u32,
+        warp: Option<(&Plane<f32>, f32)>,
+        from: impl Fn(usize) -> f32x16<S>,
+    ) {
+        let len = self.len.min(BATCH);
+        self.corner[..len].fill(origin);
+        let rows = self.fraction[..len].as_chunks_mut::<WIDE>().0.iter_mut().enumerate();
+        let Some((shifts, amount)) = warp else {
+            for (row, to) in rows {
+                *to = from(row).to_array();
+            }
+            return;
+        };
+        for ((row, to), shifts) in rows.zip(shifts.as_chunks::<WIDE>().0) {
+            *to = (from(row)
+                + (f32x16::load_array_ref(simd, shifts) * amount + SNAP_F32 - SNAP_F32))
+                .to_array();
         }
     }
 

@@ -4,6 +4,7 @@ use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use super::{Axis, BATCH, Positions, WIDE, in_range, split};
+use crate::index::strides;
 use crate::samples::{Lines, Points};
 
 impl Positions {
@@ -36,21 +37,75 @@ impl Positions {
             }
         };
         if !valid {
-            self.clear_invalid(points, start, invalid);
+            self.clear_invalid(invalid, &|index, axis| match points {
+                Points::F32(flat) => flat[(start + index) * dimensions + axis].into(),
+                Points::F64(flat) => flat[(start + index) * dimensions + axis],
+                Points::Columns(columns) => columns[axis][start + index].into(),
+            });
+        }
+    }
+
+    /// As [`Self::load_points`], for the samples of a grid in the order of its buffer.
+    #[simd]
+    pub fn load_in_order<S: Simd>(
+        &mut self,
+        _: S,
+        lines: &Lines,
+        (start, len): (usize, usize),
+        invalid: &mut Vec<usize>,
+    ) {
+        let (size, strides, mut valid) = (lines.size(), strides(lines.size()), true);
+        for (axis, to) in self.axes[..self.dimensions].iter_mut().enumerate() {
+            // This many samples in a row share a coordinate.
+            let run = if size[axis] == 1 { usize::MAX } else { strides[axis] };
+            let (mut index, mut left, mut at) = (start / run % size[axis], run - start % run, 0);
+            while at < len {
+                let count = (len - at).min(if run == 1 { size[axis] - index } else { left });
+                valid &= match (run, lines) {
+                    (1, Lines::Even(grid)) => to.fill_from(
+                        at,
+                        count,
+                        #[inline(always)]
+                        |ahead| grid.coordinate_from(axis, index, ahead as i32),
+                    ),
+                    (1, Lines::Listed(axes)) => to.fill_from(
+                        at,
+                        count,
+                        #[inline(always)]
+                        |ahead| axes[axis][index + ahead],
+                    ),
+                    _ => {
+                        let coordinate = lines.coordinate(axis, index);
+                        to.fill_from(
+                            at,
+                            count,
+                            #[inline(always)]
+                            |_| coordinate,
+                        )
+                    }
+                };
+                index = if run == 1 || index + 1 == size[axis] { 0 } else { index + 1 };
+                (at, left) = (at + count, run);
+            }
+            to.finish(len);
+        }
+        if !valid {
+            self.clear_invalid(invalid, &|index, axis| {
+                lines.coordinate(axis, (start + index) / strides[axis] % size[axis])
+            });
         }
     }
 
     #[cold]
-    fn clear_invalid(&mut self, points: &Points, start: usize, invalid: &mut Vec<usize>) {
+    fn clear_invalid(
+        &mut self,
+        invalid: &mut Vec<usize>,
+        coordinate: &dyn Fn(usize, usize) -> f64,
+    ) {
         let (dimensions, len) = (self.dimensions, self.len());
         for (axis, to) in self.axes[..dimensions].iter_mut().enumerate() {
             for index in 0..len {
-                let coordinate = match points {
-                    Points::F32(flat) => flat[(start + index) * dimensions + axis].into(),
-                    Points::F64(flat) => flat[(start + index) * dimensions + axis],
-                    Points::Columns(columns) => columns[axis][start + index].into(),
-                };
-                if !in_range(coordinate) {
+                if !in_range(coordinate(index, axis)) {
                     (to.corner[index], to.fraction[index]) = (0, 0.0);
                     invalid.push(index);
                 }

@@ -8,6 +8,7 @@ mod load;
 mod plane;
 mod snap;
 
+use fearless_simd::f32x16;
 use fearless_simd_macros::simd;
 use worley_simd::{Level, prelude::*};
 
@@ -18,6 +19,9 @@ pub(crate) use plane::{BATCH, Plane, WIDE, vectors};
 pub use snap::MAX_COORDINATE;
 pub(crate) use snap::{UNIT, in_range, snap, split, split_in_lanes};
 
+/// A strip this many cells long, or shorter, is left loose.
+const LOOSEST: f32 = 4.0;
+
 /// A warp's shifts along each axis, and the amount that scales them.
 pub(crate) type Shifts<'a> = (&'a [Plane<f32>; 4], f32);
 
@@ -26,6 +30,9 @@ pub(crate) type Shifts<'a> = (&'a [Plane<f32>; 4], f32);
 pub(crate) struct Positions {
     pub dimensions: usize,
     pub axes: [Axis; 4],
+    /// Whether they all have one corner, and fractions of up to a few cells. Samples that lie close
+    /// together are searched in such a frame, so splitting them would only be undone.
+    pub is_loose: bool,
 }
 
 impl Positions {
@@ -45,12 +52,41 @@ impl Positions {
     #[simd]
     pub fn expand<S: Simd>(&mut self, simd: S, strip: &Self, warp: Option<Shifts>) {
         self.dimensions = strip.dimensions;
+        let origin: [u32; 4] = each!(|axis| strip.axes[axis].corner[strip.axes[axis].len / 2]);
+        let mut local = [[0.0; BATCH / WIDE]; 4];
+        self.is_loose = warp.is_none_or(|(_, amount)| amount <= axis::SMALL_WARP);
+        for (axis, (local, from)) in
+            local.iter_mut().zip(&strip.axes[..strip.dimensions]).enumerate()
+        {
+            for at in vectors::<S>(0..from.len.next_multiple_of(WIDE).min(local.len())) {
+                let coordinates = from.local(simd, at, origin[axis]);
+                self.is_loose &= coordinates.abs().simd_le(0.5 * LOOSEST + 0.5).all_true();
+                store(coordinates, local, at);
+            }
+        }
         for (axis, (to, from)) in
             self.axes[..strip.dimensions].iter_mut().zip(&strip.axes).enumerate()
         {
             to.len = strip.axes[1].len * WIDE;
             let shifts = warp.map(|(shifts, amount)| (&shifts[axis], amount));
-            if axis == 0 {
+            let (local, rows) = (&local[axis], if axis == 1 { BATCH / WIDE - 1 } else { 0 });
+            if self.is_loose && axis == 0 {
+                to.set_loose(
+                    simd,
+                    origin[axis],
+                    shifts,
+                    #[inline(always)]
+                    |_| f32x16::from_slice(simd, &local[..WIDE]),
+                );
+            } else if self.is_loose {
+                to.set_loose(
+                    simd,
+                    origin[axis],
+                    shifts,
+                    #[inline(always)]
+                    |row| f32x16::splat(simd, local[row & rows]),
+                );
+            } else if axis == 0 {
                 to.set(
                     simd,
                     shifts,
@@ -60,7 +96,6 @@ impl Positions {
                     },
                 );
             } else {
-                let rows = if axis == 1 { BATCH / WIDE - 1 } else { 0 };
                 to.set(
                     simd,
                     shifts,
@@ -72,6 +107,30 @@ impl Positions {
                 );
             }
         }
+    }
+
+    /// Brings loose fractions within ±½.
+    #[simd]
+    pub fn tighten<S: Simd>(&mut self, simd: S) {
+        for axis in &mut self.axes[..self.dimensions] {
+            for at in vectors::<S>(0..axis.len.next_multiple_of(WIDE)) {
+                let fraction = load(simd, &axis.fraction, at);
+                let cells = fraction.round_ties_even();
+                store(
+                    load(simd, &axis.corner, at) + cells.to_int::<I32s<S>>().cast_unsigned(),
+                    &mut axis.corner,
+                    at,
+                );
+                store(fraction - cells, &mut axis.fraction, at);
+            }
+        }
+        self.is_loose = false;
+    }
+
+    /// Becomes a copy of `other`.
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.dimensions, self.is_loose) = (other.dimensions, other.is_loose);
+        self.axes[..other.dimensions].clone_from_slice(&other.axes[..other.dimensions]);
     }
 
     /// Moves each sample by a warp.
@@ -126,7 +185,7 @@ impl Positions {
 
     /// Becomes the samples of `all` at `indices`.
     pub fn pick<const D: usize>(&mut self, all: &Self, indices: &[u32]) {
-        self.dimensions = D;
+        (self.dimensions, self.is_loose) = (D, all.is_loose);
         for (at, &index) in indices.iter().enumerate().take(BATCH) {
             for axis in 0..D {
                 let (to, from, index) =

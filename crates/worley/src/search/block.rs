@@ -84,7 +84,7 @@ impl Block<'_, '_> {
         if last.is_empty() {
             return false;
         }
-        batch.dimensions = self.lines.dimensions;
+        (batch.dimensions, batch.is_loose) = (self.lines.dimensions, false);
         for axis in 0..batch.dimensions {
             batch.axes[axis]
                 .pick(&self.lines.axes[axis], last.iter().map(|index| index[axis].into()));

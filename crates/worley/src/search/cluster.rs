@@ -15,7 +15,7 @@ use super::{ABSENT, Batch, Query, SLACK, keep_least};
 use crate::Metric;
 use crate::hash::salt;
 use crate::metric::dot;
-use crate::positions::{BATCH, Plane, WIDE, vectors};
+use crate::positions::{BATCH, Plane, Positions, WIDE, vectors};
 
 const GROUP: usize = 64;
 const GROUPS: usize = BATCH / GROUP;
@@ -90,6 +90,15 @@ fn runs(mut bits: u32) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The samples measured from the list's origin: loose ones as they are, and others once localised.
+#[inline(always)]
+fn local<'a, const D: usize>(
+    positions: &'a Positions,
+    localised: &'a [Plane<f32>; 4],
+) -> [&'a Plane<f32>; D] {
+    each!(|axis| if positions.is_loose { &positions.axes[axis].fraction } else { &localised[axis] })
+}
+
 struct Search<'a, 'b, const D: usize> {
     query: &'a Query,
     batch: Batch<'a>,
@@ -107,19 +116,34 @@ impl<const D: usize> Search<'_, '_, D> {
         run.start * GROUP..self.batch.positions.len().min(run.end * GROUP)
     }
 
+    /// How many groups share a box. The plain search never looks at fewer.
+    #[inline(always)]
+    fn together(&self) -> usize {
+        if self.query.plain && D == 2 { 4 } else { 1 }
+    }
+
     /// Measures a run's samples from `origin`, and finds the box of each group.
     #[inline(always)]
     fn localise<S: Simd>(&mut self, simd: S, run: Range<usize>, origin: [u32; 4]) {
-        // The plain search never looks at a part of a run that is smaller than this.
-        let together = if self.query.plain && D == 2 { 4 } else { 1 };
+        let together = self.together();
         for first in run.clone().step_by(together) {
             let groups = first..run.end.min(first + together);
             let mut bounds = Bounds { low: [0.0; 4], high: [0.0; 4] };
             for axis in 0..D {
                 let (mut low, mut high) = (splat(simd, i32::MAX), splat(simd, 0i32));
-                for at in vectors::<S>(self.samples(&groups)) {
-                    let local = self.batch.positions.axes[axis].local(simd, at, origin[axis]);
-                    store(local, &mut self.clusters.local[axis], at);
+                let (positions, samples) = (self.batch.positions, self.samples(&groups));
+                if !positions.is_loose {
+                    for at in vectors::<S>(samples.clone()) {
+                        store(
+                            positions.axes[axis].local(simd, at, origin[axis]),
+                            &mut self.clusters.local[axis],
+                            at,
+                        );
+                    }
+                }
+                let plane = local::<D>(positions, &self.clusters.local)[axis];
+                for at in vectors::<S>(samples) {
+                    let local = load(simd, plane, at);
                     // Those within the frame become positive, and so order as integers.
                     let bits: I32s<S> = (local + 16.0).to_bits().cast_signed();
                     (low, high) = (low.min(bits), high.max(bits));
@@ -134,12 +158,13 @@ impl<const D: usize> Search<'_, '_, D> {
 
     #[inline(always)]
     fn bounds(&self, run: Range<usize>) -> Bounds {
-        let mut all = Bounds { low: [ABSENT; 4], high: [-ABSENT; 4] };
-        for Bounds { low, high } in &self.bounds[run] {
-            all.low =
-                each!(|axis| if low[axis] < all.low[axis] { low[axis] } else { all.low[axis] });
-            all.high =
-                each!(|axis| if high[axis] > all.high[axis] { high[axis] } else { all.high[axis] });
+        let mut all = self.bounds[run.end - 1];
+        for Bounds { low, high } in self.bounds[run].iter().step_by(self.together()) {
+            for axis in 0..D {
+                all.low[axis] = if low[axis] < all.low[axis] { low[axis] } else { all.low[axis] };
+                all.high[axis] =
+                    if high[axis] > all.high[axis] { high[axis] } else { all.high[axis] };
+            }
         }
         all
     }
@@ -228,14 +253,16 @@ impl<const D: usize> Search<'_, '_, D> {
         list: List,
     ) {
         let places: [&[f32]; D] = each!(|axis| self.candidates.coordinates(list, axis));
-        let (local, Answers { found, stragglers, .. }) = (&self.clusters.local, &mut *self.answers);
+        let local = local::<D>(self.batch.positions, &self.clusters.local);
+        let Answers { found, stragglers, .. } = &mut *self.answers;
+        let ranks = &mut found.ranks;
         let (horizon, step) = ((self.query.reach - SLACK).powi(2), N * lanes::<S>());
         for start in (range.start / step..range.end.div_ceil(step).min(BATCH / step))
             .map(|index| index * step)
         {
             let at = |n: usize| start + n * lanes::<S>();
             let samples: [[F32s<S>; D]; N] =
-                each!(|n| each!(|axis| load(simd, &local[axis], at(n))));
+                each!(|n| each!(|axis| load(simd, local[axis], at(n))));
             let mut best = [[splat(simd, ABSENT); K]; N];
             for point in 0..list.len {
                 for n in 0..N {
@@ -248,7 +275,7 @@ impl<const D: usize> Search<'_, '_, D> {
             for n in 0..N {
                 worst = greatest(worst, best[n][K - 1]);
                 for rank in 0..K {
-                    store(best[n][rank], &mut found.ranks[rank], at(n));
+                    store(best[n][rank], &mut ranks[rank], at(n));
                 }
             }
             if worst.simd_ge(horizon).any_true() {
@@ -263,8 +290,9 @@ impl<const D: usize> Search<'_, '_, D> {
     #[inline(never)]
     fn general<S: Simd>(&mut self, simd: S, range: Range<usize>, kept: Kept, bounds: &Bounds) {
         let few = self.has_few_owners(kept);
-        let (Clusters { local, order, owners }, tags) =
+        let (Clusters { local: localised, order, owners }, tags) =
             (&mut *self.clusters, self.candidates.tags(kept.near));
+        let local = local::<D>(self.batch.positions, localised);
         order.clear();
         order.extend(tags.iter().copied().zip(0..));
         if self.query.needs.owner() {
@@ -297,7 +325,7 @@ impl<const D: usize> Search<'_, '_, D> {
 /// Points that every lane shares.
 struct Shared<'a, S, const D: usize> {
     simd: S,
-    local: &'a [Plane<f32>; 4],
+    local: [&'a Plane<f32>; D],
     order: &'a [(u32, usize)],
     near: [&'a [f32]; D],
     all: [&'a [f32]; D],
@@ -325,7 +353,7 @@ impl<S: Simd, const D: usize> Source<S, D> for Shared<'_, S, D> {
 
     #[inline(always)]
     fn offset(&self, point: [f32; D], at: usize) -> [F32s<S>; D] {
-        each!(|axis| splat(self.simd, point[axis]) - load(self.simd, &self.local[axis], at))
+        each!(|axis| splat(self.simd, point[axis]) - load(self.simd, self.local[axis], at))
     }
 
     #[inline(always)]

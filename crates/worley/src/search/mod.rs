@@ -46,7 +46,7 @@ use evaluate::Answers;
 use found::Stragglers;
 
 /// A coordinate for a point that isn't there: too far to matter, but with a finite fourth power.
-const ABSENT: f32 = 1000.0;
+pub(crate) const ABSENT: f32 = 1000.0;
 
 /// Every proof leaves this much room, in cells, for rounding.
 const SLACK: f32 = 1e-3;
@@ -122,8 +122,15 @@ impl Searcher {
         let clustered = specialise!(level, batch.positions.dimensions, |simd, D| {
             cluster::search::<_, D>(simd, query, batch, (candidates, clusters), answers)
         });
-        for range in cluster::left_over(clustered, len) {
-            window::search(level, Job { query, batch, range, answers }, width, windows);
+        let mut left_over = cluster::left_over(clustered, len).peekable();
+        let mut tight = batch;
+        if batch.positions.is_loose && left_over.peek().is_some() {
+            retry.positions.copy_from(batch.positions);
+            dispatch!(level, simd => retry.positions.tighten(simd));
+            tight.positions = &retry.positions;
+        }
+        for range in left_over {
+            window::search(level, Job { query, batch: tight, range, answers }, width, windows);
         }
         let pending = dispatch!(level, _simd => stragglers.drain(len, &mut retry.indices));
         self.settle(level, query, batch, pending, width + 1);
@@ -147,6 +154,9 @@ impl Searcher {
                 2 => positions.pick::<2>(batch.positions, &indices[..pending]),
                 3 => positions.pick::<3>(batch.positions, &indices[..pending]),
                 _ => positions.pick::<4>(batch.positions, &indices[..pending]),
+            }
+            if positions.is_loose {
+                dispatch!(level, simd => positions.tighten(simd));
             }
             if let Some(all) = batch.seeds {
                 seeds

@@ -12,8 +12,9 @@ use worley_simd::{greatest, least, prelude::*};
 use super::evaluate::covers;
 use super::span::Span;
 use super::tag::{tag_of, tag_part};
-use super::{ABSENT, Batch, Found, Job, SLACK, keep_least};
+use super::{Batch, Found, Job, SLACK, keep_least};
 use crate::Metric;
+use crate::ranks::{merge, no_ranks, sort_four};
 
 use crate::lattice::{BIAS, Hasher, Lattice};
 use crate::positions::{Plane, vectors};
@@ -57,7 +58,9 @@ pub(super) fn try_search<'a, 'b, S: Simd, const D: usize>(
             (Metric::Euclidean, true, false, 1, 2) => look::<S, D, 1, 2, JITTERED>,
             (Metric::Euclidean, true, false, 1 | 2, 3) => look::<S, D, 2, 3, JITTERED>,
             (Metric::Euclidean, false, true, 1, 3) => look::<S, D, 1, 3, TAGGED>,
-            (Metric::Manhattan, false, false, 1 | 2, 3) => look::<S, D, 2, 3, MANHATTAN>,
+            (Metric::Manhattan, false, false, 1, 3) => look::<S, D, 1, 3, MANHATTAN>,
+            (Metric::Manhattan, false, false, 1, 4) => look::<S, D, 1, 4, MANHATTAN>,
+            (Metric::Manhattan, false, false, 2, 3) => look::<S, D, 2, 3, MANHATTAN>,
             (Metric::Chebyshev, false, false, 1, 2) => look::<S, D, 1, 2, CHEBYSHEV>,
             (Metric::Chebyshev, false, false, 1 | 2, 3) => look::<S, D, 2, 3, CHEBYSHEV>,
             _ => return Some(job),
@@ -243,15 +246,31 @@ pub(super) fn look<S: Simd, const D: usize, const K: usize, const W: usize, cons
     };
     for (at, placed) in vectors::<S>(stage).zip(runs.steps.0.chunks_exact(step_at::<S, D, W>(D, 0)))
     {
-        let (mut best, mut tag) = ([splat(simd, ABSENT); K], splat(simd, 0u32));
+        let (mut best, mut tag) = (no_ranks::<S, K>(simd), splat(simd, 0u32));
         for w in 0..if D > 3 { rolled } else { 1 } {
             for z in 0..if D > 2 { rolled } else { 1 } {
                 for y in 0..if width > 3 { rolled } else { width } {
+                    if K == 4 && W == 4 {
+                        // Sorting a row and merging it takes fewer steps than adding its points one by one.
+                        let mut row: [F32s<S>; K] = each!(|x| rank::<S, D, W, KIND>(
+                            simd,
+                            lattice,
+                            placed,
+                            each!(|axis| [x, y, z, w][axis])
+                        ));
+                        sort_four(&mut row);
+                        merge(&mut best, row);
+                        continue;
+                    }
                     for x in 0..width {
                         let steps: [usize; D] = each!(|axis| [x, y, z, w][axis]);
                         let rank = rank::<S, D, W, KIND>(simd, lattice, placed, steps);
                         if KIND == TAGGED {
-                            tag = rank.simd_le(best[0]).select(splat(simd, tag_of(steps)), tag);
+                            tag = rank
+                                .to_bits()
+                                .cast_signed()
+                                .simd_le(best[0].to_bits().cast_signed())
+                                .select(splat(simd, tag_of(steps)), tag);
                         }
                         keep_least(&mut best, rank);
                     }

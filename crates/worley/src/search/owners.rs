@@ -45,13 +45,13 @@ impl Owners {
         &self,
         simd: S,
         query: &Query,
-        (local, range): (&[Plane<f32>; 4], Range<usize>),
+        (local, range): ([&Plane<f32>; D], Range<usize>),
         answers: &mut Answers,
     ) {
         let (found, horizon) = (&mut *answers.found, splat(simd, query.reach - SLACK));
         let (first, others) = self.owners.split_first().expect("some point is nearest");
         for at in vectors::<S>(range.clone()) {
-            let sample: [F32s<S>; D] = each!(|axis| load(simd, &local[axis], at));
+            let sample: [F32s<S>; D] = each!(|axis| load(simd, local[axis], at));
             let mut offset: [F32s<S>; D] =
                 each!(|axis| splat(simd, first.place[axis]) - sample[axis]);
             let (mut best, mut tag) = (dot(offset, offset), splat(simd, first.tag));

@@ -69,7 +69,12 @@ impl<S: Simd> Span<S> {
     /// Added to a biased coordinate in the run's cell number `step`, gives its offset from the sample.
     #[inline(always)]
     pub(super) fn shift(&self, step: usize) -> F32s<S> {
-        splat(self.sample.token(), (step as i32 - self.width as i32 / 2) as f32 - BIAS)
-            - self.sample
+        self.shifts(splat(self.sample.token(), step as u32))
+    }
+
+    /// The same for a step in each lane.
+    #[inline(always)]
+    pub(super) fn shifts(&self, steps: U32s<S>) -> F32s<S> {
+        (steps.cast_signed() - self.width as i32 / 2).to_float::<F32s<S>>() - BIAS - self.sample
     }
 }

@@ -1,4 +1,4 @@
-//! Plain values at scattered `f32` points, from the caller's slice to the caller's buffer.
+//! Euclidean distances at scattered `f32` points, from the caller's slice to the caller's buffer.
 //!
 //! The search itself is that of [`narrow`](super::narrow). It is so short that the passes which a
 //! whole batch takes to split, pack and write its samples would add half as much again.
@@ -10,10 +10,9 @@ use worley_simd::{greatest, least, prefetch, prelude::*};
 
 use super::narrow::{CORE_AND_FACES, EUCLIDEAN, FACES, MIRRORED, Runs, STAGE, look, place};
 use super::{Batch, Found, Searcher};
-use crate::Value;
 use crate::lattice::Lattice;
 use crate::positions::{BATCH, MAX_COORDINATE, Plane, Positions, transpose, vectors};
-use crate::ranks::Formula;
+use crate::ranks::{Formula, Ranked};
 
 /// The points that the first window left unproven.
 #[derive(Default)]
@@ -29,7 +28,7 @@ pub(super) struct Queue {
 pub(crate) struct Stream<'a> {
     /// A simple one, with full jitter.
     pub lattice: &'a Lattice,
-    pub value: Value,
+    pub value: Ranked,
     pub flat: &'a [f32],
     pub out: &'a mut [f32],
     pub range: Range<usize>,
@@ -40,7 +39,7 @@ pub(crate) struct Stream<'a> {
 /// One window's search, and the memory that a stage of it works in.
 struct Pass<'a> {
     lattice: &'a Lattice,
-    value: Value,
+    value: Ranked,
     positions: &'a mut Positions,
     runs: &'a mut Runs,
     found: &'a mut Found,
@@ -56,13 +55,16 @@ pub(crate) fn fill<S: Simd, const D: usize>(simd: S, stream: Stream, searcher: &
     let whole = range.start..range.end - range.len() % lanes::<S>();
     rest.extend(whole.end..range.end);
     let (points, out) = (&flat.as_chunks::<D>().0[whole.clone()], &mut out[whole]);
-    let unproven = match value {
-        Value::F1 => pass.run::<S, D, 1, 2, EUCLIDEAN>(simd, points, out, indices),
-        _ if D < 4 => pass.run::<S, D, 2, 3, EUCLIDEAN>(simd, points, out, indices),
-        _ => pass.run::<S, D, 2, MIRRORED, CORE_AND_FACES>(simd, points, out, indices),
+    let unproven = match value.ranks() {
+        1 => pass.run::<S, D, 1, 2, EUCLIDEAN>(simd, points, out, indices),
+        2 if D < 4 => pass.run::<S, D, 2, 3, EUCLIDEAN>(simd, points, out, indices),
+        2 => pass.run::<S, D, 2, MIRRORED, CORE_AND_FACES>(simd, points, out, indices),
+        3 => pass.run::<S, D, 3, 3, EUCLIDEAN>(simd, points, out, indices),
+        _ if D > 2 => pass.run::<S, D, 4, 3, EUCLIDEAN>(simd, points, out, indices),
+        _ => pass.run::<S, D, 4, 4, EUCLIDEAN>(simd, points, out, indices),
     };
     let indices = &indices[..unproven];
-    if value != Value::F1 {
+    if indices.len() < lanes::<S>() / 2 {
         return rest.extend(indices.iter().map(|&index| range.start + index as usize));
     }
 
@@ -72,7 +74,11 @@ pub(crate) fn fill<S: Simd, const D: usize>(simd: S, stream: Stream, searcher: &
         (*point, *value) = (points[index as usize], out[index as usize]);
     }
     let padded = &packed[..unproven.next_multiple_of(lanes::<S>())];
-    let unproven = pass.run::<S, D, 1, MIRRORED, FACES>(simd, padded, values, again);
+    let unproven = match value.ranks() {
+        1 => pass.run::<S, D, 1, MIRRORED, FACES>(simd, padded, values, again),
+        2 if D == 4 => pass.run::<S, D, 2, 3, EUCLIDEAN>(simd, padded, values, again),
+        _ => pass.run::<S, D, 4, 4, EUCLIDEAN>(simd, padded, values, again),
+    };
     indices.iter().zip(values.iter()).for_each(|(&index, &value)| out[index as usize] = value);
     let left = again[..unproven].iter().filter_map(|&position| indices.get(position as usize));
     rest.extend(left.map(|&index| range.start + index as usize));

@@ -7,12 +7,12 @@ use fearless_simd_macros::simd;
 use worley_simd::{least, prelude::*};
 
 use super::span::Span;
-use super::{ABSENT, Block, Query, keep_least};
-use crate::Value;
+use super::{Block, Query, keep_least};
+
 use crate::index::{advance, offset};
 use crate::metric::sum_without_y;
 use crate::positions::Positions;
-use crate::ranks::Formula;
+use crate::ranks::{Formula, Ranked, no_ranks};
 
 /// How many rows a column runs for. Longer runs would hash less, but scatter the writes.
 const BAND: usize = 32;
@@ -44,7 +44,7 @@ struct Column<S: Simd> {
     index: [usize; 4],
     /// The rank that the window proves, along every axis but y.
     horizon: F32s<S>,
-    value: Value,
+    value: Ranked,
 }
 
 impl<S: Simd> Column<S> {
@@ -160,15 +160,11 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
                         }
                     }
 
-                    let mut best = [splat(simd, ABSENT); K];
+                    let mut best = no_ranks::<S, K>(simd);
                     for (step, points) in [&*upper, &*middle, &*lower].into_iter().enumerate() {
-                        for (cell, [rest, y]) in points[..cells].iter().enumerate() {
+                        for [rest, y] in &points[..cells] {
                             let dy = *y + rows.shifts[step][row];
-                            if D == 2 && step + cell == 0 {
-                                best[0] = *rest + dy * dy
-                            } else {
-                                keep_least(&mut best, *rest + dy * dy)
-                            }
+                            keep_least(&mut best, *rest + dy * dy);
                         }
                     }
                     ranks[row] = best;

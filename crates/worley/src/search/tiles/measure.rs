@@ -29,10 +29,13 @@ pub(super) struct Kernel<S> {
 impl<S: Simd> Kernel<S> {
     #[inline(always)]
     pub fn choose(query: &Query, block: &Block) -> Self {
-        let (flat, solid) = (block.lines.dimensions == 2, block.lines.size()[2] >= 4);
+        let [_, height, depth, _] = block.lines.size();
+        let (flat, thin, solid) = (block.lines.dimensions == 2, height < 3, depth >= 4);
         match (query.metric, block.namer.is_some(), query.needs.tracked()) {
             (Metric::Manhattan, named, ranks) => Self::any::<MANHATTAN>(named, ranks),
             (Metric::Chebyshev, named, ranks) => Self::any::<CHEBYSHEV>(named, ranks),
+            (_, false, 1) if thin => Self::of::<EUCLIDEAN, 1, false, 2, 2>(),
+            (_, false, 2) if thin => Self::of::<EUCLIDEAN, 2, false, 2, 2>(),
             (_, true, _) if solid => Self::of::<SOLID, 1, true, 1, 4>(),
 
             (_, false, 1) if solid => Self::of::<SOLID, 1, false, 1, 8>(),

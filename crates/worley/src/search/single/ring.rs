@@ -1,0 +1,78 @@
+//! F1 at one position, from eight cells in each of up to three layers.
+
+use worley_simd::prelude::*;
+
+use crate::hash;
+use crate::lattice::{BIAS, Lattice};
+use crate::metric::dot;
+use crate::positions::{UNIT, split_in_lanes};
+use crate::ranks::{keep_least, merge_lanes, no_ranks};
+use crate::search::SLACK;
+
+/// For a sample above its nearest corner, the steps from there to the cells around its own but the
+/// farthest. Along z, they are the steps to the layers. Those for a sample below are the mirror image.
+const STEPS: [[i32; 16]; 3] = [
+    [-1, 0, -1, 0, 1, 1, -1, 0, -1, 0, -1, 0, 1, 1, -1, 0],
+    [-1, -1, 0, 0, -1, 0, 1, 1, -1, -1, 0, 0, -1, 0, 1, 1],
+    [-1, 0, 1, 1, -1, 0, 1, 1, -1, 0, 1, 1, -1, 0, 1, 1],
+];
+
+/// The least Euclidean rank, in the first lane, on a simple lattice with no period in 2D or 3D. It
+/// is proven at 99 positions in 100.
+#[inline(always)]
+pub(crate) fn least_rank<S: Simd, const D: usize>(
+    simd: S,
+    lattice: &Lattice,
+    position: [f64; D],
+) -> Option<F32s<S>> {
+    let splits: [(U32s<S>, I32s<S>); D] = each!(|axis| split_in_lanes(simd, position[axis]));
+    let mut best = no_ranks::<S, 1>(simd);
+    for at in (0..8).step_by(lanes::<S>()) {
+        let runs: [_; D] =
+            each!(|axis| run::<S>(lattice, axis, splits[axis], load(simd, &STEPS[axis], at)));
+        for layer in 0..if D > 2 { 3 } else { 1 } {
+            let mut key = runs[0].0 * runs[1].0;
+            let mut shifts: [F32s<S>; D] = each!(|axis| runs[axis].1);
+            for axis in 2..D {
+                key *= runs[axis].0[layer];
+                shifts[axis] = splat(simd, shifts[axis][layer]);
+            }
+            let place = lattice.still_place::<S, D>(key);
+            let offset: [F32s<S>; D] = each!(|axis| place[axis] + shifts[axis]);
+            keep_least(&mut best, dot(offset, offset));
+        }
+    }
+    let [best] = merge_lanes::<S, 1>(best);
+    // Any other cell is past the far corner, or a whole cell away. As integers, this takes none of
+    // the vector units' time.
+    let gaps: [i64; 2] =
+        each!(|axis| i64::from(((1.0 - SLACK) / UNIT) as i32 - splits[axis].1[0].abs()));
+    let horizon =
+        (gaps[0] * gaps[0] + gaps[1] * gaps[1]).min(((1.0 - SLACK) / (UNIT * UNIT)) as i64);
+    (best[0] < horizon as f32 * (UNIT * UNIT)).then_some(best)
+}
+
+/// The hashes of the cells at some steps from a sample's corner, and what turns a biased coordinate
+/// in each into an offset.
+#[inline(always)]
+fn run<S: Simd>(
+    lattice: &Lattice,
+    axis: usize,
+    (corner, fraction): (U32s<S>, I32s<S>),
+    steps: I32s<S>,
+) -> (U32s<S>, F32s<S>) {
+    let (simd, below, steps) = (corner.token(), fraction.simd_lt(0), [steps, !steps]);
+    // The steps are constants, so only the corner's multiplication is left, and nothing delays it.
+    let spreads: [U32s<S>; 2] = each!(|side| hash::spread::<S>(
+        axis,
+        splat(simd, 0u32),
+        steps[side].cast_unsigned(),
+        splat(simd, 0u32)
+    ));
+    let salts = below.select(spreads[1], spreads[0]) + lattice.hasher.salts[axis];
+    let walls: [F32s<S>; 2] = each!(|side| steps[side].to_float::<F32s<S>>() - BIAS);
+    (
+        hash::axis::<S>(axis, corner, splat(simd, 0u32), salts),
+        below.select(walls[1], walls[0]) - fraction.to_float::<F32s<S>>() * UNIT,
+    )
+}

@@ -1,0 +1,109 @@
+//! The cells around one sample: four across in x and y, and `DEPTH` along the other axes.
+
+use worley_simd::{least, prelude::*};
+
+use crate::lattice::{Lattice, Line};
+use crate::search::SLACK;
+use crate::search::span::Span;
+
+/// Each four lanes hold a run of cells. Along y, later blocks of lanes start further on in theirs,
+/// so turning the run within the blocks pairs every x with every y, and moves nothing between them.
+const STEPS: [[u32; 16]; 2] = [
+    [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3],
+    [0, 1, 2, 3, 1, 2, 3, 0, 2, 3, 0, 1, 3, 0, 1, 2],
+];
+
+/// One coordinate of a cell in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Run<S: Simd> {
+    pub cell: U32s<S>,
+    pub line: Line<S>,
+    /// Turns a biased coordinate in the cell into an offset from the sample.
+    shift: F32s<S>,
+}
+
+impl<S: Simd> Run<S> {
+    #[inline(always)]
+    fn map(self, change: impl Fn(U32s<S>) -> U32s<S>) -> Self {
+        let line = Line { wrapped: change(self.line.wrapped), hash: change(self.line.hash) };
+        Self {
+            cell: change(self.cell),
+            line,
+            shift: F32s::<S>::from_bits(change(self.shift.to_bits())),
+        }
+    }
+
+    /// Moves each block's lanes along by as many steps as a vector has blocks.
+    #[inline(always)]
+    fn turned(self) -> Self {
+        self.map(
+            #[inline(always)]
+            |run| match lanes::<S>() {
+                4 => run.slide_within_blocks::<1>(run),
+                _ => run.slide_within_blocks::<2>(run),
+            },
+        )
+    }
+}
+
+/// A point in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting<S: Simd, const D: usize> {
+    pub cell: [Run<S>; D],
+    pub slot: u32,
+    /// The point minus the sample.
+    pub offset: [F32s<S>; D],
+}
+
+pub(super) struct Window<S: Simd, const D: usize, const DEPTH: usize> {
+    runs: [Run<S>; D],
+    /// A distance within which no point outside the window lies.
+    pub horizon: F32s<S>,
+}
+
+impl<S: Simd, const D: usize, const DEPTH: usize> Window<S, D, DEPTH> {
+    #[inline(always)]
+    pub fn new(simd: S, lattice: &Lattice, position: [f64; D]) -> Self {
+        let mut horizon = splat(simd, 1.5 - lattice.overhang() - SLACK);
+        let runs = each!(|axis| {
+            let span = Span::around(simd, position[axis], if axis < 2 { 4 } else { DEPTH });
+            if axis >= 2 && DEPTH < 4 {
+                horizon = least(horizon, span.horizon(0.0));
+            }
+            let (steps, salt) = (
+                load(simd, &STEPS[usize::from(axis == 1)], 0),
+                lattice.hasher.salt(simd, axis, None, 0),
+            );
+            let line = lattice.hasher.line_at(simd, axis, (span.first, steps), salt);
+            Run { cell: span.first + steps, line, shift: span.shifts(steps) }
+        });
+        Self { runs, horizon }
+    }
+
+    /// Visits every point once, in no useful order.
+    #[inline(always)]
+    pub fn visit(&self, simd: S, lattice: &Lattice, mut visit: impl FnMut(Sighting<S, D>)) {
+        for layer in 0..DEPTH.pow(D as u32 - 2) {
+            let mut cell: [Run<S>; D] = each!(|axis| match axis {
+                0 | 1 => self.runs[axis],
+                _ => {
+                    let step = if axis == 2 { layer % DEPTH } else { layer / DEPTH };
+                    self.runs[axis].map(
+                        #[inline(always)]
+                        |run| splat(simd, run[step % 4]),
+                    )
+                }
+            });
+            for _ in 0..16 / lanes::<S>() {
+                lattice.visit_from(
+                    simd,
+                    &each!(|axis| cell[axis].line),
+                    each!(|axis| cell[axis].shift),
+                    #[inline(always)]
+                    |slot, offset| visit(Sighting { cell, slot, offset }),
+                );
+                cell[1] = cell[1].turned();
+            }
+        }
+    }
+}
