@@ -134,18 +134,16 @@ impl Axis {
         }
     }
 
-    /// As [`Self::set`] for loose positions, given the distances from their `origin` of each row of
+    /// As [`Self::set`] for loose positions, given the distances from their origin of each row of
     /// [`WIDE`].
     #[inline(always)]
     pub(super) fn set_loose<S: Simd>(
         &mut self,
-        simd: S,
-        origin: u32,
-        warp: Option<(&Plane<f32>, f32)>,
+        simd: S, warp: Option<(&Plane<f32>, f32)>,
         from: impl Fn(usize) -> f32x16<S>,
     ) {
         let len = self.len.min(BATCH);
-        self.corner[..len].fill(origin);
+        
         let rows = self.fraction[..len].as_chunks_mut::<WIDE>().0.iter_mut().enumerate();
         let Some((shifts, amount)) = warp else {
             for (row, to) in rows {
