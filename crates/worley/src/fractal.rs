@@ -1,5 +1,7 @@
 //! The octaves of a fractal sum, for cells and gradient noise alike.
 
+use worley_simd::each;
+
 use crate::positions::in_range;
 use crate::{Error, Settings};
 
@@ -75,26 +77,42 @@ impl Fractal {
     }
 
     #[inline(always)]
-    pub fn octaves(&self) -> impl Iterator<Item = Octave> + use<> {
-        let (period, total) = (self.period, self.powers(self.gain, 1.0).sum::<f64>());
-        let layers = self.powers(self.lacunarity, self.frequency).zip(self.powers(self.gain, 1.0));
-        layers.zip(self.first_stream..).map(
-            #[inline(always)]
-            move |((frequency, weight), stream)| {
-                let mut octave = Octave {
-                    stream,
-                    weight: (weight / total) as f32,
-                    period,
-                    scale: [[frequency, 1.0]; 4],
-                };
-                for axis in (0..4).filter(|&axis| period[axis] > 0) {
-                    let cells = f64::from(period[axis]);
-                    octave.period[axis] = ((cells * frequency + 0.5) as u32).max(1);
-                    octave.scale[axis] = [octave.period[axis].into(), cells];
-                }
-                octave
-            },
-        )
+    pub fn octaves(&self) -> Octaves {
+        let total = self.powers(self.gain, 1.0).sum();
+        Octaves { rest: *self, frequency: self.frequency.into(), weight: 1.0, total }
+    }
+}
+
+/// The octaves of a fractal, from the coarsest.
+pub(crate) struct Octaves {
+    /// The stream and the count are those of the octaves to come.
+    rest: Fractal,
+    frequency: f64,
+    weight: f64,
+    total: f64,
+}
+
+impl Iterator for Octaves {
+    type Item = Octave;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Octave> {
+        let Self { rest, frequency, weight, total } = self;
+        rest.octaves = rest.octaves.checked_sub(1)?;
+        let (stream, period) = (rest.first_stream, rest.period);
+        let own: [u32; 4] = each!(|axis| match period[axis] {
+            0 => 0,
+            cells => ((f64::from(cells) * *frequency + 0.5) as u32).max(1),
+        });
+        let scale = each!(|axis| match period[axis] {
+            0 => [*frequency, 1.0],
+            cells => [own[axis].into(), cells.into()],
+        });
+        let octave = Octave { stream, weight: (*weight / *total) as f32, period: own, scale };
+        rest.first_stream += 1;
+        *frequency *= f64::from(rest.lacunarity);
+        *weight *= f64::from(rest.gain);
+        Some(octave)
     }
 }
 

@@ -34,6 +34,13 @@ pub(crate) const fn salt(seed: u32, stream: u32, axis: usize) -> u32 {
     mix(mix(seed).wrapping_add((4 * stream + axis as u32 + 1).wrapping_mul(GOLDEN)))
 }
 
+/// What is [mixed](mix) to make points' ids, from their cells' keys and hashes along x.
+#[inline(always)]
+pub(crate) fn id_seeds<S: Simd>(key: U32s<S>, x_hash: U32s<S>, slots: U32s<S>) -> U32s<S> {
+    // A key is odd: the hash along x brings the 32nd bit.
+    key + (x_hash >> 1) + slots * GOLDEN
+}
+
 /// The hash of `cell + step` along one axis. A cell's key is the product of these.
 #[inline(always)]
 pub(crate) fn axis<S: Simd>(axis: usize, cell: U32s<S>, step: U32s<S>, salt: U32s<S>) -> U32s<S> {

@@ -334,8 +334,7 @@ impl Lattice {
     /// What is mixed to make those ids.
     #[inline(always)]
     pub fn id_seeds<S: Simd, const D: usize>(cell: &[Line<S>; D], slots: U32s<S>) -> U32s<S> {
-        // A key is odd: the hash along x brings the 32nd bit.
-        Self::key(cell) + (cell[0].hash >> 1) + slots * hash::GOLDEN
+        hash::id_seeds::<S>(Self::key(cell), cell[0].hash, slots)
     }
 }
 

@@ -7,12 +7,13 @@
 use fearless_simd_macros::simd;
 use worley_simd::{prelude::*, with_token};
 
+use crate::fractal::Fractal;
 use crate::lattice::{Hasher, Lattice};
 use crate::positions::{MAX_COORDINATE, snap};
 use crate::ranks::{Formula, Ranked};
 use crate::search::{Needs, Query, single};
 use crate::worley::valid;
-use crate::{Coordinate, Metric, Output, Samples, Settings, Value, Worley, random};
+use crate::{Coordinate, Metric, Output, Samples, Settings, Value, Worley, gradient, random};
 
 /// Pads a position to four coordinates.
 #[inline(always)]
@@ -43,6 +44,12 @@ impl Worley {
         position: impl Into<[T; D]>,
     ) -> f32 {
         let [x, y, z, w] = widen(position.into());
+        if let Value::Random(n) = value
+            && self.is_direct
+            && is_in_range([x, y, z, w])
+        {
+            return random(self.id::<f64, D>(each!(|axis| [x, y, z, w][axis])), n);
+        }
         match (D, Ranked::of(&value)) {
             (2, Some(Ranked::F1)) if self.is_direct => self.f1_2d(x, y),
             (3, Some(Ranked::F1)) if self.is_direct => self.f1_3d(x, y, z),
@@ -62,7 +69,15 @@ impl Worley {
     #[inline(always)]
     pub fn id<T: Coordinate, const D: usize>(&self, position: impl Into<[T; D]>) -> u32 {
         let [x, y, z, w] = widen(position.into());
-        self.any_id(D, x, y, z, w)
+        match D {
+            2 | 3 if self.is_direct => self.quick_id(D, x, y, z),
+            _ => self.any_id(D, x, y, z, w),
+        }
+    }
+
+    #[inline(never)]
+    fn quick_id(&self, dimensions: usize, x: f64, y: f64, z: f64) -> u32 {
+        with_token!(self.level, simd => match dimensions { 2 => direct_id::<_, 2>(simd, self, x, y, z), _ => direct_id::<_, 3>(simd, self, x, y, z) })
     }
 
     #[inline(never)]
@@ -100,6 +115,13 @@ impl Worley {
         let is_bare = settings.octaves == 1 && settings.warp == 0.0;
         let found = match dimensions {
             _ if !is_in_range([x, y, z, w]) => return f32::NAN,
+            2 | 3
+                if matches!(value, Value::F1)
+                    && self.lattice.is_usual()
+                    && settings.metric == Metric::Euclidean =>
+            {
+                with_token!(self.level, simd => match dimensions { 2 => usual_f1::<_, 2>(simd, self, x, y, z), _ => usual_f1::<_, 3>(simd, self, x, y, z) })
+            }
             2 if is_bare => self.octave::<2>(&self.lattice, value, [x, y, z, w]),
             3 if is_bare => self.octave::<3>(&self.lattice, value, [x, y, z, w]),
             2 => self.sum_octaves::<2>(value, x, y, z, w),
@@ -112,21 +134,13 @@ impl Worley {
     /// NaN if any octave is unproven.
     #[inline(never)]
     fn sum_octaves<const D: usize>(&self, value: &Value, x: f64, y: f64, z: f64, w: f64) -> f32 {
-        let (settings, position) = (self.settings(), self.warped::<D>([x, y, z, w]));
-        if settings.octaves == 1 || matches!(value, Value::Offset(_)) {
+        let position = self.warped::<D>([x, y, z, w]);
+        if matches!(value, Value::Offset(_)) {
             return self.octave::<D>(&self.lattice, value, position);
         }
-        let (mut sum, mut lattice) = (0.0, self.lattice);
-        for octave in settings.fractal().octaves() {
-            let scaled = each!(|axis| if axis < D {
-                octave.scale_one(axis, snap(position[axis]))
-            } else {
-                0.0
-            });
-            lattice.hasher = Hasher::new(settings.seed, octave.stream, octave.period);
-            sum += self.octave::<D>(&lattice, value, scaled) * octave.weight;
-        }
-        sum
+        sum::<D>((self.settings(), &self.lattice), position, |lattice, position| {
+            self.octave::<D>(lattice, value, position)
+        })
     }
 
     /// One octave's value, or NaN if it is unproven.
@@ -139,7 +153,6 @@ impl Worley {
     ) -> f32 {
         let settings = self.settings();
         with_token!(self.level, simd => match (Ranked::of(value), self.is_usual::<D>()) {
-        (Some(Ranked::F1), true) if settings.metric == Metric::Euclidean => first::<_, D>(simd, settings, lattice, x, y, z),
         (Some(value), true) if value.ranks() <= 2 => ranked::<_, D, 2, true>(simd, (settings, lattice), value, x, y, z, w),
         (Some(value), false) if value.ranks() <= 2 => ranked::<_, D, 2, false>(simd, (settings, lattice), value, x, y, z, w),
         (Some(value), true) => ranked::<_, D, 4, true>(simd, (settings, lattice), value, x, y, z, w),
@@ -218,10 +231,8 @@ impl Worley {
     pub(crate) fn warped<const D: usize>(&self, [x, y, z, w]: [f64; 4]) -> [f64; 4] {
         let (settings, position) = (self.settings(), [x, y, z, w]);
         let Some(fractal) = settings.warp_fractal() else { return position };
-        let shifts = crate::gradient::at::<D>(self.level, settings.seed, &fractal, position);
-        each!(|axis| shifts
-            .get(axis)
-            .map_or(0.0, |shift| snap(position[axis]) + snap((shift * settings.warp).into())))
+        let shifts = with_token!(self.level, simd => gradient::at_one::<_, D>(simd, settings.seed, &fractal, x, y, z, w));
+        shifted(position, shifts, settings.warp)
     }
 }
 
@@ -255,7 +266,7 @@ fn direct<S: Simd, const D: usize, const K: usize>(
     if is_in_range(position) {
         if K == 1 {
             if let Some(rank) = single::least_rank::<S, D>(simd, &lattice, position) {
-                return rank[0].sqrt();
+                return rank.sqrt();
             }
         } else if let Some(ranks) =
             single::ranks::<S, D, 2, 3>(simd, (&lattice, Metric::Euclidean), position, 2)
@@ -269,24 +280,74 @@ fn direct<S: Simd, const D: usize, const K: usize>(
 /// A pattern's settings, and the lattice of one of its octaves.
 type Octave<'a> = (&'a Settings, &'a Lattice);
 
-/// Euclidean F1 on a usual lattice.
+/// Adds up the octaves, given each one's value at a position of its own.
+#[inline(always)]
+fn sum<const D: usize>(
+    (settings, first): Octave,
+    position: [f64; 4],
+    value: impl Fn(&Lattice, [f64; 4]) -> f32,
+) -> f32 {
+    if settings.octaves == 1 {
+        return value(first, position);
+    }
+    let mut sum = 0.0;
+    for octave in (Fractal { period: first.hasher.period, ..settings.fractal() }).octaves() {
+        let scaled =
+            each!(|axis| if axis < D { octave.scale_one(axis, snap(position[axis])) } else { 0.0 });
+        let hasher = Hasher::new(settings.seed, octave.stream, octave.period);
+        sum += value(&Lattice { hasher, ..*first }, scaled) * octave.weight;
+    }
+    sum
+}
+
+/// Euclidean F1 on a usual lattice, with any warp and octaves. NaN if it is unproven.
 #[simd]
 #[inline(never)]
-fn first<S: Simd, const D: usize>(
-    simd: S,
-    settings: &Settings,
-    lattice: &Lattice,
-    x: f64,
-    y: f64,
-    z: f64,
-) -> f32 {
-    if D < 4
-        && let Some(rank) =
-            single::least_rank::<S, D>(simd, &lattice.as_usual(), each!(|axis| [x, y, z][axis]))
-    {
-        return rank[0].sqrt();
+fn usual_f1<S: Simd, const D: usize>(simd: S, pattern: &Worley, x: f64, y: f64, z: f64) -> f32 {
+    let (settings, mut position) = (pattern.settings(), [x, y, z, 0.0]);
+    if let Some(fractal) = settings.warp_fractal() {
+        let shifts = gradient::at::<S, D>(
+            simd,
+            settings.seed,
+            &Fractal { period: [0; 4], ..fractal },
+            position,
+        );
+        position = shifted(position, shifts, settings.warp);
     }
-    ranked::<S, D, 2, true>(simd, (settings, lattice), Ranked::F1, x, y, z, 0.0)
+    sum::<D>(
+        (settings, &pattern.lattice.as_usual()),
+        position,
+        #[inline(always)]
+        |lattice, [x, y, z, w]| match single::least_rank::<S, D>(
+            simd,
+            lattice,
+            each!(|axis| [x, y, z][axis]),
+        ) {
+            Some(rank) => rank.sqrt(),
+            None => {
+                ranked::<S, D, 2, true>(simd, (settings, &{ *lattice }), Ranked::F1, x, y, z, w)
+            }
+        },
+    )
+}
+
+#[inline(always)]
+fn shifted<const D: usize>(position: [f64; 4], shifts: [f32; D], amount: f32) -> [f64; 4] {
+    each!(|axis| shifts
+        .get(axis)
+        .map_or(0.0, |shift| snap(position[axis]) + snap((shift * amount).into())))
+}
+
+/// The id for a pattern that [is direct](Worley::is_direct).
+#[simd]
+fn direct_id<S: Simd, const D: usize>(simd: S, pattern: &Worley, x: f64, y: f64, z: f64) -> u32 {
+    let position: [f64; D] = each!(|axis| [x, y, z][axis]);
+    if is_in_range(position)
+        && let Some(id) = single::nearest_id::<S, D>(simd, &pattern.lattice.as_usual(), position)
+    {
+        return id;
+    }
+    pattern.any_id(D, x, y, z, 0.0)
 }
 
 /// Calls a search with constants for the lattice and the metric, if they are `USUAL`.

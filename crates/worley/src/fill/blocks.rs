@@ -49,9 +49,7 @@ impl Worley {
 
     /// Writes what `namer` calls each sample's nearest point, and says whether the samples suit that.
     pub(crate) fn name_blocks(&self, samples: &Samples, namer: Namer, out: &mut [u32]) -> bool {
-        let mut layers = self.layers(samples.dimensions, &[Output::Id(&mut [])]);
-        let mut first = layers.next().expect("there is always a first octave");
-        first.octave.weight = 1.0;
+        let first = self.lone_layer(Needs { tag: true, ..Needs::default() }, samples.dimensions);
         self.search_blocks(
             samples,
             &[first],
@@ -88,6 +86,7 @@ impl Worley {
                 for (index, Layer { octave, query }) in layers.iter().enumerate() {
                     let mut block = Block {
                         lines: input.positions.in_octave(self.level, octave, scaled),
+                        is_ordered: matches!(lines, Lines::Even(_)) && octave.is_unscaled(),
                         out: &mut out[offset(start, strides)..],
                         strides,
                         share: Share { formula, weight: octave.weight, add: index > 0 },

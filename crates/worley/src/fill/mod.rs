@@ -93,14 +93,12 @@ impl Worley {
                 .chunks_mut(1)
                 .for_each(|output| self.fill_checked(samples, len, output));
         }
-        let mut layers = self.layers(samples.dimensions, outputs);
-        let first = layers.next().expect("there is always a first octave");
         let (single, all);
         let layers = if self.settings().octaves == 1 {
-            single = [first];
+            single = [self.lone_layer(Needs::of(&*outputs), samples.dimensions)];
             &single[..]
         } else {
-            all = std::iter::once(first).chain(layers).collect::<Vec<_>>();
+            all = self.layers(samples.dimensions, outputs);
             &all[..]
         };
         if let [output] = outputs
@@ -132,23 +130,32 @@ impl Worley {
         }
     }
 
+    /// The first octave, as the only one.
+    #[inline]
+    fn lone_layer(&self, needs: Needs, dimensions: usize) -> Layer {
+        let octave =
+            Octave { stream: 0, weight: 1.0, period: self.settings().period, scale: [[1.0; 2]; 4] };
+        Layer { octave, query: Query::new(self.settings(), self.lattice, needs, dimensions) }
+    }
+
     /// The octaves that the outputs draw on, and what each must find.
-    fn layers(
-        &self,
-        dimensions: usize,
-        outputs: &[Output],
-    ) -> impl Iterator<Item = Layer> + use<'_> {
+    fn layers(&self, dimensions: usize, outputs: &[Output]) -> Vec<Layer> {
         let first = Needs::of(outputs);
         let later = Needs::of(outputs.iter().filter(|output| output.sums_octaves()));
         let settings = self.settings();
         let count = if later == Needs::default() { 1 } else { usize::MAX };
-        settings.fractal().octaves().take(count).map(move |octave| {
-            let (lattice, needs) = match octave.stream {
-                0 => (self.lattice, first),
-                stream => (Lattice::new(settings, stream, octave.period), later),
-            };
-            Layer { query: Query::new(settings, lattice, needs, dimensions), octave }
-        })
+        settings
+            .fractal()
+            .octaves()
+            .take(count)
+            .map(move |octave| {
+                let (lattice, needs) = match octave.stream {
+                    0 => (self.lattice, first),
+                    stream => (Lattice::new(settings, stream, octave.period), later),
+                };
+                Layer { query: Query::new(settings, lattice, needs, dimensions), octave }
+            })
+            .collect()
     }
 
     fn fill_batches(

@@ -82,8 +82,8 @@ impl<S: Simd, const D: usize> Cell<S, D> {
             let mut corners = [[self.between[0].fade; 2]; 8];
             for n in 0..1 << (D - 1) {
                 let walls = [n & 1, y, n >> 1 & 1, n >> 2];
-                let mut key = self.hashes[1][y];
-                for axis in (2..D).chain([0]) {
+                let mut key = self.hashes[D - 1][walls[D - 1]];
+                for axis in (0..D - 1).rev() {
                     key *= self.hashes[axis][walls[axis]];
                 }
                 let slopes: [F32s<S>; D] =
@@ -119,17 +119,14 @@ fn put<S: Simd>(value: F32s<S>, add: bool, channel: &mut Plane<f32>, at: usize) 
 }
 
 /// At one position, the channels go in the lanes.
-#[simd]
+#[inline(always)]
 pub(super) fn one<S: Simd, const D: usize>(
     simd: S,
     hasher: &Hasher,
+    position: [f64; D],
     weight: f32,
-    x: f64,
-    y: f64,
-    z: f64,
-    w: f64,
 ) -> [f32; D] {
-    let spans = each!(|axis| Span::around(simd, [x, y, z, w][axis], 1));
+    let spans = each!(|axis| Span::around(simd, position[axis], 1));
     let cell = Cell::<S, D>::new(simd, hasher, spans, hasher.salts(simd, None, 0));
     let fields = each!(|axis| U32s::<S>::from_fn(
         simd,

@@ -2,6 +2,7 @@
 
 mod kernel;
 
+use fearless_simd_macros::simd;
 use worley_simd::{Level, prelude::*};
 
 use crate::fractal::{Fractal, GRADIENT_STREAMS, Octave};
@@ -90,11 +91,14 @@ impl Gradient {
         if !is_in_range(position) {
             return f32::NAN;
         }
-        specialise!(self.level, dimensions, |_simd, D| at::<D>(
-            self.level,
+        specialise!(self.level, dimensions, |simd, D| at_one::<_, D>(
+            simd,
             self.seed,
             &self.fractal,
-            position
+            x,
+            y,
+            z,
+            w
         )[0])
     }
 
@@ -149,10 +153,30 @@ impl Gradient {
     }
 }
 
+/// [`at`], as a call of its own.
+#[simd]
+#[inline(never)]
+pub(crate) fn at_one<S: Simd, const D: usize>(
+    simd: S,
+    seed: u32,
+    fractal: &Fractal,
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
+) -> [f32; D] {
+    if fractal.period == [0; 4] {
+        // The same, with nothing left to decide about periods.
+        at(simd, seed, &Fractal { period: [0; 4], ..*fractal }, [x, y, z, w])
+    } else {
+        at(simd, seed, fractal, [x, y, z, w])
+    }
+}
+
 /// Every channel of the noise at one position, which is in range.
 #[inline(always)]
-pub(crate) fn at<const D: usize>(
-    level: Level,
+pub(crate) fn at<S: Simd, const D: usize>(
+    simd: S,
     seed: u32,
     fractal: &Fractal,
     position: [f64; 4],
@@ -160,9 +184,8 @@ pub(crate) fn at<const D: usize>(
     let mut sums = [0.0; D];
     for (index, octave) in fractal.octaves().enumerate() {
         let hasher = Hasher::new(seed, octave.stream, octave.period);
-        let [x, y, z, w] =
-            each!(|axis| if axis < D { octave.scale_one(axis, snap(position[axis])) } else { 0.0 });
-        let values = worley_simd::with_token!(level, simd => kernel::one::<_, D>(simd, &hasher, octave.weight, x, y, z, w));
+        let scaled = each!(|axis| octave.scale_one(axis, snap(position[axis])));
+        let values = kernel::one::<S, D>(simd, &hasher, scaled, octave.weight);
         sums = each!(|channel| if index == 0 {
             values[channel]
         } else {

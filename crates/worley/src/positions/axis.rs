@@ -139,11 +139,12 @@ impl Axis {
     #[inline(always)]
     pub(super) fn set_loose<S: Simd>(
         &mut self,
-        simd: S, warp: Option<(&Plane<f32>, f32)>,
+        simd: S,
+        warp: Option<(&Plane<f32>, f32)>,
         from: impl Fn(usize) -> f32x16<S>,
     ) {
         let len = self.len.min(BATCH);
-        
+
         let rows = self.fraction[..len].as_chunks_mut::<WIDE>().0.iter_mut().enumerate();
         let Some((shifts, amount)) = warp else {
             for (row, to) in rows {

@@ -54,8 +54,8 @@ impl Positions {
         let origin: [u32; 4] = each!(|axis| strip.axes[axis].corner[strip.axes[axis].len / 2]);
         let mut local = [[0.0; BATCH / WIDE]; 4];
         let was_loose = self.is_loose && self.dimensions == strip.dimensions;
-self.dimensions = strip.dimensions;
-self.is_loose = warp.is_none_or(|(_, amount)| amount <= axis::SMALL_WARP);
+        self.dimensions = strip.dimensions;
+        self.is_loose = warp.is_none_or(|(_, amount)| amount <= axis::SMALL_WARP);
         for (axis, (local, from)) in
             local.iter_mut().zip(&strip.axes[..strip.dimensions]).enumerate()
         {
@@ -69,19 +69,23 @@ self.is_loose = warp.is_none_or(|(_, amount)| amount <= axis::SMALL_WARP);
             self.axes[..strip.dimensions].iter_mut().zip(&strip.axes).enumerate()
         {
             let len = strip.axes[1].len * WIDE;
-// The last strip has the same origin as a rule.
-if self.is_loose && !(was_loose && to.len >= len && to.corner[0] == origin[axis]) { to.corner[..len].fill(origin[axis]); }
-to.len = len;
+            // The last strip has the same origin as a rule.
+            if self.is_loose && !(was_loose && to.len >= len && to.corner[0] == origin[axis]) {
+                to.corner[..len].fill(origin[axis]);
+            }
+            to.len = len;
             let shifts = warp.map(|(shifts, amount)| (&shifts[axis], amount));
             let (local, rows) = (&local[axis], if axis == 1 { BATCH / WIDE - 1 } else { 0 });
             if self.is_loose && axis == 0 {
-                to.set_loose(simd,
+                to.set_loose(
+                    simd,
                     shifts,
                     #[inline(always)]
                     |_| f32x16::from_slice(simd, &local[..WIDE]),
                 );
             } else if self.is_loose {
-                to.set_loose(simd,
+                to.set_loose(
+                    simd,
                     shifts,
                     #[inline(always)]
                     |row| f32x16::splat(simd, local[row & rows]),

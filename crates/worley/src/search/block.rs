@@ -4,7 +4,7 @@ use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use super::{Found, Namer, Query};
-use crate::index::offset;
+use crate::index::{offset, pieces};
 use crate::positions::{BATCH, Positions, vectors};
 use crate::ranks::Formula;
 
@@ -34,6 +34,8 @@ impl Share {
 pub(crate) struct Block<'a, 'b> {
     /// The coordinates along each axis.
     pub lines: &'a Positions,
+    /// Whether they are known to only rise or only fall, by steps of a few cells at most.
+    pub is_ordered: bool,
     /// The buffer, from the block's first sample on.
     pub out: &'a mut [f32],
     pub strides: [usize; 4],
@@ -57,24 +59,47 @@ impl Block<'_, '_> {
     ) {
         let values = if self.share.is_whole() { values } else { values * self.share.weight };
         let values = unproven.select(splat(values.token(), 0.0f32), values);
-        self.put(index, values.as_slice(), unproven.to_bitmask());
+        let count = lanes::<S>().min(self.lines.axes[0].len - index[0]);
+        let (out, values) = (&mut self.out[offset(index, self.strides)..], values.as_slice());
+        let (add, mut at) = (self.share.add, 0);
+        // Pieces of constant sizes need no loop and no call.
+        for size in [16, 8, 4, 2, 1] {
+            if size <= lanes::<S>() && count & size != 0 {
+                let (to, from) = (&mut out[at..][..size], &values[at..][..size]);
+                if add {
+                    for lane in 0..size {
+                        to[lane] += from[lane];
+                    }
+                } else {
+                    to.copy_from_slice(from);
+                }
+                at += size;
+            }
+        }
+        let unproven = unproven.to_bitmask() & ((1 << count) - 1);
+        if unproven != 0 {
+            self.leave(index, unproven);
+        }
     }
 
-    /// Writes the `values` that lie within the block, and leaves for later those whose bit is set.
+    /// Leaves for later the samples from `index` on whose bits are set.
     #[inline(never)]
-    pub(super) fn put(&mut self, index: [usize; 4], values: &[f32], mut unproven: u64) {
-        let count = values.len().min(self.lines.axes[0].len - index[0]);
-        let out = &mut self.out[offset(index, self.strides)..][..count];
-        if self.share.add {
-            out.iter_mut().zip(values).for_each(|(out, value)| *out += value);
-        } else {
-            out.copy_from_slice(&values[..count]);
+    fn leave(&mut self, [x, y, z, w]: [usize; 4], mut bits: u64) {
+        while bits != 0 {
+            self.stragglers.push([x + bits.trailing_zeros() as usize, y, z, w].map(|n| n as u16));
+            bits &= bits - 1;
         }
-        unproven &= (1 << count) - 1;
-        while unproven != 0 {
-            let x = index[0] + unproven.trailing_zeros() as usize;
-            self.stragglers.push([x, index[1], index[2], index[3]].map(|n| n as u16));
-            unproven &= unproven - 1;
+    }
+
+    /// Leaves a whole box of samples for later.
+    #[cold]
+    pub(super) fn give_up(&mut self, start: [usize; 4], size: [usize; 4]) {
+        for (first, [len, ..]) in pieces(size, [32, 1, 1, 1]) {
+            let index = each!(|axis| start[axis] + first[axis]);
+            if !self.share.add {
+                self.out[offset(index, self.strides)..][..len].fill(0.0);
+            }
+            self.leave(index, (1 << len) - 1);
         }
     }
 

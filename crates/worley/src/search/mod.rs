@@ -63,14 +63,6 @@ macro_rules! specialise {
 }
 pub(crate) use specialise;
 
-#[allow(dead_code)]
-pub(crate) fn tune(n: usize, default: f32) -> f32 {
-    static T: std::sync::LazyLock<[Option<f32>; 16]> = std::sync::LazyLock::new(|| {
-        std::array::from_fn(|n| std::env::var(format!("T{n}")).ok().map(|s| s.parse().unwrap()))
-    });
-    T[n].unwrap_or(default)
-}
-
 /// Samples to search, and their own seeds if they have them.
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
@@ -113,6 +105,27 @@ struct Retry {
     found: Found,
 }
 
+/// Copies the samples of a batch at `indices`, and their seeds.
+fn pack<'a>(
+    level: Level,
+    batch: Batch,
+    indices: &[u32],
+    (positions, seeds): (&'a mut Positions, &'a mut Plane<u32>),
+) -> Batch<'a> {
+    match batch.positions.dimensions {
+        2 => positions.pick::<2>(batch.positions, indices),
+        3 => positions.pick::<3>(batch.positions, indices),
+        _ => positions.pick::<4>(batch.positions, indices),
+    }
+    if positions.is_loose {
+        dispatch!(level, simd => positions.tighten(simd));
+    }
+    if let Some(all) = batch.seeds {
+        seeds.iter_mut().zip(indices).for_each(|(seed, &index)| *seed = all[index as usize]);
+    }
+    Batch { positions, seeds: batch.seeds.and(Some(seeds)) }
+}
+
 impl Searcher {
     /// Answers a query at every sample of a batch.
     pub fn search(&mut self, level: Level, query: &Query, batch: Batch) -> &Found {
@@ -132,7 +145,22 @@ impl Searcher {
         for range in left_over {
             window::search(level, Job { query, batch: tight, range, answers }, width, windows);
         }
-        let pending = dispatch!(level, _simd => stragglers.drain(len, &mut retry.indices));
+        let mut pending = dispatch!(level, _simd => stragglers.drain(len, &mut retry.indices));
+        if pending > 0 && narrow::has_faces(query) {
+            let Retry { indices, positions, seeds, found: faces, .. } = &mut **retry;
+            let packed = pack(level, batch, &indices[..pending], (positions, seeds));
+            pending = specialise!(
+                level,
+                batch.positions.dimensions,
+                |simd, D| narrow::add_faces::<_, D>(
+                    simd,
+                    &query.lattice,
+                    (packed, indices),
+                    (found, faces),
+                    &mut windows.runs
+                )
+            );
+        }
         self.settle(level, query, batch, pending, width + 1);
         &self.found
     }
@@ -150,21 +178,7 @@ impl Searcher {
         let Self { stragglers, ranks, windows, retry, .. } = self;
         while pending > 0 && width <= window::WIDEST {
             let Retry { indices, again, positions, seeds, found } = &mut **retry;
-            match batch.positions.dimensions {
-                2 => positions.pick::<2>(batch.positions, &indices[..pending]),
-                3 => positions.pick::<3>(batch.positions, &indices[..pending]),
-                _ => positions.pick::<4>(batch.positions, &indices[..pending]),
-            }
-            if positions.is_loose {
-                dispatch!(level, simd => positions.tighten(simd));
-            }
-            if let Some(all) = batch.seeds {
-                seeds
-                    .iter_mut()
-                    .zip(&indices[..pending])
-                    .for_each(|(seed, &index)| *seed = all[index as usize]);
-            }
-            let packed = Batch { positions, seeds: batch.seeds.and(Some(seeds)) };
+            let packed = pack(level, batch, &indices[..pending], (positions, seeds));
             let answers = &mut Answers { found, stragglers, ranks };
             window::search(
                 level,
@@ -172,7 +186,12 @@ impl Searcher {
                 width,
                 windows,
             );
-            self.found.put_back(found, &indices[..pending], query.needs, positions.dimensions);
+            self.found.put_back(
+                found,
+                &indices[..pending],
+                query.needs,
+                batch.positions.dimensions,
+            );
             pending = dispatch!(level, _simd => stragglers.drain(pending, again));
             for position in 0..pending {
                 indices[position] = indices[again[position] as usize];

@@ -12,12 +12,12 @@ use worley_simd::{greatest, least, prelude::*};
 use super::evaluate::covers;
 use super::span::Span;
 use super::tag::{tag_of, tag_part};
-use super::{Batch, Found, Job, SLACK, keep_least};
+use super::{Batch, Found, Job, Query, SLACK, keep_least};
 use crate::Metric;
 use crate::ranks::{merge, no_ranks, sort_four};
 
 use crate::lattice::{BIAS, Hasher, Lattice};
-use crate::positions::{Plane, vectors};
+use crate::positions::{BATCH, Plane, vectors};
 
 /// How many samples go through each loop at a time.
 pub(super) const STAGE: usize = 128;
@@ -32,6 +32,9 @@ const CHEBYSHEV: u8 = 4;
 // or those and the core.
 pub(super) const FACES: u8 = 5;
 pub(super) const CORE_AND_FACES: u8 = 6;
+
+// In a window of four, the core of two and the cells across its faces, under the Manhattan metric.
+const CROSS: u8 = 7;
 
 /// A width of three, kept as the nearest two cells on each axis and then the third.
 pub(super) const MIRRORED: usize = 5;
@@ -58,6 +61,10 @@ pub(super) fn try_search<'a, 'b, S: Simd, const D: usize>(
             (Metric::Euclidean, true, false, 1, 2) => look::<S, D, 1, 2, JITTERED>,
             (Metric::Euclidean, true, false, 1 | 2, 3) => look::<S, D, 2, 3, JITTERED>,
             (Metric::Euclidean, false, true, 1, 3) => look::<S, D, 1, 3, TAGGED>,
+            (Metric::Manhattan, false, false, 1, 3) if D == 4 => {
+                search::<S, D>(simd, job, 4, look::<S, D, 1, 4, CROSS>, runs);
+                return None;
+            }
             (Metric::Manhattan, false, false, 1, 3) => look::<S, D, 1, 3, MANHATTAN>,
             (Metric::Manhattan, false, false, 1, 4) => look::<S, D, 1, 4, MANHATTAN>,
             (Metric::Manhattan, false, false, 2, 3) => look::<S, D, 2, 3, MANHATTAN>,
@@ -69,7 +76,42 @@ pub(super) fn try_search<'a, 'b, S: Simd, const D: usize>(
     None
 }
 
-type Look<S> = fn(S, &Lattice, &Runs, Range<usize>, &mut Found);
+/// Whether a query's first window is the core of two, and [`add_faces`] can improve on it.
+pub(super) fn has_faces(query: &Query) -> bool {
+    query.plain
+        && query.first_width == 2
+        && query.needs.ranks() == 1
+        && query.lattice.is_simple()
+        && query.lattice.jitter == 1.0
+}
+
+/// Looks across the faces for the packed samples that came from `indices`, and lowers their least
+/// ranks in `found`. Keeps the indices that are still unproven, and says how many there are.
+#[simd]
+pub(super) fn add_faces<S: Simd, const D: usize>(
+    simd: S,
+    lattice: &Lattice,
+    (packed, indices): (Batch, &mut Plane<u32>),
+    (found, faces): (&mut Found, &mut Found),
+    runs: &mut Runs,
+) -> usize {
+    let (len, mut left) = (packed.positions.len().min(BATCH), 0);
+    for start in (0..len).step_by(STAGE) {
+        let stage = start..len.min(start + STAGE);
+        place::<S, D, MIRRORED>(simd, lattice, packed, stage.clone(), runs);
+        look::<S, D, 1, MIRRORED, FACES>(simd, lattice, runs, stage, faces);
+    }
+    for at in 0..len {
+        let index = indices[at];
+        let rank = &mut found.ranks[0][index as usize % BATCH];
+        *rank = f32::from_bits(rank.to_bits().min(faces.ranks[0][at].to_bits()));
+        indices[left % BATCH] = index;
+        left += usize::from(*rank >= runs.horizons[at]);
+    }
+    left
+}
+
+type Look<S> = fn(S, &Lattice, &mut Runs, Range<usize>, &mut Found);
 
 #[simd]
 fn search<S: Simd, const D: usize>(
@@ -224,26 +266,28 @@ fn place_with<S: Simd, const D: usize, const W: usize>(
 pub(super) fn look<S: Simd, const D: usize, const K: usize, const W: usize, const KIND: u8>(
     simd: S,
     lattice: &Lattice,
-    runs: &Runs,
+    runs: &mut Runs,
     stage: Range<usize>,
     found: &mut Found,
 ) {
     // Large windows stay loops: unrolled, they would spill their registers and compile slowly.
     let width = if KIND == FACES {
         0
-    } else if KIND == CORE_AND_FACES {
+    } else if KIND == CORE_AND_FACES || KIND == CROSS {
         2
     } else {
         W
     };
     let rolled = if D > 2 && width > 2 { std::hint::black_box(width).min(width) } else { width };
-    let faces = if W != MIRRORED {
+    let faces = if W != MIRRORED && KIND != CROSS {
         0
     } else if D > 3 {
         std::hint::black_box(D).min(D)
     } else {
         D
     };
+    // The step at which the core starts.
+    let core = usize::from(KIND == CROSS);
     for (at, placed) in vectors::<S>(stage).zip(runs.steps.0.chunks_exact(step_at::<S, D, W>(D, 0)))
     {
         let (mut best, mut tag) = (no_ranks::<S, K>(simd), splat(simd, 0u32));
@@ -263,7 +307,7 @@ pub(super) fn look<S: Simd, const D: usize, const K: usize, const W: usize, cons
                         continue;
                     }
                     for x in 0..width {
-                        let steps: [usize; D] = each!(|axis| [x, y, z, w][axis]);
+                        let steps: [usize; D] = each!(|axis| [x, y, z, w][axis] + core);
                         let rank = rank::<S, D, W, KIND>(simd, lattice, placed, steps);
                         if KIND == TAGGED {
                             tag = rank
@@ -281,12 +325,31 @@ pub(super) fn look<S: Simd, const D: usize, const K: usize, const W: usize, cons
             // Whichever axis a face is across, the steps of even parity give each of its cells once.
             for cell in 0..1usize << (D - 1) {
                 let steps = cell << 1 | (cell.count_ones() as usize & 1);
-                let steps = each!(|axis| if axis == across { 2 } else { steps >> axis & 1 });
-                keep_least(&mut best, rank::<S, D, W, KIND>(simd, lattice, placed, steps));
+                for &face in if KIND == CROSS { &[0, 3][..] } else { &[2] } {
+                    let steps = each!(|axis| if axis == across {
+                        face
+                    } else {
+                        (steps >> axis & 1) + core
+                    });
+                    keep_least(&mut best, rank::<S, D, W, KIND>(simd, lattice, placed, steps));
+                }
             }
         }
         for rank in 0..K {
             store(best[rank], &mut found.ranks[rank], at);
+        }
+        if KIND == CROSS {
+            // Any other cell of the window is past two of the core's walls.
+            let mut gaps = no_ranks::<S, 2>(simd);
+            for axis in 0..D {
+                let shift = F32s::<S>::from_bits(load(
+                    simd,
+                    placed,
+                    step_at::<S, D, W>(axis, 2) + lanes::<S>(),
+                ));
+                keep_least(&mut gaps, splat(simd, 1.0 - SLACK) - (shift + BIAS).abs());
+            }
+            store(least(load(simd, &runs.horizons, at), gaps[0] + gaps[1]), &mut runs.horizons, at);
         }
         if KIND == TAGGED {
             store(tag, &mut found.tags, at);
@@ -316,7 +379,7 @@ fn rank<S: Simd, const D: usize, const W: usize, const KIND: u8>(
         place + F32s::<S>::from_bits(load(simd, placed, at[axis] + lanes::<S>()))
     });
     let metric = match KIND {
-        MANHATTAN => Metric::Manhattan,
+        MANHATTAN | CROSS => Metric::Manhattan,
         CHEBYSHEV => Metric::Chebyshev,
         _ => Metric::Euclidean,
     };

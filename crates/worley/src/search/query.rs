@@ -124,10 +124,10 @@ impl Query {
             query.radius(dimensions, 2.0, |ranks| ranks + if independent { 1.2 } else { 0.6 });
         let usual = 0.93 * usual - lattice.inset(0).min(0.0);
         query.first_width = ((2.0 * (usual - 0.18) + 2.0) as usize).clamp(2, 5);
-        if query.plain && needs.ranks() == 1 && lattice.is_simple() {
+        if query.plain && needs.ranks() == 1 && lattice.layout != Layout::Hex {
             query.first_width = 2;
         } else if needs.tag && lattice.is_simple() {
-            // The slab that makes the narrowest window pay is not in lattice order, as tags need.
+            // Only that window has a kernel that keeps tags.
             query.first_width = query.first_width.max(3);
         }
         query

@@ -1,15 +1,19 @@
 //! Scattered samples: each lane hashes the square of cells around its own sample.
 
+use std::ops::Range;
+
 use fearless_simd_macros::simd;
 use worley_simd::{Level, least, prelude::*};
 
-use super::evaluate::{Source, evaluate};
+use super::evaluate::{Answers, Source, evaluate};
 use super::span::Span;
 use super::tag::{tag_of, tag_part};
-use super::{ABSENT, Job, narrow, specialise};
+use super::{ABSENT, Job, Query, narrow, specialise};
 use crate::index::advance;
-use crate::lattice::{BIAS, Lattice, Line};
+use crate::lattice::{Lattice, Line};
+use crate::metric::dot;
 use crate::positions::{Plane, vectors};
+use crate::ranks::{keep_least, no_ranks};
 
 /// The widest window that tags can tell apart. A hole that large has odds below e⁻⁵⁰.
 pub(super) const WIDEST: usize = 62;
@@ -28,6 +32,16 @@ struct Step {
     wrapped: Row<u32>,
     hash: Row<u32>,
     shift: Row<f32>,
+}
+
+impl Step {
+    #[inline(always)]
+    fn line<S: Simd>(&self, simd: S, at: usize) -> Line<S> {
+        Line {
+            wrapped: load(simd, &self.wrapped.0, at % STAGE),
+            hash: load(simd, &self.hash.0, at % STAGE),
+        }
+    }
 }
 
 /// The points in the windows of a stage's samples.
@@ -84,6 +98,10 @@ fn general<S: Simd, const D: usize>(simd: S, job: Job, width: usize, windows: &m
             store(horizon, &mut windows.horizons, at);
             store(first_tag, &mut windows.first_tags, at);
         }
+        if query.plain {
+            windows.plain::<S, D>(simd, query, (width, stage), answers);
+            continue;
+        }
         windows.list::<S, D>(simd, &lattice, width, stage.len());
         evaluate::<S, D>(simd, query, &Listed { simd, windows }, stage.clone(), answers);
         for at in vectors::<S>(stage).filter(|_| query.needs.tag) {
@@ -95,6 +113,47 @@ fn general<S: Simd, const D: usize>(simd: S, job: Job, width: usize, windows: &m
 }
 
 impl Windows {
+    /// Keeps the two least Euclidean ranks in registers, which needs no list.
+    #[simd]
+    #[inline(never)]
+    fn plain<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        query: &Query,
+        (width, stage): (usize, Range<usize>),
+        answers: &mut Answers,
+    ) {
+        let (lattice, steps): (_, [&[Step]; D]) =
+            (query.lattice, each!(|axis| &self.steps[axis * width..][..width]));
+        for at in vectors::<S>(stage) {
+            let (mut best, mut index) = (no_ranks::<S, 2>(simd), [0; D]);
+            loop {
+                for step in steps[0] {
+                    let cell: [&Step; D] =
+                        each!(|axis| if axis == 0 { step } else { &steps[axis][index[axis]] });
+                    lattice.visit_from(
+                        simd,
+                        &each!(|axis| cell[axis].line(simd, at)),
+                        each!(|axis| load(simd, &cell[axis].shift.0, at % STAGE)),
+                        #[inline(always)]
+                        |_, offset: [F32s<S>; D]| keep_least(&mut best, dot(offset, offset)),
+                    );
+                }
+                if !advance(&mut index[1..], &[width; D]) {
+                    break;
+                }
+            }
+            for rank in 0..2 {
+                store(best[rank], &mut answers.found.ranks[rank], at);
+            }
+            let (last, horizon) = (
+                if query.needs.ranks() == 1 { best[0] } else { best[1] },
+                load(simd, &self.horizons, at),
+            );
+            answers.stragglers.mark(!last.simd_lt(horizon * horizon), at);
+        }
+    }
+
     /// Lists the points of every cell in lattice order, for the first `len` samples of the stage.
     #[inline(always)]
     fn list<S: Simd, const D: usize>(
@@ -115,11 +174,10 @@ impl Windows {
                 tags.push(tag);
                 let point = point::<D>(offsets, first);
                 for at in all() {
-                    let mut key = load(simd, &cell[0].hash.0, at);
-                    for step in &cell[1..] {
-                        key *= load(simd, &step.hash.0, at);
-                    }
-                    let place = lattice.still_place::<S, D>(key);
+                    let place =
+                        lattice.still_place::<S, D>(Lattice::key::<S, D>(&each!(|axis| cell
+                            [axis]
+                            .line(simd, at))));
                     for axis in 0..D {
                         store(
                             place[axis] + load(simd, &cell[axis].shift.0, at),
@@ -130,28 +188,19 @@ impl Windows {
                 }
             } else {
                 for at in all() {
-                    let lines: [Line<S>; D] = each!(|axis| Line {
-                        wrapped: load(simd, &cell[axis].wrapped.0, at),
-                        hash: load(simd, &cell[axis].hash.0, at),
-                    });
-                    lattice.visit(
+                    lattice.visit_from(
                         simd,
-                        &lines,
+                        &each!(|axis| cell[axis].line(simd, at)),
+                        each!(|axis| load(simd, &cell[axis].shift.0, at)),
                         #[inline(always)]
-                        |slot, place, present| {
+                        |slot, offset: [F32s<S>; D]| {
                             let point = point::<D>(offsets, first + slot as usize);
                             if tags.len() == first + slot as usize {
                                 tags.push(tag + slot);
                                 point[0].0 = [ABSENT; STAGE];
                             }
                             for axis in 0..D {
-                                let offset =
-                                    place[axis] + (load(simd, &cell[axis].shift.0, at) + BIAS);
-                                store(
-                                    present.select(offset, splat(simd, ABSENT)),
-                                    &mut point[axis].0,
-                                    at,
-                                );
+                                store(offset[axis], &mut point[axis].0, at);
                             }
                         },
                     );

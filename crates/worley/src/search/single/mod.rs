@@ -13,7 +13,7 @@ use super::evaluate::{border_square, covers};
 use crate::lattice::Lattice;
 use crate::ranks::{blend, keep_least, merge_lanes, no_ranks};
 use crate::{Metric, Neighbor, Point, hash};
-pub(crate) use ring::least_rank;
+pub(crate) use ring::{least_rank, nearest_id};
 use window::Window;
 
 /// The `K` least ranks, in the first lanes, of which `needed` are proven.
@@ -52,26 +52,54 @@ pub(crate) fn owner<S: Simd, const D: usize>(
     position: [f64; D],
 ) -> Option<Owner<D>> {
     let window = Window::<S, D, 4>::new(simd, lattice, position);
-    let mut best = no_ranks::<S, 2>(simd);
-    let (mut seeds, mut offsets) = (splat(simd, 0u32), [best[0]; D]);
+    let mut leader = Leader::<S, 5>::new(simd);
     window.visit(
         simd,
         lattice,
         #[inline(always)]
         |point| {
-            let rank = metric.rank(simd, point.offset);
-            let wins = rank.to_bits().cast_signed().simd_lt(best[0].to_bits().cast_signed());
-            let lines = each!(|axis| point.cell[axis].line);
-            seeds = wins.select(Lattice::id_seeds::<S, D>(&lines, splat(simd, point.slot)), seeds);
-            offsets = each!(|axis| wins.select(point.offset[axis], offsets[axis]));
-            keep_least(&mut best, rank);
+            let seeds = Lattice::id_seeds::<S, D>(
+                &each!(|axis| point.cell[axis].line),
+                splat(simd, point.slot),
+            );
+            leader.add(
+                metric.rank(simd, point.offset),
+                each!(|n| if n < 4 { point.offset[n % D].to_bits() } else { seeds }),
+            );
         },
     );
-    let nearest = merge_lanes::<S, 1>([best[0]])[0][0];
-    let [first, second] = each!(|rank| best[rank].simd_eq(nearest).to_bitmask());
-    let lane = first.trailing_zeros() as usize % lanes::<S>();
-    (first.is_power_of_two() && second == 0 && nearest < metric.rank_of(window.horizon[0]))
-        .then_some(Owner { id: hash::mix(seeds[lane]), offset: each!(|axis| offsets[axis][lane]) })
+    let found = leader.winner(metric.rank_of(window.horizon[0]))?;
+    Some(Owner { id: hash::mix(found[4]), offset: each!(|axis| f32::from_bits(found[axis])) })
+}
+
+/// Each lane's nearest point so far, with `N` numbers about it.
+struct Leader<S: Simd, const N: usize> {
+    ranks: [F32s<S>; 2],
+    numbers: [U32s<S>; N],
+}
+
+impl<S: Simd, const N: usize> Leader<S, N> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self { ranks: no_ranks(simd), numbers: [splat(simd, 0u32); N] }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, rank: F32s<S>, numbers: [U32s<S>; N]) {
+        let loses = rank.to_bits().cast_signed().simd_gt(self.ranks[0].to_bits().cast_signed());
+        self.numbers = each!(|n| loses.select(self.numbers[n], numbers[n]));
+        keep_least(&mut self.ranks, rank);
+    }
+
+    /// The numbers of the nearest point of all, if its rank is below the horizon and all others.
+    #[inline(always)]
+    fn winner(&self, horizon: f32) -> Option<[u32; N]> {
+        let least = merge_lanes::<S, 1>([self.ranks[0]])[0][0];
+        let [first, second] = each!(|rank| self.ranks[rank].simd_eq(least).to_bitmask());
+        let lane = first.trailing_zeros() as usize % lanes::<S>();
+        (first.is_power_of_two() && second == 0 && least < horizon)
+            .then_some(each!(|n| self.numbers[n][lane]))
+    }
 }
 
 /// The distance to the edge, and `round` if the query needs it, around the point at `offset`.

@@ -1,7 +1,9 @@
-//! F1 at one position, from eight cells in each of up to three layers.
+//! The nearest point under the Euclidean metric, on a usual lattice in 2D or 3D. Eight cells in each
+//! of up to three layers prove it at 99 positions in 100.
 
 use worley_simd::prelude::*;
 
+use super::Leader;
 use crate::hash;
 use crate::lattice::{BIAS, Lattice};
 use crate::metric::dot;
@@ -11,22 +13,59 @@ use crate::search::SLACK;
 
 /// For a sample above its nearest corner, the steps from there to the cells around its own but the
 /// farthest. Along z, they are the steps to the layers. Those for a sample below are the mirror image.
+/// Vectors with more lanes than that take in further cells.
 const STEPS: [[i32; 16]; 3] = [
-    [-1, 0, -1, 0, 1, 1, -1, 0, -1, 0, -1, 0, 1, 1, -1, 0],
-    [-1, -1, 0, 0, -1, 0, 1, 1, -1, -1, 0, 0, -1, 0, 1, 1],
+    [-1, 0, -1, 0, 1, 1, -1, 0, 1, -2, -2, -2, -1, 0, 1, -2],
+    [-1, -1, 0, 0, -1, 0, 1, 1, 1, -1, 0, 1, -2, -2, -2, -2],
     [-1, 0, 1, 1, -1, 0, 1, 1, -1, 0, 1, 1, -1, 0, 1, 1],
 ];
 
-/// The least Euclidean rank, in the first lane, on a simple lattice with no period in 2D or 3D. It
-/// is proven at 99 positions in 100.
+/// The least rank.
 #[inline(always)]
 pub(crate) fn least_rank<S: Simd, const D: usize>(
     simd: S,
     lattice: &Lattice,
     position: [f64; D],
-) -> Option<F32s<S>> {
-    let splits: [(U32s<S>, I32s<S>); D] = each!(|axis| split_in_lanes(simd, position[axis]));
+) -> Option<f32> {
     let mut best = no_ranks::<S, 1>(simd);
+    let horizon = visit(
+        simd,
+        lattice,
+        position,
+        #[inline(always)]
+        |rank, _| keep_least(&mut best, rank),
+    );
+    let least = merge_lanes::<S, 1>(best)[0][0];
+    (least < horizon).then_some(least)
+}
+
+/// The nearest point's id, unless there is a tie.
+#[inline(always)]
+pub(crate) fn nearest_id<S: Simd, const D: usize>(
+    simd: S,
+    lattice: &Lattice,
+    position: [f64; D],
+) -> Option<u32> {
+    let mut leader = Leader::<S, 1>::new(simd);
+    let horizon = visit(
+        simd,
+        lattice,
+        position,
+        #[inline(always)]
+        |rank, seeds| leader.add(rank, [seeds]),
+    );
+    leader.winner(horizon).map(|[seed]| hash::mix(seed))
+}
+
+/// Visits the points' ranks and the seeds of their ids, and gives the rank that they prove.
+#[inline(always)]
+fn visit<S: Simd, const D: usize>(
+    simd: S,
+    lattice: &Lattice,
+    position: [f64; D],
+    mut visit: impl FnMut(F32s<S>, U32s<S>),
+) -> f32 {
+    let splits: [(U32s<S>, I32s<S>); D] = each!(|axis| split_in_lanes(simd, position[axis]));
     for at in (0..8).step_by(lanes::<S>()) {
         let runs: [_; D] =
             each!(|axis| run::<S>(lattice, axis, splits[axis], load(simd, &STEPS[axis], at)));
@@ -39,17 +78,17 @@ pub(crate) fn least_rank<S: Simd, const D: usize>(
             }
             let place = lattice.still_place::<S, D>(key);
             let offset: [F32s<S>; D] = each!(|axis| place[axis] + shifts[axis]);
-            keep_least(&mut best, dot(offset, offset));
+            visit(dot(offset, offset), hash::id_seeds::<S>(key, runs[0].0, splat(simd, 0u32)));
         }
     }
-    let [best] = merge_lanes::<S, 1>(best);
+
     // Any other cell is past the far corner, or a whole cell away. As integers, this takes none of
     // the vector units' time.
     let gaps: [i64; 2] =
         each!(|axis| i64::from(((1.0 - SLACK) / UNIT) as i32 - splits[axis].1[0].abs()));
     let horizon =
         (gaps[0] * gaps[0] + gaps[1] * gaps[1]).min(((1.0 - SLACK) / (UNIT * UNIT)) as i64);
-    (best[0] < horizon as f32 * (UNIT * UNIT)).then_some(best)
+    horizon as f32 * (UNIT * UNIT)
 }
 
 /// The hashes of the cells at some steps from a sample's corner, and what turns a biased coordinate

@@ -7,8 +7,9 @@ use super::terms::{Group, MOST, Terms};
 use super::{MOST_PATCHES, Plan, Tables};
 use crate::Metric;
 use crate::index::offset;
+use crate::positions::WIDE;
 use crate::ranks::{Formula, keep_least};
-use crate::search::{ABSENT, Block, Query};
+use crate::search::{ABSENT, Block, Query, Share};
 
 // The kinds of kernel. The first three are Euclidean: in 2D, in any case, and with spread terms.
 const FLAT: u8 = 0;
@@ -34,10 +35,9 @@ impl<S: Simd> Kernel<S> {
         match (query.metric, block.namer.is_some(), query.needs.tracked()) {
             (Metric::Manhattan, named, ranks) => Self::any::<MANHATTAN>(named, ranks),
             (Metric::Chebyshev, named, ranks) => Self::any::<CHEBYSHEV>(named, ranks),
-            (_, false, 1) if thin => Self::of::<EUCLIDEAN, 1, false, 2, 2>(),
+            (_, false, 1) if thin => Self::of::<EUCLIDEAN, 1, false, 4, 4>(),
             (_, false, 2) if thin => Self::of::<EUCLIDEAN, 2, false, 2, 2>(),
             (_, true, _) if solid => Self::of::<SOLID, 1, true, 1, 4>(),
-
             (_, false, 1) if solid => Self::of::<SOLID, 1, false, 1, 8>(),
             (_, false, 2) if solid => Self::of::<SOLID, 2, false, 1, 4>(),
             (_, false, 1) if flat => Self::of::<FLAT, 1, false, 2, 8>(),
@@ -92,6 +92,7 @@ fn measure<
     let (is_whole, words) = (share.is_whole(), tables.members.len() / 2);
     let start = offset(tables.start, strides);
     for (number, patch) in plan.patches().iter().enumerate().take(MOST_PATCHES) {
+        let patch = patch.map(usize::from);
         let end: [usize; 3] = each!(|axis| tables.size[axis].min(patch[axis] + plan.patch[axis]));
         let word = |index: usize| {
             let [low, high] = &tables.members[index];
@@ -102,14 +103,14 @@ fn measure<
         let (others, first_terms) = (word(0) & !(1 << first), &points[first as usize]);
         let is_proven = tables.proven >> number & 1 == 1;
 
-        let [mut x, mut y, mut z] = *patch;
+        let [mut x, mut y, mut z] = patch;
         if x >= end[0] || y >= end[1] || z >= end[2] {
             continue;
         }
         loop {
             let xs = each!(|n| load(simd, &tables.local[0], x % MOST[0] + n * lanes::<S>()));
             let at = start + x + y * strides[1] + z * strides[2];
-            for row in (0..rows).filter(|_| KIND == SOLID) {
+            for row in (0..rows).filter(|_| KIND == SOLID && x % WIDE == 0) {
                 // A tile of a volume has more rows than a processor can follow by itself.
                 prefetch(
                     simd,
@@ -138,25 +139,8 @@ fn measure<
             }
 
             if is_proven && x + width <= end[0] && y + rows <= end[1] {
-                let mut values = if NAMED { nearest.names } else { formula.apply(nearest.ranks) };
-                let out = &mut block.out[at..];
-                if !is_whole {
-                    // Rows are often 4 KiB apart, and then a load waits for the store above it.
-                    let mut out = &*out;
-                    for n in 0..N {
-                        if n > 0 && n % ACROSS == 0 {
-                            out = &out[strides[1]..];
-                        }
-                        values[n] = share.of::<S>(values[n], &out[n % ACROSS * lanes::<S>()..]);
-                    }
-                }
-                let mut out = out;
-                for n in 0..N {
-                    if n > 0 && n % ACROSS == 0 {
-                        out = &mut out[strides[1]..];
-                    }
-                    store(values[n], out, n % ACROSS * lanes::<S>());
-                }
+                let values = if NAMED { nearest.names } else { formula.apply(nearest.ranks) };
+                write::<S, ACROSS, N>(&mut block.out[at..], strides[1], (share, is_whole), values);
             } else {
                 let index = each!(|axis| tables.start[axis] + [x, y, z, 0][axis]);
                 let names = &{ nearest.names }[..if NAMED { N } else { 0 }];
@@ -180,6 +164,32 @@ fn measure<
                 }
             }
         }
+    }
+}
+
+/// Writes a group's share of the output, which is `stride` from row to row.
+#[inline(always)]
+fn write<S: Simd, const ACROSS: usize, const N: usize>(
+    mut out: &mut [f32],
+    stride: usize,
+    (share, is_whole): (Share, bool),
+    mut values: [F32s<S>; N],
+) {
+    if !is_whole {
+        // Rows are often 4 KiB apart, and then a load waits for the store above it.
+        let mut out = &*out;
+        for n in 0..N {
+            if n > 0 && n % ACROSS == 0 {
+                out = &out[stride..];
+            }
+            values[n] = share.of::<S>(values[n], &out[n % ACROSS * lanes::<S>()..]);
+        }
+    }
+    for n in 0..N {
+        if n > 0 && n % ACROSS == 0 {
+            out = &mut out[stride..];
+        }
+        store(values[n], out, n % ACROSS * lanes::<S>());
     }
 }
 

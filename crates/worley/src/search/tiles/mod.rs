@@ -53,11 +53,12 @@ pub(super) fn fill<S: Simd, const D: usize>(
     tables: &mut Tables,
 ) {
     let (kernel, axes) = (Kernel::<S>::choose(query, block), &block.lines.axes);
-    let plan = Plan::new(query, block.lines, kernel.grain, kernel.is_spread);
-    let ordered = axes[..D].iter().all(
-        #[inline(always)]
-        |axis| axis.is_ordered(simd),
-    );
+    let plan = Plan::new(query, block, kernel.grain, kernel.is_spread);
+    let ordered = block.is_ordered
+        || axes[..D].iter().all(
+            #[inline(always)]
+            |axis| axis.is_ordered(simd),
+        );
     for (start, size) in pieces(block.lines.size(), plan.tile) {
         let origin = each!(|axis| axes[axis].corner[start[axis] + size[axis] / 2]);
         let mut bounds = Bounds { low: [0.0; 4], high: [0.0; 4] };
@@ -70,14 +71,14 @@ pub(super) fn fill<S: Simd, const D: usize>(
             (bounds.low[axis], bounds.high[axis]) = if a < b { (a, b) } else { (b, a) };
         }
         if !ordered || (0..D).any(|axis| bounds.low[axis] < -FRAME || bounds.high[axis] > FRAME) {
-            give_up(block, start, size);
+            block.give_up(start, size);
             continue;
         }
         (tables.start, tables.size) = (start, size);
         let list =
             candidates.gather::<S, D>(simd, query, query.lattice.hasher.salts, origin, &bounds);
         if list.len == 0 {
-            give_up(block, start, size);
+            block.give_up(start, size);
             continue;
         }
         if block.namer.is_some() && !query.lattice.has_one_point() {
@@ -127,13 +128,5 @@ impl Tables {
                 (&self.local, self.size),
             );
         }
-    }
-}
-
-/// Leaves every sample of a tile to the windows.
-#[cold]
-fn give_up(block: &mut Block, start: [usize; 4], size: [usize; 4]) {
-    for (first, [len, ..]) in pieces(size, [WIDE, 1, 1, 1]) {
-        block.put(each!(|axis| start[axis] + first[axis]), &[0.0; WIDE][..len], u64::MAX);
     }
 }

@@ -6,12 +6,15 @@ use super::MOST_PATCHES;
 use super::terms::{MOST, MOST_SPREAD};
 use crate::Metric;
 use crate::index::pieces;
-use crate::positions::Positions;
-use crate::search::Query;
-use crate::search::cull::FRAME;
 
-/// The most rows in a patch. Writing more at a time is half as fast, once they are out of the cache.
+use crate::search::cull::FRAME;
+use crate::search::{Block, Query};
+
+/// The most rows in a patch of a large buffer. Out of the cache, more at a time are half as fast.
 const MOST_ROWS: f32 = 16.0;
+
+/// A compact block of this many samples is one patch: planning would cost more than it saves.
+const SMALL: usize = 1024;
 
 /// Sizes are in samples. Along w, a block is one sample thick already.
 pub(super) struct Plan {
@@ -20,15 +23,35 @@ pub(super) struct Plan {
     /// Whether patches are small enough for pivots to drop more points than the reach does.
     pub has_pivots: bool,
     /// Where each patch starts in a whole tile, and how many there are.
-    starts: [[usize; 3]; MOST_PATCHES],
+    starts: [[u16; 3]; MOST_PATCHES],
     patches: usize,
 }
 
 impl Plan {
     /// A patch's size is a multiple of `grain`.
-    pub fn new(query: &Query, lines: &Positions, grain: [usize; 3], is_spread: bool) -> Self {
+    #[inline]
+    pub fn new(query: &Query, block: &Block, grain: [usize; 3], is_spread: bool) -> Self {
+        let lines = block.lines;
         let (size, most) = (lines.size(), if is_spread { MOST_SPREAD } else { MOST });
-        let solid = size[2] > 1;
+        let (solid, is_large) =
+            (size[2] > 1, block.strides[1] >= 2048 || block.out.len() > 1 << 21);
+        let takes_pivots = query.metric == Metric::Euclidean && query.needs.tracked() <= 2;
+        if size[0] * size[1] * size[2] <= SMALL
+            && (0..3).all(|axis| {
+                size[axis] == 1
+                    || (size[axis] <= most[axis] && lines.axes[axis].extent(0..size[axis]) < 0.75)
+            })
+        {
+            let patch =
+                from_fn(|axis| if axis < 3 { size[axis].next_multiple_of(grain[axis]) } else { 1 });
+            return Self {
+                patch,
+                tile: patch,
+                has_pivots: takes_pivots,
+                starts: [[0; 3]; _],
+                patches: 1,
+            };
+        }
         // The distance between samples, in reaches.
         let steps: [f32; 3] = from_fn(|axis| match size[axis] {
             1 => 0.0,
@@ -44,6 +67,7 @@ impl Plan {
         // A smaller patch has fewer points to measure, but fewer samples to bear the cost of
         // finding them. The two balance at a size that grows as the root of the density.
         let scales = match (solid, query.needs.tracked()) {
+            _ if size[1] * size[2] == 1 => [16.0, 1.0, 1.0],
             (true, _) => [2.6, 1.35, 1.35],
             (false, 1) => [3.8, 3.0, 1.0],
             (false, _) => [3.0, 2.0, 1.0],
@@ -51,14 +75,21 @@ impl Plan {
         let (mut patch, mut tile) = ([1; 4], [1; 4]);
         for axis in 0..3 {
             let samples = (scales[axis] / steps[axis].sqrt()).min(1.0 / steps[axis]);
-            let samples = if axis == 1 { samples.min(MOST_ROWS) } else { samples };
+            let samples = if axis == 1 && is_large { samples.min(MOST_ROWS) } else { samples };
             patch[axis] = fit(axis, samples / grain[axis] as f32 + 0.5, grain[axis]);
         }
         // Every patch looks through its tile's whole list, which is why that is kept short.
         let mut patches = MOST_PATCHES;
         for axis in (0..3).rev() {
-            let reaches = if solid { 2.2 } else { 7.0 };
+            let reaches = if solid {
+                2.2
+            } else if size[1] == 1 {
+                14.0
+            } else {
+                7.0
+            };
             let wanted = match axis {
+                0 if size[1] == 1 => patches.min(16),
                 0 => patches.min(8),
                 _ if solid || steps[axis] * (patch[axis] as f32) < 0.25 => 4,
                 _ => 2,
@@ -69,19 +100,18 @@ impl Plan {
         }
 
         let diagonal: f32 = (0..3).map(|axis| (steps[axis] * patch[axis] as f32).powi(2)).sum();
-        let has_pivots = query.metric == Metric::Euclidean
-            && query.needs.tracked() <= 2
-            && diagonal < if query.needs.tracked() == 1 { 2.5 } else { 1.0 };
+        let has_pivots =
+            takes_pivots && diagonal < if query.needs.tracked() == 1 { 2.5 } else { 1.0 };
         let mut plan = Self { patch, tile, has_pivots, starts: [[0; 3]; _], patches: 0 };
         for ([x, y, z, _], _) in pieces(tile, patch) {
-            plan.starts[plan.patches] = [x, y, z];
+            plan.starts[plan.patches] = [x, y, z].map(|at| at as u16);
             plan.patches += 1;
         }
         plan
     }
 
     #[inline(always)]
-    pub fn patches(&self) -> &[[usize; 3]] {
+    pub fn patches(&self) -> &[[u16; 3]] {
         &self.starts[..self.patches]
     }
 }

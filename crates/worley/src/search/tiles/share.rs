@@ -32,7 +32,7 @@ impl Tables {
         let mut ends = [[[0.0; MOST_PATCHES]; D]; 2];
         for (number, patch) in plan.patches().iter().enumerate().take(MOST_PATCHES) {
             for axis in 0..D {
-                let first = *patch.get(axis).unwrap_or(&0);
+                let first = usize::from(*patch.get(axis).unwrap_or(&0));
                 for (ends, index) in ends.iter_mut().zip([first, first + plan.patch[axis] - 1]) {
                     ends[axis][number] = self.local[axis][index.min(self.size[axis] - 1) % MOST[0]];
                 }
