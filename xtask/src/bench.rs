@@ -88,7 +88,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 fn tabulate(row: &Value) -> Result<Option<f64>> {
     let text = |key: &str| row[key].as_str().unwrap_or_default();
     let ns = row["ns"].as_f64().context("a row has no time")?;
-    print!("{:<8} {:<34} {:<8} {ns:>10.3} ns", text("interface"), text("workload"), text("value"));
+    print!("{:<8} {:<34} {:<12} {ns:>10.3} ns", text("interface"), text("workload"), text("value"));
     let peer_ns = row["peer_ns"].as_f64();
     match peer_ns {
         Some(peer_ns) => println!(" {:>7.2}× {peer_ns:>10.3} ns {}", peer_ns / ns, text("peer")),

@@ -32,10 +32,9 @@ pub fn time_fill(samples: usize, mut fill: impl FnMut(&mut [f32])) -> f64 {
     })
 }
 
-/// The time of a loop over scattered points, into which `noise` is inlined.
-pub fn time_points<const D: usize>(noise: impl Fn([f32; D]) -> f32) -> f64 {
-    let columns: [Vec<f32>; D] = std::array::from_fn(crate::scattered);
-    time_fill(1 << 15, |out| {
+/// The time of a loop over the first 32,768 points, or all if fewer, into which `noise` is inlined.
+pub fn time_points<const D: usize>(columns: [Vec<f32>; D], noise: impl Fn([f32; D]) -> f32) -> f64 {
+    time_fill(columns[0].len().min(1 << 15), |out| {
         let columns = columns.each_ref().map(|column| &column[..out.len()]);
         for (index, out) in out.iter_mut().enumerate() {
             *out = noise(std::array::from_fn(|axis| columns[axis][index]));
@@ -48,5 +47,6 @@ pub fn one_by_one<const D: usize>(noise: impl Fn([f32; D]) -> f32) -> f64 {
     // Separate numbers travel in registers, and an array would not.
     let unpacked = |x, y, z, w| noise(std::array::from_fn(|axis| [x, y, z, w][axis]));
     let opaque: &dyn Fn(f32, f32, f32, f32) -> f32 = black_box(&unpacked);
-    time_points(|p: [f32; D]| opaque(p[0], p[1], p[2.min(D - 1)], p[D - 1]))
+    let columns = std::array::from_fn(crate::scattered);
+    time_points(columns, |p: [f32; D]| opaque(p[0], p[1], p[2.min(D - 1)], p[D - 1]))
 }

@@ -3,8 +3,8 @@
 use std::hint::black_box;
 
 use harness::{
-    Field, SCATTERED, WORKLOADS, Workload, fastest_peer, one_by_one, print_row, scattered,
-    time_fill, wanted,
+    Field, SCATTERED, Shape, WORKLOADS, Workload, fastest_peer, one_by_one, print_row, time_fill,
+    wanted,
 };
 use worley::{Grid, Value, Worley};
 
@@ -43,13 +43,8 @@ fn grid(mut cells: Worley, field: Field, value: Value) -> f64 {
     time_fill(grid.len(), |out| cells.fill(&grid, value, out).unwrap())
 }
 
-pub fn points<const D: usize>() -> Vec<[f32; D]> {
-    let columns: [Vec<f32>; D] = std::array::from_fn(scattered);
-    (0..SCATTERED).map(|index| std::array::from_fn(|axis| columns[axis][index])).collect()
-}
-
 fn listed<const D: usize>(cells: Worley, value: Value) -> f64 {
-    let points = points::<D>();
+    let points = Shape::from(Workload::Scattered(D)).points::<D>();
     time_fill(SCATTERED, |out| cells.fill(&points, value, out).unwrap())
 }
 

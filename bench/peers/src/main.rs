@@ -1,21 +1,70 @@
 //! `peers WORKLOAD VALUE`: prints the name and time of each library that can do a row.
 //!
-//! Each runs at its default jitter, through the fastest of its interfaces that we could find.
+//! Each runs at its default jitter, through the fastest of its interfaces that we could find. Where
+//! several might be the fastest, each prints a line.
 
 mod delaunay;
 mod fastnoise2;
 mod mud;
+mod noiz;
 mod pointwise;
 mod quick_noise;
 mod simdnoise;
 
-use harness::WORKLOADS;
+use harness::{Shape, VARIANTS, Variant, WORKLOADS, awkward_shapes, usual_shapes};
 
-/// The two values that most libraries have.
+/// The values that some library has.
 #[derive(Clone, Copy, PartialEq)]
 enum Value {
-    F1,
+    /// F1 to F4.
+    F(i32),
     Difference,
+    Product,
+    Edge,
+    Smooth,
+    /// A number that is constant over a cell.
+    Cell,
+    Gradient,
+}
+
+#[derive(Clone, Copy)]
+struct Job {
+    shape: Shape,
+    value: Value,
+    variant: Variant,
+    /// Whether it is one of `WORKLOADS`, rather than a row of the suite `costs`.
+    headline: bool,
+}
+
+impl Job {
+    fn named(workload: &str, feature: &str) -> Option<Self> {
+        let variant = VARIANTS.iter().find(|(name, _)| *name == feature).map(|named| named.1);
+        let value = match feature {
+            "f1" => Value::F(1),
+            "f2" => Value::F(2),
+            "f3" => Value::F(3),
+            "f4" => Value::F(4),
+            "f2-f1" => Value::Difference,
+            "f1*f2" => Value::Product,
+            "edge" => Value::Edge,
+            "smooth" => Value::Smooth,
+            "random" | "id" => Value::Cell,
+            "gradient" => Value::Gradient,
+            _ => variant.and(Some(Value::F(1)))?,
+        };
+        if let Some(&(_, row)) = WORKLOADS.iter().find(|(name, _)| *name == workload) {
+            let job = Self { shape: row.into(), value, variant: row.into(), headline: true };
+            return matches!(feature, "f1" | "f2-f1").then_some(job);
+        }
+        let mut shapes = usual_shapes().into_iter().chain(awkward_shapes());
+        let (_, shape) = shapes.find(|(name, _)| *name == workload)?;
+        Some(Self { shape, value, variant: variant.unwrap_or(Variant::Plain), headline: false })
+    }
+
+    /// Whether `f32` coordinates could not tell its samples apart.
+    fn is_far(&self) -> bool {
+        matches!(self.shape, Shape::Grid(block) if block.position(0) == block.position(1))
+    }
 }
 
 fn report(peer: &str, ns: f64) {
@@ -31,15 +80,10 @@ fn main() {
     if workload == "delaunay" {
         return delaunay::run(value);
     }
-    let value = match value.as_str() {
-        "f1" => Value::F1,
-        "f2-f1" => Value::Difference,
-        _ => return,
-    };
-    if let Some(&(_, workload)) = WORKLOADS.iter().find(|(name, _)| name == workload) {
-        fastnoise2::run(workload, value);
-        quick_noise::run(workload, value);
-        simdnoise::run(workload, value);
-        pointwise::run(workload, value);
+    if let Some(job) = Job::named(workload, value) {
+        fastnoise2::run(job);
+        quick_noise::run(job);
+        simdnoise::run(job);
+        pointwise::run(job);
     }
 }

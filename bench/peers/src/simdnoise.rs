@@ -1,27 +1,46 @@
-//! simdnoise, in 2D: its 3D values are wrong. It gives squared distances, so takes no root.
+//! simdnoise, in 2D: its 3D values are wrong, and so are its F3 and F4. It gives squared distances,
+//! so takes no root.
 
 use std::hint::black_box;
 
-use harness::{Workload, nanoseconds};
-use simdnoise::{Cell2ReturnType, CellReturnType, NoiseBuilder};
+use harness::{Shape, Variant};
+use simdnoise::{Cell2ReturnType, CellDistanceFunction, CellReturnType, NoiseBuilder};
 
-use crate::{Value, report};
+use crate::{Job, Value, report};
 
-pub fn run(workload: Workload, value: Value) {
-    let Workload::Grid(field) = workload else { return };
-    if field.dimensions != 2 || field.octaves > 1 || field.warped || field.tiled {
+pub fn run(job: Job) {
+    let Shape::Grid(block) = job.shape else { return };
+    if block.dimensions != 2 || block.is_stretched() || job.is_far() {
         return;
     }
-    let (side, step) = (field.side(), field.step());
-    let generate = || match value {
-        Value::F1 => NoiseBuilder::cellular_2d(side, side)
-            .with_freq(step)
-            .with_return_type(CellReturnType::Distance)
-            .generate(),
-        Value::Difference => NoiseBuilder::cellular2_2d(side, side)
-            .with_freq(step)
-            .with_return_type(Cell2ReturnType::Distance2Sub)
-            .generate(),
+    let ([width, height, ..], step) = (block.size, block.step[0] as f32);
+    let nearest = |value| {
+        block.time(|x, _| {
+            let mut cells = NoiseBuilder::cellular_2d_offset(x as f32, width, 0.0, height);
+            match job.variant {
+                Variant::Manhattan => cells.with_distance_function(CellDistanceFunction::Manhattan),
+                // Its default is 0.25.
+                Variant::HalfJitter => cells.with_jitter(0.125),
+                _ => &mut cells,
+            };
+            black_box(cells.with_freq(step).with_return_type(value).generate());
+        })
     };
-    report("simdnoise", nanoseconds(field.samples(), || drop(black_box(generate()))));
+    let two_nearest = |value| {
+        block.time(|x, _| {
+            let mut cells = NoiseBuilder::cellular2_2d_offset(x as f32, width, 0.0, height);
+            black_box(cells.with_freq(step).with_return_type(value).generate());
+        })
+    };
+    let ns = match (job.value, job.variant) {
+        (Value::F(1), Variant::Plain | Variant::Manhattan | Variant::HalfJitter) => {
+            nearest(CellReturnType::Distance)
+        }
+        (Value::Cell, Variant::Plain) => nearest(CellReturnType::CellValue),
+        (Value::F(2), Variant::Plain) => two_nearest(Cell2ReturnType::Distance2),
+        (Value::Difference, Variant::Plain) => two_nearest(Cell2ReturnType::Distance2Sub),
+        (Value::Product, Variant::Plain) => two_nearest(Cell2ReturnType::Distance2Mul),
+        _ => return,
+    };
+    report("simdnoise", ns);
 }
