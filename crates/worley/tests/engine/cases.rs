@@ -1,5 +1,6 @@
 //! Seeded random patterns and grids. `WORLEY_CASES=100` runs a hundred times as many.
 
+use rayon::prelude::*;
 use worley::{Grid, Layout, Metric, Output, Samples, Settings, Value, Worley};
 
 pub const VALUES: [Value; 12] = [
@@ -20,9 +21,20 @@ pub const VALUES: [Value; 12] = [
 pub struct Dice(u64);
 
 /// A generator for each of `count` cases, the same on every run.
-pub fn cases(count: u64) -> impl Iterator<Item = Dice> {
+pub fn cases(count: u64) -> impl Iterator<Item = Dice> + Send {
     let times: u64 = std::env::var("WORLEY_CASES").map_or(1, |times| times.parse().unwrap());
     (0..count * times).map(Dice::new)
+}
+
+/// Checks `count` cases on every core. Each says how many samples it had, and the total is reported.
+pub fn check_cases(name: &str, count: u64, check: impl Fn(Dice) -> usize + Send + Sync) {
+    let samples: usize = cases(count).par_bridge().map(check).sum();
+    report(format_args!("{name}: {samples} samples"));
+}
+
+/// Prints past the test harness's capture, so that every run says what it covered.
+pub fn report(line: std::fmt::Arguments) {
+    std::io::Write::write_all(&mut std::io::stderr(), format!("{line}\n").as_bytes()).unwrap();
 }
 
 impl Dice {
@@ -61,7 +73,8 @@ impl Dice {
         }
         if self.below(3) > 0 {
             use Metric::*;
-            settings.layout = self.pick(&[Layout::Grid, Layout::Hex, Layout::Poisson]);
+            settings.layout =
+                self.pick(&[Layout::Grid, Layout::Grid, Layout::Hex, Layout::Poisson]);
             settings.points = self.pick(&[1, 1, 1, 2, 3, 8]);
             settings.phase = self.pick(&[None, None, None, Some(0.37)]);
             settings.metric = self.pick(&[

@@ -1,9 +1,9 @@
-use worley::Output;
+use worley::{Grid, Metric, Output, Value};
 
-use crate::cases::{Dice, cases, fill, positions, values_of};
-use crate::oracle::Truth;
+use crate::cases::{Dice, check_cases, fill, ids, positions, values_of};
+use crate::oracle::{Truth, distance, snap};
 
-fn agrees_on_a_random_grid<const D: usize>(mut dice: Dice, checks: usize) {
+fn agrees_on_a_random_grid<const D: usize>(mut dice: Dice, checks: usize) -> usize {
     let (cells, grid) = (dice.settings().build().unwrap(), dice.grid(D, 3000));
     let (samples, len) = (positions::<D>(&grid), grid.len());
     let values: Vec<_> = values_of(&cells)
@@ -53,19 +53,84 @@ fn agrees_on_a_random_grid<const D: usize>(mut dice: Dice, checks: usize) {
             "{context}"
         );
     }
+    checks
 }
 
 #[test]
 fn every_value_agrees_with_brute_force_in_2d() {
-    cases(400).for_each(|dice| agrees_on_a_random_grid::<2>(dice, 60));
+    check_cases("every value in 2D", 400, |dice| agrees_on_a_random_grid::<2>(dice, 60));
 }
 
 #[test]
 fn every_value_agrees_with_brute_force_in_3d() {
-    cases(150).for_each(|dice| agrees_on_a_random_grid::<3>(dice, 20));
+    check_cases("every value in 3D", 150, |dice| agrees_on_a_random_grid::<3>(dice, 20));
 }
 
 #[test]
 fn every_value_agrees_with_brute_force_in_4d() {
-    cases(50).for_each(|dice| agrees_on_a_random_grid::<4>(dice, 6));
+    check_cases("every value in 4D", 50, |dice| agrees_on_a_random_grid::<4>(dice, 6));
+}
+
+/// Checks every sample of a box of a few cells, for the distances and the id alone. One list of
+/// points serves them all, which is quick enough for a billion.
+fn agrees_all_over_a_box<const D: usize>(mut dice: Dice, most: usize) -> usize {
+    let mut settings = dice.settings();
+    if !matches!(settings.metric, Metric::Manhattan | Metric::Chebyshev) {
+        settings.metric = Metric::Euclidean;
+    }
+    let (cells, step) = (
+        settings.build().unwrap(),
+        dice.pick(&[0.01, 0.02, 0.05, 0.08, 0.125, 0.21]) * dice.between(0.8, 1.2),
+    );
+    let side = (most as f64).powf(1.0 / D as f64).min([8.0, 3.0, 1.5][D - 2] / step);
+    let (size, far) =
+        ([(); D].map(|()| (side * dice.between(0.7, 1.3)) as usize), dice.pick(&[20.0, 1e9]));
+    let grid = Grid::new(size, step).with_origin([(); D].map(|()| dice.between(-far, far)));
+    let (samples, len) = (positions::<D>(&grid), grid.len());
+    let found =
+        [Value::F1, Value::F2, Value::F3, Value::F4].map(|value| fill(&cells, &grid, len, value));
+    let ids = ids(&cells, &grid, len);
+
+    // If the engine's F4 is too small, four points won't be found; if too large, nearer ones will.
+    let reach = f64::from(found[3].iter().copied().max_by(f32::total_cmp).unwrap()) + 0.01;
+    let points: Vec<_> = cells
+        .points(samples[0].map(|x| x - reach), samples[len - 1].map(|x| x + reach))
+        .unwrap()
+        .collect();
+    for (row, samples) in samples.chunks(size[0]).enumerate() {
+        let is_near = |point: &&worley::Point<D>| {
+            (1..D).all(|axis| (point.position[axis] - samples[0][axis]).abs() < reach)
+        };
+        let near: Vec<_> = points.iter().filter(is_near).collect();
+        for (index, sample) in (row * size[0]..).zip(samples) {
+            let (sample, mut least) = (sample.map(snap), [(f64::MAX, 0); 4]);
+            for point in near.iter().filter(|point| (point.position[0] - sample[0]).abs() < reach) {
+                let mut other = (distance(settings.metric, point.position, sample), point.id);
+                for kept in &mut least {
+                    if other.0 < kept.0 {
+                        std::mem::swap(kept, &mut other);
+                    }
+                }
+            }
+            for rank in 0..4 {
+                let (found, expected) = (f64::from(found[rank][index]), least[rank].0);
+                assert!(
+                    (found - expected).abs() < 2e-6,
+                    "rank {rank} is {found}, not {expected}, at {sample:?} of {settings:?}"
+                );
+            }
+            assert!(
+                ids[index] == least[0].1 || least[1].0 - least[0].0 < 2e-6,
+                "the id at {sample:?} of {settings:?}"
+            );
+        }
+    }
+    len
+}
+
+#[test]
+fn whole_grids_agree_with_brute_force() {
+    check_cases("whole grids in 2D", 150, |dice| agrees_all_over_a_box::<2>(dice, 30_000));
+    check_cases("whole grids in 3D", 60, |dice| agrees_all_over_a_box::<3>(dice, 20_000));
+    check_cases("whole grids in 4D", 10, |dice| agrees_all_over_a_box::<4>(dice, 5000));
 }

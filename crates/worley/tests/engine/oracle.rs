@@ -13,7 +13,7 @@ pub fn snap(x: f64) -> f64 {
     (x * 1_048_576.0).round_ties_even() / 1_048_576.0
 }
 
-fn distance<const D: usize>(metric: Metric, a: [f64; D], b: [f64; D]) -> f64 {
+pub fn distance<const D: usize>(metric: Metric, a: [f64; D], b: [f64; D]) -> f64 {
     let sizes = (0..D).map(|axis| (a[axis] - b[axis]).abs());
     let largest = sizes.clone().fold(0.0, |most, size| if size > most { size } else { most });
     match metric {

@@ -1,12 +1,11 @@
-//! The pattern itself, as hashes of its values. `WORLEY_REPIN=1` writes `pinned.txt` anew, which
-//! changes every picture that anyone has made.
+//! The pattern itself, as hashes of its values. No release may change a line of `pinned.txt`.
 //!
 //! Each line is `HASH DIMENSIONS VALUE OPTION=TEXT…`. The hash is 64-bit FNV-1a over the
 //! little-endian bytes of both [`grids`], one after the other.
 
 use worley::{Grid, Level, Settings, Value};
 
-use crate::cases::{fill, ids};
+use crate::cases::{fill, ids, report};
 
 const PINS: &str = include_str!("pinned.txt");
 
@@ -79,16 +78,9 @@ fn pinned_values_are_the_same_on_every_level() {
     let lines = |level: Level| {
         requests().into_iter().map(move |request| format!("{} {request}", hash(&request, level)))
     };
-    if std::env::var_os("WORLEY_REPIN").is_some() {
-        let text = lines(Level::best()).collect::<Vec<_>>().join("\n") + "\n";
-        std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engine/pinned.txt"), text)
-            .unwrap();
-    }
     assert_eq!(PINS.lines().count(), requests().len());
     for level in Level::available() {
         lines(level).zip(PINS.lines()).for_each(|(line, pin)| assert_eq!(line, pin, "on {level}"));
     }
-    // Past the test harness's capture, so that every run says which levels it covered.
-    let report = format!("pinned values checked on {:?}\n", Level::available());
-    std::io::Write::write_all(&mut std::io::stderr(), report.as_bytes()).unwrap();
+    report(format_args!("pinned values checked on {:?}", Level::available()));
 }

@@ -1,8 +1,10 @@
-use worley::{Gradient, Level, Output, Samples, Value};
+use worley::{Gradient, Level, Output, Samples, Settings, Value};
 
-use crate::cases::{Dice, assert_same_bits, cases, fill, ids, positions, values_of};
+use crate::cases::{
+    Dice, VALUES, assert_same_bits, cases, check_cases, fill, ids, positions, values_of,
+};
 
-fn every_way_in_agrees<const D: usize>(mut dice: Dice, most: usize) {
+fn every_way_in_agrees<const D: usize>(mut dice: Dice, most: usize) -> usize {
     let (cells, grid) = (dice.layered_settings().build().unwrap(), dice.grid(D, most));
     let (points, len, values) = (positions::<D>(&grid), grid.len(), values_of(&cells));
     let value =
@@ -48,6 +50,14 @@ fn every_way_in_agrees<const D: usize>(mut dice: Dice, most: usize) {
         order.iter().map(|&index| together[index]).eq(ids(&cells, &shuffled, len)),
         "ids {context:?}"
     );
+    assert!(together == ids(&cells.with_level(level), &grid, len), "ids alone {level} {context:?}");
+    for (&index, &point) in order.iter().zip(&shuffled).take(40) {
+        assert_eq!(
+            together[index],
+            cells.with_level(level).id(point),
+            "one id {level} {context:?}"
+        );
+    }
 
     let start: Vec<i64> = grid.size().iter().map(|&size| dice.below(size) as i64).collect();
     let size: Vec<usize> = grid
@@ -67,46 +77,52 @@ fn every_way_in_agrees<const D: usize>(mut dice: Dice, most: usize) {
     let part: Vec<f32> =
         (0..len).filter(|&index| inside(index)).map(|index| expected[index]).collect();
     assert_same_bits(&part, &fill(&cells, &chunk, chunk.len(), value), ("chunk", chunk, context));
+    len
 }
 
 #[test]
 fn every_way_in_agrees_in_2d() {
-    cases(1000).for_each(|dice| every_way_in_agrees::<2>(dice, 20_000));
+    check_cases("same bits in 2D", 1000, |dice| every_way_in_agrees::<2>(dice, 20_000));
 }
 
 #[test]
 fn every_way_in_agrees_in_3d() {
-    cases(300).for_each(|dice| every_way_in_agrees::<3>(dice, 8000));
+    check_cases("same bits in 3D", 300, |dice| every_way_in_agrees::<3>(dice, 8000));
 }
 
 #[test]
 fn every_way_in_agrees_in_4d() {
-    cases(100).for_each(|dice| every_way_in_agrees::<4>(dice, 2000));
+    check_cases("same bits in 4D", 100, |dice| every_way_in_agrees::<4>(dice, 2000));
+}
+
+fn f32_agrees_with_f64<const D: usize>(mut dice: Dice) -> usize {
+    // The usual pattern has a path of its own, from the caller's slice to the caller's buffer.
+    let settings =
+        [dice.layered_settings(), Settings { seed: dice.bits() as u32, ..Settings::default() }]
+            [dice.below(2)];
+    let cells = settings.build().unwrap().with_level(dice.pick(&Level::available()));
+    let (scale, len) = (dice.pick(&[1e-6, 0.01, 3.0, 1e4, 1e4, 1.9e9]), dice.pick(&[333, 1500]));
+    let narrow: Vec<[f32; D]> =
+        (0..len).map(|_| [(); D].map(|()| dice.between(-scale, scale) as f32)).collect();
+    let wide: Vec<[f64; D]> = narrow.iter().map(|point| point.map(f64::from)).collect();
+    let columns: [Vec<f32>; D] =
+        std::array::from_fn(|axis| narrow.iter().map(|point| point[axis]).collect());
+    let value = dice.pick(&VALUES[..6]);
+    let expected = fill(&cells, &wide, len, value);
+    assert_same_bits(&expected, &fill(&cells, &narrow, len, value), (value, cells));
+    assert_same_bits(
+        &expected,
+        &fill(&cells, Samples::columns(&columns.each_ref().map(Vec::as_slice)), len, value),
+        (value, cells),
+    );
+    len
 }
 
 #[test]
 fn f32_positions_agree_with_the_same_in_f64() {
-    for mut dice in cases(60) {
-        let (cells, scale) =
-            (dice.layered_settings().build().unwrap(), dice.pick(&[1e-6, 0.01, 3.0, 1e4, 1.9e9]));
-        let narrow: Vec<[f32; 3]> =
-            (0..333).map(|_| [(); 3].map(|()| dice.between(-scale, scale) as f32)).collect();
-        let wide: Vec<[f64; 3]> = narrow.iter().map(|point| point.map(f64::from)).collect();
-        let columns: [Vec<f32>; 3] =
-            std::array::from_fn(|axis| narrow.iter().map(|point| point[axis]).collect());
-        let expected = fill(&cells, &wide, 333, Value::F1);
-        assert_same_bits(&expected, &fill(&cells, &narrow, 333, Value::F1), cells);
-        assert_same_bits(
-            &expected,
-            &fill(
-                &cells,
-                Samples::columns(&[&columns[0], &columns[1], &columns[2]]),
-                333,
-                Value::F1,
-            ),
-            cells,
-        );
-    }
+    check_cases("f32 in 2D", 150, f32_agrees_with_f64::<2>);
+    check_cases("f32 in 3D", 100, f32_agrees_with_f64::<3>);
+    check_cases("f32 in 4D", 40, f32_agrees_with_f64::<4>);
 }
 
 #[test]
@@ -136,9 +152,8 @@ fn a_samples_own_seed_stands_in_for_the_patterns() {
         let (cells, len, run) = (settings.build().unwrap(), grid.len(), dice.pick(&[1, 100, 2000]));
         let value = dice.pick(&values_of(&cells));
         let seeds: Vec<u32> = (0..len).map(|index| (index / run % 2) as u32 * 77).collect();
-        let whole = [0, 77].map(|seed| {
-            fill(&worley::Settings { seed, ..settings }.build().unwrap(), &grid, len, value)
-        });
+        let whole = [0, 77]
+            .map(|seed| fill(&Settings { seed, ..settings }.build().unwrap(), &grid, len, value));
         let expected: Vec<f32> = (0..len).map(|index| whole[index / run % 2][index]).collect();
         assert_same_bits(
             &expected,
@@ -180,7 +195,7 @@ fn gradient_noise_agrees_every_way_in() {
 #[test]
 fn threads_change_nothing() {
     for mut dice in cases(12) {
-        let settings = worley::Settings { points: 1, ..dice.layered_settings() };
+        let settings = Settings { points: 1, ..dice.layered_settings() };
         let (cells, size) = (
             settings.build().unwrap(),
             dice.pick(&[&[517, 300][..], &[150_000, 1], &[64, 50, 45]]),

@@ -2,31 +2,32 @@
 
 use worley::{Gradient, Grid, Layout, Settings, Value, Worley};
 
-use crate::cases::{Dice, assert_same_bits, cases, fill, ids, values_of};
+use crate::cases::{Dice, assert_same_bits, cases, check_cases, fill, ids, values_of};
 
-fn tiles<const D: usize>(mut dice: Dice) {
+fn tiles<const D: usize>(mut dice: Dice) -> usize {
     let period = [(); 4].map(|()| dice.pick(&[1, 2, 3, 6, 7, 16]));
     let cells = Settings { period, ..dice.layered_settings() }.build().unwrap();
     let origin = [(); D].map(|()| (dice.between(-9.0, 9.0) * 4096.0).round() / 4096.0);
     let moved: Vec<f64> = (0..D)
         .map(|axis| origin[axis] + f64::from(period[axis]) * dice.pick(&[-1.0, 0.0, 1.0, 300.0]))
         .collect();
-    let grid = Grid::new([20, 12], dice.pick(&[1.0 / 64.0, 0.375]));
+    let grid = Grid::new([dice.pick(&[20, 20, 150]), 12], dice.pick(&[1.0 / 64.0, 0.375]));
     let [here, there] = [grid.with_origin(origin), grid.with_origin(moved)];
-    let value = dice.pick(&values_of(&cells));
+    let (value, len) = (dice.pick(&values_of(&cells)), grid.len());
     assert_same_bits(
-        &fill(&cells, &here, 240, value),
-        &fill(&cells, &there, 240, value),
+        &fill(&cells, &here, len, value),
+        &fill(&cells, &there, len, value),
         (value, cells),
     );
-    assert_eq!(ids(&cells, &here, 240), ids(&cells, &there, 240), "{cells:?}");
+    assert_eq!(ids(&cells, &here, len), ids(&cells, &there, len), "{cells:?}");
+    len
 }
 
 #[test]
 fn everything_repeats_with_the_period() {
-    cases(400).for_each(tiles::<2>);
-    cases(100).for_each(tiles::<3>);
-    cases(30).for_each(tiles::<4>);
+    check_cases("tiling in 2D", 400, tiles::<2>);
+    check_cases("tiling in 3D", 100, tiles::<3>);
+    check_cases("tiling in 4D", 30, tiles::<4>);
 }
 
 #[test]
