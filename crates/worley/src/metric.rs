@@ -1,5 +1,6 @@
 use std::{fmt, str::FromStr};
 
+use fearless_simd_macros::simd;
 use worley_simd::{exp2, greatest, least, log2, prelude::*};
 
 use crate::Error;
@@ -42,30 +43,31 @@ impl Metric {
         match self {
             Self::Euclidean => dot(offset, offset),
             Self::Manhattan => sum::<S, _, D>(each!(|axis| offset[axis].abs())),
-            Self::Chebyshev | Self::Minkowski(_) => {
-                // Sorting sets the largest aside: its term is exactly one.
-                let mut sizes: [F32s<S>; D] = each!(|axis| offset[axis].abs());
+            Self::Chebyshev => {
+                let mut largest = offset[0].abs();
                 for axis in 1..D {
-                    let (a, b) = (sizes[0], sizes[axis]);
-                    (sizes[0], sizes[axis]) = (greatest(a, b), least(a, b));
+                    largest = greatest(largest, offset[axis].abs());
                 }
-                let Self::Minkowski(p) = self else { return sizes[0] };
-                // Dividing by the largest keeps every power within range, whatever `p` is.
-                let largest = greatest(sizes[0], splat(simd, f32::MIN_POSITIVE));
-                let mut total = splat(simd, 1.0f32);
-                for &size in &sizes[1..] {
-                    // A tiny term changes nothing, and a subnormal one would be slow.
-                    let exponent = log2(simd, size / largest) * p;
-                    total += exp2(simd, worley_simd::max(exponent, splat(simd, -60.0f32)));
-                }
-                sizes[0] * exp2(simd, log2(simd, total) * (1.0 / p))
+                largest
             }
+            Self::Minkowski(p) => minkowski::<S, D>(simd, p, offset),
         }
     }
 
     /// Whether a rank is made of one [term](Self::term) for each axis.
     pub(crate) fn is_separable(self) -> bool {
         !matches!(self, Self::Minkowski(_))
+    }
+
+    /// This metric if it is separable, in a form from which the compiler knows that. No metric is
+    /// nearer than the one that takes Minkowski's place.
+    #[inline(always)]
+    pub(crate) fn separable(self) -> Self {
+        match self {
+            Self::Euclidean => Self::Euclidean,
+            Self::Manhattan => Self::Manhattan,
+            _ => Self::Chebyshev,
+        }
     }
 
     /// What an offset along one axis adds to a separable rank.
@@ -91,6 +93,27 @@ impl Metric {
     pub(crate) fn distance_of<S: Simd, V: SimdFloat<S>>(self, rank: V) -> V {
         if matches!(self, Self::Euclidean) { rank.sqrt() } else { rank }
     }
+}
+
+/// A call of its own, as it is long enough that copies would only slow the build.
+#[simd]
+#[inline(never)]
+fn minkowski<S: Simd, const D: usize>(simd: S, p: f32, offset: [F32s<S>; D]) -> F32s<S> {
+    // Sorting sets the largest aside: its term is exactly one.
+    let mut sizes: [F32s<S>; D] = each!(|axis| offset[axis].abs());
+    for axis in 1..D {
+        let (a, b) = (sizes[0], sizes[axis]);
+        (sizes[0], sizes[axis]) = (greatest(a, b), least(a, b));
+    }
+    // Dividing by the largest keeps every power within range, whatever `p` is.
+    let largest = greatest(sizes[0], splat(simd, f32::MIN_POSITIVE));
+    let mut total = splat(simd, 1.0f32);
+    for &size in &sizes[1..] {
+        // A tiny term changes nothing, and a subnormal one would be slow.
+        let exponent = log2(simd, size / largest) * p;
+        total += exp2(simd, worley_simd::max(exponent, splat(simd, -60.0f32)));
+    }
+    sizes[0] * exp2(simd, log2(simd, total) * (1.0 / p))
 }
 
 /// Adds the axes in the order w, z, x, y. With y last, a grid reuses the rest from row to row.

@@ -1,12 +1,13 @@
 //! The nearest points to one position.
 
-use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use crate::one::{is_in_range, widen};
 use crate::positions::{MAX_COORDINATE, snap};
 use crate::search::{single, specialise};
 use crate::{Coordinate, Point, Settings, Value, Worley};
+
+const RANKS: [Value; 4] = [Value::F1, Value::F2, Value::F3, Value::F4];
 
 /// A feature point near a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,39 +56,31 @@ impl Worley {
         }
         specialise!(self.level, dimensions, |simd, D| {
             let position = self.warped::<D>(position).map(snap);
-            if !self.look_around::<_, D>(simd, each!(|axis| position[axis]), found) {
-                self.list_nearest(position, D, found);
+            let farthest = self.octave::<D>(&self.lattice, &RANKS[found.len() - 1], position);
+            if farthest.is_nan() {
+                return self.list_nearest(position, D, found);
             }
+            // The root has rounded the rank, so this takes in a little more.
+            let (metric, mut nearest) = (self.settings().metric, Nearest::new(found));
+            let (limit, position) =
+                (metric.rank_of(farthest * 1.000_001), each!(|axis| position[axis]));
+            single::within::<_, D>(
+                simd,
+                (&self.lattice, metric),
+                position,
+                limit,
+                &mut |rank, neighbor| nearest.add(rank, neighbor),
+            );
         });
-    }
-
-    /// Searches with the cells in the lanes, and says whether that was enough.
-    #[simd]
-    fn look_around<S: Simd, const D: usize>(
-        &self,
-        simd: S,
-        position: [f64; D],
-        found: &mut [Neighbor<4>],
-    ) -> bool {
-        let pattern = (&self.lattice, self.settings().metric);
-        let Some(ranks) = single::ranks::<S, D, 4, 4>(simd, pattern, position, found.len()) else {
-            return false;
-        };
-        let mut nearest = Nearest::new(found);
-        let limit = ranks[(nearest.found.len() - 1) % 4][0];
-        single::within::<S, D>(simd, pattern, position, limit, &mut |rank, neighbor| {
-            nearest.add(rank, neighbor)
-        });
-        true
     }
 
     /// Ranks the points of a box that is just large enough.
     fn list_nearest(&self, position: [f64; 4], dimensions: usize, found: &mut [Neighbor<4>]) {
         let bare = Self::from_valid(Settings { octaves: 1, warp: 0.0, ..*self.settings() })
             .with_level(self.level);
-        let farthest = [Value::F1, Value::F2, Value::F3, Value::F4][found.len() - 1];
+
         let [x, y, z, w] = position;
-        let radius = match bare.any_value(&farthest, dimensions, x, y, z, w) {
+        let radius = match bare.any_value(&RANKS[found.len() - 1], dimensions, x, y, z, w) {
             // A warp can carry a position just out of range.
             radius if radius.is_nan() && position.iter().any(|x| x.abs() > MAX_COORDINATE) => 6.0,
             radius => f64::from(radius) + 1e-3,

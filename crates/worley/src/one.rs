@@ -145,7 +145,7 @@ impl Worley {
 
     /// One octave's value, or NaN if it is unproven.
     #[inline(always)]
-    fn octave<const D: usize>(
+    pub(crate) fn octave<const D: usize>(
         &self,
         lattice: &Lattice,
         value: &Value,
@@ -154,7 +154,7 @@ impl Worley {
         let settings = self.settings();
         with_token!(self.level, simd => match (Ranked::of(value), self.is_usual::<D>()) {
         (Some(value), true) if value.ranks() <= 2 => ranked::<_, D, 2, true>(simd, (settings, lattice), value, x, y, z, w),
-        (Some(value), false) if value.ranks() <= 2 => ranked::<_, D, 2, false>(simd, (settings, lattice), value, x, y, z, w),
+
         (Some(value), true) => ranked::<_, D, 4, true>(simd, (settings, lattice), value, x, y, z, w),
         (Some(value), false) => ranked::<_, D, 4, false>(simd, (settings, lattice), value, x, y, z, w),
         (None, _) => match (self.owner::<D>(lattice, [x, y, z, w]), value) {
@@ -269,7 +269,7 @@ fn direct<S: Simd, const D: usize, const K: usize>(
                 return rank.sqrt();
             }
         } else if let Some(ranks) =
-            single::ranks::<S, D, 2, 3>(simd, (&lattice, Metric::Euclidean), position, 2)
+            single::ranks::<S, D, 2, 3, true>(simd, (&lattice, Metric::Euclidean), position, 2)
         {
             return Formula::plain(value).of_first_lanes::<S, 2>(ranks);
         }
@@ -350,29 +350,14 @@ fn direct_id<S: Simd, const D: usize>(simd: S, pattern: &Worley, x: f64, y: f64,
     pattern.any_id(D, x, y, z, 0.0)
 }
 
-/// Calls a search with constants for the lattice and the metric, if they are `USUAL`.
-macro_rules! with_constants {
-    ($lattice:ident, $metric:expr, |$pattern:ident| $search:expr) => {
-        match ($lattice.as_usual(), $metric) {
-            _ if USUAL && D > 3 => None,
-            (lattice, Metric::Euclidean) if USUAL => {
-                let $pattern = (&lattice, Metric::Euclidean);
-                $search
-            }
-            (lattice, Metric::Manhattan) if USUAL => {
-                let $pattern = (&lattice, Metric::Manhattan);
-                $search
-            }
-            (lattice, _) if USUAL => {
-                let $pattern = (&lattice, Metric::Chebyshev);
-                $search
-            }
-            (_, metric) => {
-                let $pattern = ($lattice, metric);
-                $search
-            }
-        }
-    };
+/// The lattice and the metric, with constants for what is known if they are `USUAL`.
+#[inline(always)]
+fn known<const USUAL: bool>((settings, lattice): Octave) -> (Lattice, Metric) {
+    if USUAL {
+        (lattice.as_usual(), settings.metric.separable())
+    } else {
+        (*lattice, settings.metric)
+    }
 }
 
 #[simd]
@@ -386,15 +371,15 @@ fn ranked<S: Simd, const D: usize, const K: usize, const USUAL: bool>(
     z: f64,
     w: f64,
 ) -> f32 {
-    let (&Settings { metric, smoothness, .. }, position) =
-        (settings, each!(|axis| [x, y, z, w][axis]));
-    match with_constants!(lattice, metric, |pattern| single::ranks::<S, D, K, 4>(
-        simd,
-        pattern,
-        position,
-        value.ranks()
-    )) {
-        Some(ranks) => Formula { value, metric, smoothness }.of_first_lanes::<S, K>(ranks),
+    if const { USUAL && D > 3 } {
+        return f32::NAN;
+    }
+    let ((lattice, metric), position) =
+        (known::<USUAL>((settings, lattice)), each!(|axis| [x, y, z, w][axis]));
+    match single::ranks::<S, D, K, 4, USUAL>(simd, (&lattice, metric), position, value.ranks()) {
+        Some(ranks) => {
+            Formula { value, metric, smoothness: settings.smoothness }.of_first_lanes::<S, K>(ranks)
+        }
         None => f32::NAN,
     }
 }
@@ -409,11 +394,11 @@ fn owner<S: Simd, const D: usize, const USUAL: bool>(
     z: f64,
     w: f64,
 ) -> Option<single::Owner<D>> {
-    with_constants!(lattice, settings.metric, |pattern| single::owner::<S, D>(
-        simd,
-        pattern,
-        each!(|axis| [x, y, z, w][axis])
-    ))
+    if const { USUAL && D > 3 } {
+        return None;
+    }
+    let (lattice, metric) = known::<USUAL>((settings, lattice));
+    single::owner::<S, D, USUAL>(simd, (&lattice, metric), each!(|axis| [x, y, z, w][axis]))
 }
 
 #[simd]

@@ -86,7 +86,7 @@ impl Worley {
                 for (index, Layer { octave, query }) in layers.iter().enumerate() {
                     let mut block = Block {
                         lines: input.positions.in_octave(self.level, octave, scaled),
-                        is_ordered: matches!(lines, Lines::Even(_)) && octave.is_unscaled(),
+                        is_even: matches!(lines, Lines::Even(_)) && octave.is_unscaled(),
                         out: &mut out[offset(start, strides)..],
                         strides,
                         share: Share { formula, weight: octave.weight, add: index > 0 },

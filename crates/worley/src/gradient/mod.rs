@@ -165,12 +165,7 @@ pub(crate) fn at_one<S: Simd, const D: usize>(
     z: f64,
     w: f64,
 ) -> [f32; D] {
-    if fractal.period == [0; 4] {
-        // The same, with nothing left to decide about periods.
-        at(simd, seed, &Fractal { period: [0; 4], ..*fractal }, [x, y, z, w])
-    } else {
-        at(simd, seed, fractal, [x, y, z, w])
-    }
+    at(simd, seed, fractal, [x, y, z, w])
 }
 
 /// Every channel of the noise at one position, which is in range.

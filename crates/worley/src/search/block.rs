@@ -34,8 +34,8 @@ impl Share {
 pub(crate) struct Block<'a, 'b> {
     /// The coordinates along each axis.
     pub lines: &'a Positions,
-    /// Whether they are known to only rise or only fall, by steps of a few cells at most.
-    pub is_ordered: bool,
+    /// Whether they are known to be evenly spaced.
+    pub is_even: bool,
     /// The buffer, from the block's first sample on.
     pub out: &'a mut [f32],
     pub strides: [usize; 4],
@@ -48,6 +48,16 @@ pub(crate) struct Block<'a, 'b> {
 }
 
 impl Block<'_, '_> {
+    /// Whether the coordinates along each axis only rise or only fall, so that any run's ends bound it.
+    #[inline(always)]
+    pub(super) fn is_ordered<S: Simd>(&self, simd: S) -> bool {
+        self.is_even
+            || self.lines.axes[..self.lines.dimensions].iter().all(
+                #[inline(always)]
+                |axis| axis.is_ordered(simd),
+            )
+    }
+
     /// Writes the vector of samples from `index` on, though it may overhang the block or have
     /// `unproven` lanes.
     #[inline(always)]

@@ -25,6 +25,7 @@ mod narrow;
 mod owners;
 mod query;
 pub(crate) mod single;
+mod small;
 pub(crate) mod span;
 pub(crate) mod stream;
 mod sweep;
@@ -38,7 +39,7 @@ pub(crate) use namer::{NameFunction, Namer};
 pub(crate) use query::{Needs, Query};
 pub(crate) use tag::untag;
 
-use worley_simd::{Level, prelude::*};
+use worley_simd::{Level, prelude::*, with_token};
 
 use crate::positions::{Plane, Positions};
 use crate::ranks::keep_least;
@@ -210,6 +211,11 @@ impl Searcher {
     ) {
         let Self { candidates, tables, .. } = self;
         let lines = block.lines;
+        if small::suits(query, block)
+            && with_token!(level, simd => match query.needs.tracked() { 1 => small::fill::<_, 1>(simd, query, block), _ => small::fill::<_, 2>(simd, query, block) })
+        {
+            return;
+        }
         specialise!(level, lines.dimensions, |simd, D| {
             match (sweep::suits(query, lines), query.needs.tracked()) {
                 (true, 1) => sweep::fill::<_, D, 1>(simd, query, block),

@@ -131,6 +131,15 @@ fn search<S: Simd, const D: usize>(
         }
         look(simd, &query.lattice, runs, stage.clone(), answers.found);
         let Found { ranks, tags, .. } = &mut *answers.found;
+        if query.plain {
+            // The same, with nothing left to decide inside the loop.
+            let last = &ranks[query.needs.ranks() - 1];
+            for at in vectors::<S>(stage) {
+                let horizon = load(simd, &runs.horizons, at);
+                answers.stragglers.mark(load(simd, last, at).simd_ge(horizon * horizon), at);
+            }
+            continue;
+        }
         for at in vectors::<S>(stage) {
             let horizon = load(simd, &runs.horizons, at);
             let mut proven = load(simd, &ranks[query.needs.ranks() - 1], at)

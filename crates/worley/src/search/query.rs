@@ -107,6 +107,7 @@ impl Query {
         }
     }
 
+    #[inline]
     pub fn new(settings: &Settings, lattice: Lattice, needs: Needs, dimensions: usize) -> Self {
         let mut query = Self::untuned(settings, lattice, needs);
         query.cost_of_a_point = match query.metric {

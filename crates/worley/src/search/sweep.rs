@@ -56,9 +56,11 @@ impl<S: Simd> Column<S> {
     }
 
     /// Writes the rows whose bits are set, whatever their lanes hold.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     fn write_with_care<const K: usize>(
         &self,
+        _: S,
         block: &mut Block,
         mut bits: u64,
         ranks: &[[F32s<S>; K]; BAND],
@@ -82,6 +84,8 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
 ) {
     let (lattice, lines, share, stride) =
         (query.lattice, block.lines, block.share, block.strides[1]);
+    // Beyond 2D, unrolling the rows of the window would only slow the build.
+    let three = if D == 2 { 3 } else { std::hint::black_box(3).min(3) };
     let (size, cells, inset) = (lines.size(), 3usize.pow(D as u32 - 1), lattice.inset(1));
     let salts = lattice.hasher.salts::<S, D>(simd, None, 0);
 
@@ -147,7 +151,8 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
                 for row in 0..height {
                     let moved = rows.first[row].wrapping_sub(first).min(3) as usize;
                     first = rows.first[row];
-                    for step in 3 - moved..3 {
+
+                    for step in 3 - moved..three {
                         (upper, middle, lower) = (middle, lower, upper);
                         for cell in 0..cells {
                             let key = keys[cell] * rows.hashes[step][row];
@@ -180,8 +185,9 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
                 }
                 if let Some(column) =
                     last.replace(Column { index, horizon, value: share.formula.value })
+                    && unwritten != 0
                 {
-                    column.write_with_care(block, unwritten, earlier, &rows);
+                    column.write_with_care(simd, block, unwritten, earlier, &rows);
                 }
                 (ranks, earlier) = (earlier, ranks);
             }
@@ -190,7 +196,7 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
             }
         }
         if let Some(column) = last {
-            column.write_with_care(block, all_rows, earlier, &rows);
+            column.write_with_care(simd, block, all_rows, earlier, &rows);
         }
     }
 }

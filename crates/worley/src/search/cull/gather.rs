@@ -61,9 +61,7 @@ impl Candidates {
             let lattice = Lattice { layout: Layout::Grid, points: 1, phase: None, ..lattice };
             self.list(simd, query, (&lattice, Metric::Euclidean), (&runs, cells), &view)
         } else {
-            // No metric is nearer than Chebyshev's, and Minkowski's is slow.
-            let metric = if query.metric.is_separable() { query.metric } else { Metric::Chebyshev };
-            self.list(simd, query, (&lattice, metric), (&runs, cells), &view)
+            self.list(simd, query, (&lattice, query.metric.separable()), (&runs, cells), &view)
         }
     }
 

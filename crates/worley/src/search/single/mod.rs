@@ -6,6 +6,7 @@
 mod ring;
 mod window;
 
+use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use super::Query;
@@ -14,11 +15,17 @@ use crate::lattice::Lattice;
 use crate::ranks::{blend, keep_least, merge_lanes, no_ranks};
 use crate::{Metric, Neighbor, Point, hash};
 pub(crate) use ring::{least_rank, nearest_id};
-use window::Window;
+pub(super) use window::Window;
 
 /// The `K` least ranks, in the first lanes, of which `needed` are proven.
 #[inline(always)]
-pub(crate) fn ranks<S: Simd, const D: usize, const K: usize, const DEPTH: usize>(
+pub(crate) fn ranks<
+    S: Simd,
+    const D: usize,
+    const K: usize,
+    const DEPTH: usize,
+    const UNROLLED: bool,
+>(
     simd: S,
     (lattice, metric): (&Lattice, Metric),
     position: [f64; D],
@@ -26,7 +33,7 @@ pub(crate) fn ranks<S: Simd, const D: usize, const K: usize, const DEPTH: usize>
 ) -> Option<[F32s<S>; K]> {
     let window = Window::<S, D, DEPTH>::new(simd, lattice, position);
     let mut best = no_ranks::<S, K>(simd);
-    window.visit(
+    window.visit::<UNROLLED>(
         simd,
         lattice,
         #[inline(always)]
@@ -46,14 +53,14 @@ pub(crate) struct Owner<const D: usize> {
 
 /// The nearest point, unless there is a tie.
 #[inline(always)]
-pub(crate) fn owner<S: Simd, const D: usize>(
+pub(crate) fn owner<S: Simd, const D: usize, const UNROLLED: bool>(
     simd: S,
     (lattice, metric): (&Lattice, Metric),
     position: [f64; D],
 ) -> Option<Owner<D>> {
     let window = Window::<S, D, 4>::new(simd, lattice, position);
     let mut leader = Leader::<S, 5>::new(simd);
-    window.visit(
+    window.visit::<UNROLLED>(
         simd,
         lattice,
         #[inline(always)]
@@ -112,7 +119,7 @@ pub(crate) fn borders<S: Simd, const D: usize>(
 ) -> Option<f32> {
     let window = Window::<S, D, 4>::new(simd, &query.lattice, position);
     let (owner, mut best) = (each!(|axis| splat(simd, offset[axis])), no_ranks::<S, 4>(simd));
-    window.visit(
+    window.visit::<false>(
         simd,
         &query.lattice,
         #[inline(always)]
@@ -131,7 +138,7 @@ pub(crate) fn borders<S: Simd, const D: usize>(
 }
 
 /// Calls `found` with each point whose rank is at most `limit`, and that rank, in no order.
-#[inline(always)]
+#[simd]
 pub(crate) fn within<S: Simd, const D: usize>(
     simd: S,
     (lattice, metric): (&Lattice, Metric),
@@ -139,7 +146,7 @@ pub(crate) fn within<S: Simd, const D: usize>(
     limit: f32,
     found: &mut dyn FnMut(f32, Neighbor<4>),
 ) {
-    Window::<S, D, 4>::new(simd, lattice, position).visit(
+    Window::<S, D, 4>::new(simd, lattice, position).visit::<false>(
         simd,
         lattice,
         #[inline(always)]

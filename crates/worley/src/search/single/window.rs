@@ -15,7 +15,7 @@ const STEPS: [[u32; 16]; 2] = [
 
 /// One coordinate of a cell in each lane.
 #[derive(Clone, Copy)]
-pub(super) struct Run<S: Simd> {
+pub(in crate::search) struct Run<S: Simd> {
     pub cell: U32s<S>,
     pub line: Line<S>,
     /// Turns a biased coordinate in the cell into an offset from the sample.
@@ -48,14 +48,14 @@ impl<S: Simd> Run<S> {
 
 /// A point in each lane.
 #[derive(Clone, Copy)]
-pub(super) struct Sighting<S: Simd, const D: usize> {
+pub(in crate::search) struct Sighting<S: Simd, const D: usize> {
     pub cell: [Run<S>; D],
     pub slot: u32,
     /// The point minus the sample.
     pub offset: [F32s<S>; D],
 }
 
-pub(super) struct Window<S: Simd, const D: usize, const DEPTH: usize> {
+pub(in crate::search) struct Window<S: Simd, const D: usize, const DEPTH: usize> {
     runs: [Run<S>; D],
     /// A distance within which no point outside the window lies.
     pub horizon: F32s<S>,
@@ -82,8 +82,16 @@ impl<S: Simd, const D: usize, const DEPTH: usize> Window<S, D, DEPTH> {
 
     /// Visits every point once, in no useful order.
     #[inline(always)]
-    pub fn visit(&self, simd: S, lattice: &Lattice, mut visit: impl FnMut(Sighting<S, D>)) {
-        for layer in 0..DEPTH.pow(D as u32 - 2) {
+    pub fn visit<const UNROLLED: bool>(
+        &self,
+        simd: S,
+        lattice: &Lattice,
+        mut visit: impl FnMut(Sighting<S, D>),
+    ) {
+        // Unrolled, the general searches would be no faster, and would take long to compile.
+        let [layers, vectors] = [DEPTH.pow(D as u32 - 2), 16 / lanes::<S>()]
+            .map(|count| if UNROLLED { count } else { std::hint::black_box(count) });
+        for layer in 0..layers {
             let mut cell: [Run<S>; D] = each!(|axis| match axis {
                 0 | 1 => self.runs[axis],
                 _ => {
@@ -94,7 +102,7 @@ impl<S: Simd, const D: usize, const DEPTH: usize> Window<S, D, DEPTH> {
                     )
                 }
             });
-            for _ in 0..16 / lanes::<S>() {
+            for _ in 0..vectors {
                 lattice.visit_from(
                     simd,
                     &each!(|axis| cell[axis].line),

@@ -36,7 +36,8 @@ impl<S: Simd> Kernel<S> {
             (Metric::Manhattan, named, ranks) => Self::any::<MANHATTAN>(named, ranks),
             (Metric::Chebyshev, named, ranks) => Self::any::<CHEBYSHEV>(named, ranks),
             (_, false, 1) if thin => Self::of::<EUCLIDEAN, 1, false, 4, 4>(),
-            (_, false, 2) if thin => Self::of::<EUCLIDEAN, 2, false, 2, 2>(),
+
+            (_, false, 2) if thin => Self::of::<EUCLIDEAN, 2, false, 4, 4>(),
             (_, true, _) if solid => Self::of::<SOLID, 1, true, 1, 4>(),
             (_, false, 1) if solid => Self::of::<SOLID, 1, false, 1, 8>(),
             (_, false, 2) if solid => Self::of::<SOLID, 2, false, 1, 4>(),

@@ -54,11 +54,7 @@ pub(super) fn fill<S: Simd, const D: usize>(
 ) {
     let (kernel, axes) = (Kernel::<S>::choose(query, block), &block.lines.axes);
     let plan = Plan::new(query, block, kernel.grain, kernel.is_spread);
-    let ordered = block.is_ordered
-        || axes[..D].iter().all(
-            #[inline(always)]
-            |axis| axis.is_ordered(simd),
-        );
+    let ordered = block.is_ordered(simd);
     for (start, size) in pieces(block.lines.size(), plan.tile) {
         let origin = each!(|axis| axes[axis].corner[start[axis] + size[axis] / 2]);
         let mut bounds = Bounds { low: [0.0; 4], high: [0.0; 4] };

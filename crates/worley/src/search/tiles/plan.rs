@@ -13,9 +13,6 @@ use crate::search::{Block, Query};
 /// The most rows in a patch of a large buffer. Out of the cache, more at a time are half as fast.
 const MOST_ROWS: f32 = 16.0;
 
-/// A compact block of this many samples is one patch: planning would cost more than it saves.
-const SMALL: usize = 1024;
-
 /// Sizes are in samples. Along w, a block is one sample thick already.
 pub(super) struct Plan {
     pub patch: [usize; 4],
@@ -35,23 +32,6 @@ impl Plan {
         let (size, most) = (lines.size(), if is_spread { MOST_SPREAD } else { MOST });
         let (solid, is_large) =
             (size[2] > 1, block.strides[1] >= 2048 || block.out.len() > 1 << 21);
-        let takes_pivots = query.metric == Metric::Euclidean && query.needs.tracked() <= 2;
-        if size[0] * size[1] * size[2] <= SMALL
-            && (0..3).all(|axis| {
-                size[axis] == 1
-                    || (size[axis] <= most[axis] && lines.axes[axis].extent(0..size[axis]) < 0.75)
-            })
-        {
-            let patch =
-                from_fn(|axis| if axis < 3 { size[axis].next_multiple_of(grain[axis]) } else { 1 });
-            return Self {
-                patch,
-                tile: patch,
-                has_pivots: takes_pivots,
-                starts: [[0; 3]; _],
-                patches: 1,
-            };
-        }
         // The distance between samples, in reaches.
         let steps: [f32; 3] = from_fn(|axis| match size[axis] {
             1 => 0.0,
@@ -100,8 +80,9 @@ impl Plan {
         }
 
         let diagonal: f32 = (0..3).map(|axis| (steps[axis] * patch[axis] as f32).powi(2)).sum();
-        let has_pivots =
-            takes_pivots && diagonal < if query.needs.tracked() == 1 { 2.5 } else { 1.0 };
+        let has_pivots = query.metric == Metric::Euclidean
+            && query.needs.tracked() <= 2
+            && diagonal < if query.needs.tracked() == 1 { 2.5 } else { 1.0 };
         let mut plan = Self { patch, tile, has_pivots, starts: [[0; 3]; _], patches: 0 };
         for ([x, y, z, _], _) in pieces(tile, patch) {
             plan.starts[plan.patches] = [x, y, z].map(|at| at as u16);

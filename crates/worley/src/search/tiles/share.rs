@@ -47,8 +47,7 @@ impl Tables {
                 (_, true, 1) => sharer.by_pivots::<1>(simd, tiers),
                 (_, true, _) => sharer.by_pivots::<2>(simd, tiers),
                 (Metric::Euclidean, ..) => sharer.by_reach(simd, query, Metric::Euclidean, tiers),
-                (Metric::Manhattan, ..) => sharer.by_reach(simd, query, Metric::Manhattan, tiers),
-                _ => sharer.by_reach(simd, query, Metric::Chebyshev, tiers),
+                (metric, ..) => sharer.by_reach(simd, query, metric.separable(), tiers),
             };
             proven |= farthest.simd_lt(query.horizon()).to_bitmask() << at;
         }

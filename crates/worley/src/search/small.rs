@@ -1,0 +1,133 @@
+//! A block of an image that is smaller than a cell, such as a game world's chunk.
+//!
+//! Gathering and sharing out as for a tile would take longer than the samples do. So the block's
+//! centre is searched as one position, with the cells in the lanes, and a few of those are kept.
+
+use fearless_simd_macros::simd;
+use worley_simd::{greatest, prelude::*};
+
+use super::single::Window;
+use super::{Block, Query, SLACK};
+use crate::Layout;
+use crate::lattice::Lattice;
+use crate::metric::dot;
+use crate::positions::{Axis, WIDE, vectors};
+use crate::ranks::{Formula, keep_least, merge_lanes, no_ranks};
+
+/// The most samples along either axis, and the most cells.
+const LONGEST: usize = 2 * WIDE;
+const WIDEST: f32 = 0.7;
+
+/// How many rows are measured at a time.
+const ROWS: usize = 4;
+
+/// The points of a window, and the most that may be kept.
+const POINTS: usize = 16;
+const MOST_MEMBERS: usize = 10;
+
+#[inline(always)]
+pub(super) fn suits(query: &Query, block: &Block) -> bool {
+    let is_small = |axis: &Axis| axis.len <= LONGEST && axis.extent(0..axis.len) < WIDEST;
+    block.lines.dimensions == 2
+        && query.plain
+        && query.lattice.is_simple()
+        && block.lines.axes[..2].iter().all(is_small)
+}
+
+/// Writes a value of `K` ranks, and says whether the window was wide enough to.
+#[simd]
+#[inline(never)]
+pub(super) fn fill<S: Simd, const K: usize>(simd: S, query: &Query, block: &mut Block) -> bool {
+    if !block.is_ordered(simd) {
+        return false;
+    }
+    let (axes, [width, height, ..]) = (&block.lines.axes, block.lines.size());
+    let middle = [width / 2, height / 2];
+    let (mut local, mut half) = ([[0.0; LONGEST]; 2], [0.0; 2]);
+    for axis in 0..2 {
+        let (line, middle) = (&axes[axis], middle[axis]);
+        for at in vectors::<S>(0..LONGEST) {
+            store(
+                line.local(simd, at, line.corner[middle]) - line.fraction[middle],
+                &mut local[axis],
+                at,
+            );
+        }
+        // No sample is farther from the middle one than the first, give or take their snapping.
+        half[axis] = line.extent(0..middle + 1) + SLACK;
+    }
+
+    let lattice = Lattice { layout: Layout::Grid, points: 1, phase: None, ..query.lattice };
+    let window =
+        Window::<S, 2, 4>::new(simd, &lattice, each!(|axis| axes[axis].coordinate(middle[axis])));
+    let (mut places, mut gaps, mut at) = ([[0.0; POINTS]; 2], [0.0; POINTS], 0);
+    let mut farthest = no_ranks::<S, K>(simd);
+    window.visit::<true>(
+        simd,
+        &lattice,
+        #[inline(always)]
+        |point| {
+            let far: [F32s<S>; 2] = each!(|axis| point.offset[axis].abs() + half[axis]);
+            let near: [F32s<S>; 2] =
+                each!(|axis| greatest(point.offset[axis].abs() - half[axis], splat(simd, 0.0f32)));
+            keep_least(&mut farthest, dot(far, far));
+            store(dot(near, near), &mut gaps, at);
+            for axis in 0..2 {
+                store(point.offset[axis], &mut places[axis], at);
+            }
+            at += lanes::<S>();
+        },
+    );
+    // No sample's last rank is greater than this.
+    let limit = merge_lanes::<S, K>(farthest)[K - 1][0];
+    if limit >= (window.horizon[0] - if half[0] > half[1] { half[0] } else { half[1] }).powi(2) {
+        return false;
+    }
+    let mut members = 0u64;
+    for at in vectors::<S>(0..POINTS) {
+        members |= load(simd, &gaps, at).simd_le(limit).to_bitmask() << at;
+    }
+
+    // For each member: its x, and its term for each row.
+    let (mut terms, mut count) = ([(0.0, [0.0; LONGEST]); MOST_MEMBERS], 0);
+    if members.count_ones() as usize > MOST_MEMBERS {
+        return false;
+    }
+    while members != 0 {
+        let (point, (x, rows)) =
+            (members.trailing_zeros() as usize % POINTS, &mut terms[count % MOST_MEMBERS]);
+        *x = places[0][point];
+        for at in vectors::<S>(0..LONGEST) {
+            let dy = load(simd, &local[1], at) - places[1][point];
+            store(dy * dy, rows, at);
+        }
+        (members, count) = (members & (members - 1), count + 1);
+    }
+
+    let (share, stride) = (block.share, block.strides[1]);
+    for top in (0..height.min(LONGEST)).step_by(ROWS) {
+        for x in vectors::<S>(0..width.min(LONGEST)) {
+            let mut best = [no_ranks::<S, K>(simd); ROWS];
+            for (place, rows) in &terms[..count] {
+                let dx = load(simd, &local[0], x) - *place;
+                for row in 0..ROWS {
+                    keep_least(&mut best[row], dx * dx + rows[top / ROWS * ROWS % LONGEST + row]);
+                }
+            }
+            let values = Formula::plain(share.formula.value).apply(best);
+            for row in (0..ROWS).filter(|row| top + row < height) {
+                if x + lanes::<S>() <= width {
+                    let out = &mut block.out[x + (top + row) * stride..];
+                    store(share.of::<S>(values[row], out), out, 0);
+                } else {
+                    block.write_with_care::<S>(
+                        [x, top + row, 0, 0],
+                        values[row],
+                        Mask::<S>::splat(simd, false),
+                    );
+                }
+            }
+        }
+    }
+    true
+}
