@@ -271,7 +271,7 @@ fn direct<S: Simd, const D: usize, const K: usize>(
         } else if let Some(ranks) =
             single::ranks::<S, D, 2, 3, true>(simd, (&lattice, Metric::Euclidean), position, 2)
         {
-            return Formula::plain(value).of_first_lanes::<S, 2>(ranks);
+            return Formula::plain(value).apply_once(simd, ranks);
         }
     }
     again::<D>(pattern, value, x, y, z)
@@ -378,7 +378,7 @@ fn ranked<S: Simd, const D: usize, const K: usize, const USUAL: bool>(
         (known::<USUAL>((settings, lattice)), each!(|axis| [x, y, z, w][axis]));
     match single::ranks::<S, D, K, 4, USUAL>(simd, (&lattice, metric), position, value.ranks()) {
         Some(ranks) => {
-            Formula { value, metric, smoothness: settings.smoothness }.of_first_lanes::<S, K>(ranks)
+            Formula { value, metric, smoothness: settings.smoothness }.apply_once(simd, ranks)
         }
         None => f32::NAN,
     }

@@ -1,5 +1,6 @@
 //! The least few ranks, and the values that are made of them.
 
+use fearless_simd::f32x4;
 use worley_simd::{greatest, least, prelude::*};
 
 use crate::{Metric, Value};
@@ -20,28 +21,24 @@ pub(crate) fn keep_least<S: Simd, V: SimdFloat<S>, const K: usize>(best: &mut [V
     best[0] = least(best[0], value);
 }
 
-/// The `K` least of all lanes, in the first lane, given each lane's `K` least in order.
+/// The `K` least of all lanes, given each lane's `K` least in order.
 #[inline(always)]
-pub(crate) fn merge_lanes<S: Simd, const K: usize>(mut best: [F32s<S>; K]) -> [F32s<S>; K] {
-    merge_apart::<S, K, 8>(&mut best);
-    merge_apart::<S, K, 4>(&mut best);
-    merge_apart::<S, K, 2>(&mut best);
-    merge_apart::<S, K, 1>(&mut best);
-    best
+pub(crate) fn merge_lanes<S: Simd, const K: usize>(ranks: [F32s<S>; K]) -> [f32; K] {
+    // Taking out a block of four lanes is quicker than shuffling between blocks.
+    let mut best: [f32x4<S>; K] = each!(|rank| block::<S>(ranks[rank], 0));
+    for index in 1..lanes::<S>() / 4 {
+        merge(&mut best, each!(|rank| block::<S>(ranks[rank], index)));
+    }
+    let others = each!(|rank| best[rank].slide_within_blocks::<2>(best[rank]));
+    merge(&mut best, others);
+    let others = each!(|rank| best[rank].slide_within_blocks::<1>(best[rank]));
+    merge(&mut best, others);
+    each!(|rank| best[rank][0])
 }
 
-/// Adds to each lane's least those of the lane `APART` further on.
 #[inline(always)]
-fn merge_apart<S: Simd, const K: usize, const APART: usize>(best: &mut [F32s<S>; K]) {
-    if APART >= lanes::<S>() {
-        return;
-    }
-    let others: [F32s<S>; K] = each!(|rank| match APART {
-        1 => best[rank].slide_within_blocks::<1>(best[rank]),
-        2 => best[rank].slide_within_blocks::<2>(best[rank]),
-        _ => best[rank].rotate_elements_left::<APART>(),
-    });
-    merge(best, others);
+fn block<S: Simd>(vector: F32s<S>, index: usize) -> f32x4<S> {
+    f32x4::from_slice(vector.token(), &vector.as_slice()[4 * index..][..4])
 }
 
 /// Keeps the `K` least of two sorted lists, for a `K` of 1, 2 or 4.
@@ -140,11 +137,10 @@ impl Formula {
         Self { value, metric: Metric::Euclidean, smoothness: 0.0 }
     }
 
-    /// The value from the first lanes of the `K` least ranks.
+    /// The value at one sample.
     #[inline(always)]
-    pub fn of_first_lanes<S: Simd, const K: usize>(self, best: [F32s<S>; K]) -> f32 {
-        let best: [fearless_simd::f32x4<S>; K] =
-            each!(|rank| fearless_simd::f32x4::splat(best[0].token(), best[rank][0]));
+    pub fn apply_once<S: Simd, const K: usize>(self, simd: S, best: [f32; K]) -> f32 {
+        let best: [f32x4<S>; K] = each!(|rank| f32x4::splat(simd, best[rank]));
         self.apply([best])[0][0]
     }
 

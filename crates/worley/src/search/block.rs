@@ -51,11 +51,11 @@ impl Block<'_, '_> {
     /// Whether the coordinates along each axis only rise or only fall, so that any run's ends bound it.
     #[inline(always)]
     pub(super) fn is_ordered<S: Simd>(&self, simd: S) -> bool {
-        self.is_even
-            || self.lines.axes[..self.lines.dimensions].iter().all(
-                #[inline(always)]
-                |axis| axis.is_ordered(simd),
-            )
+        let mut ordered = true;
+        for axis in &self.lines.axes[..if self.is_even { 0 } else { self.lines.dimensions }] {
+            ordered &= axis.is_ordered(simd);
+        }
+        ordered
     }
 
     /// Writes the vector of samples from `index` on, though it may overhang the block or have

@@ -79,7 +79,7 @@ pub(super) fn fill<S: Simd, const K: usize>(simd: S, query: &Query, block: &mut 
         },
     );
     // No sample's last rank is greater than this.
-    let limit = merge_lanes::<S, K>(farthest)[K - 1][0];
+    let limit = merge_lanes::<S, K>(farthest)[K - 1];
     if limit >= (window.horizon[0] - if half[0] > half[1] { half[0] } else { half[1] }).powi(2) {
         return false;
     }

@@ -101,7 +101,8 @@ fn f32_agrees_with_f64<const D: usize>(mut dice: Dice) -> usize {
         [dice.layered_settings(), Settings { seed: dice.bits() as u32, ..Settings::default() }]
             [dice.below(2)];
     let cells = settings.build().unwrap().with_level(dice.pick(&Level::available()));
-    let (scale, len) = (dice.pick(&[1e-6, 0.01, 3.0, 1e4, 1e4, 1.9e9]), dice.pick(&[333, 1500]));
+    let (scale, len) =
+        (dice.pick(&[1e-6, 0.01, 3.0, 1e4, 1e4, 6e6, 1.9e9]), dice.pick(&[333, 1500]));
     let narrow: Vec<[f32; D]> =
         (0..len).map(|_| [(); D].map(|()| dice.between(-scale, scale) as f32)).collect();
     let wide: Vec<[f64; D]> = narrow.iter().map(|point| point.map(f64::from)).collect();
@@ -110,6 +111,8 @@ fn f32_agrees_with_f64<const D: usize>(mut dice: Dice) -> usize {
     let value = dice.pick(&VALUES[..6]);
     let expected = fill(&cells, &wide, len, value);
     assert_same_bits(&expected, &fill(&cells, &narrow, len, value), (value, cells));
+    let singly: Vec<f32> = narrow[..333].iter().map(|&point| cells.value(value, point)).collect();
+    assert_same_bits(&expected[..333], &singly, ("singly", value, cells));
     assert_same_bits(
         &expected,
         &fill(&cells, Samples::columns(&columns.each_ref().map(Vec::as_slice)), len, value),

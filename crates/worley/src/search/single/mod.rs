@@ -17,7 +17,7 @@ use crate::{Metric, Neighbor, Point, hash};
 pub(crate) use ring::{least_rank, nearest_id};
 pub(super) use window::Window;
 
-/// The `K` least ranks, in the first lanes, of which `needed` are proven.
+/// The `K` least ranks, of which `needed` are proven.
 #[inline(always)]
 pub(crate) fn ranks<
     S: Simd,
@@ -30,7 +30,7 @@ pub(crate) fn ranks<
     (lattice, metric): (&Lattice, Metric),
     position: [f64; D],
     needed: usize,
-) -> Option<[F32s<S>; K]> {
+) -> Option<[f32; K]> {
     let window = Window::<S, D, DEPTH>::new(simd, lattice, position);
     let mut best = no_ranks::<S, K>(simd);
     window.visit::<UNROLLED>(
@@ -41,7 +41,7 @@ pub(crate) fn ranks<
     );
     let best = merge_lanes::<S, K>(best);
     let last = if K > 1 && needed < K { best[K.saturating_sub(2)] } else { best[K - 1] };
-    (last[0] < metric.rank_of(window.horizon[0])).then_some(best)
+    (last < metric.rank_of(window.horizon[0])).then_some(best)
 }
 
 /// The nearest point.
@@ -101,7 +101,7 @@ impl<S: Simd, const N: usize> Leader<S, N> {
     /// The numbers of the nearest point of all, if its rank is below the horizon and all others.
     #[inline(always)]
     fn winner(&self, horizon: f32) -> Option<[u32; N]> {
-        let least = merge_lanes::<S, 1>([self.ranks[0]])[0][0];
+        let least = merge_lanes::<S, 1>([self.ranks[0]])[0];
         let [first, second] = each!(|rank| self.ranks[rank].simd_eq(least).to_bitmask());
         let lane = first.trailing_zeros() as usize % lanes::<S>();
         (first.is_power_of_two() && second == 0 && least < horizon)
@@ -127,10 +127,10 @@ pub(crate) fn borders<S: Simd, const D: usize>(
     );
     let (edge, value) = if query.needs.borders > 1 {
         let squares = merge_lanes::<S, 4>(best);
-        let sorted: [F32s<S>; 4] = each!(|rank| splat(simd, squares[rank][0].sqrt() * 0.5));
+        let sorted: [F32s<S>; 4] = each!(|rank| splat(simd, squares[rank].sqrt() * 0.5));
         (sorted[0][0], blend(sorted, query.smoothness)[0])
     } else {
-        let edge = merge_lanes::<S, 1>([best[0]])[0][0].sqrt() * 0.5;
+        let edge = merge_lanes::<S, 1>([best[0]])[0].sqrt() * 0.5;
         (edge, edge)
     };
     let rank = Metric::Euclidean.rank(simd, owner);

@@ -35,7 +35,7 @@ pub(crate) fn least_rank<S: Simd, const D: usize>(
         #[inline(always)]
         |rank, _| keep_least(&mut best, rank),
     );
-    let least = merge_lanes::<S, 1>(best)[0][0];
+    let [least] = merge_lanes::<S, 1>(best);
     (least < horizon).then_some(least)
 }
 

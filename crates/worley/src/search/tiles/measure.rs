@@ -8,8 +8,8 @@ use super::{MOST_PATCHES, Plan, Tables};
 use crate::Metric;
 use crate::index::offset;
 use crate::positions::WIDE;
-use crate::ranks::{Formula, keep_least};
-use crate::search::{ABSENT, Block, Query, Share};
+use crate::ranks::{Formula, Ranked, keep_least, no_ranks};
+use crate::search::{Block, Query, Share};
 
 // The kinds of kernel. The first three are Euclidean: in 2D, in any case, and with spread terms.
 const FLAT: u8 = 0;
@@ -39,6 +39,9 @@ impl<S: Simd> Kernel<S> {
 
             (_, false, 2) if thin => Self::of::<EUCLIDEAN, 2, false, 4, 4>(),
             (_, true, _) if solid => Self::of::<SOLID, 1, true, 1, 4>(),
+            (_, false, 2) if block.share.formula.value == Ranked::Product => {
+                Self::any::<EUCLIDEAN>(false, 2)
+            }
             (_, false, 1) if solid => Self::of::<SOLID, 1, false, 1, 8>(),
             (_, false, 2) if solid => Self::of::<SOLID, 2, false, 1, 4>(),
             (_, false, 1) if flat => Self::of::<FLAT, 1, false, 2, 8>(),
@@ -87,11 +90,19 @@ fn measure<
     tables: &Tables,
     block: &mut Block,
 ) {
-    let (width, rows, points) = (ACROSS * lanes::<S>(), N / ACROSS, &tables.points[..]);
+    let (width, rows, points) =
+        (ACROSS * lanes::<S>(), N / ACROSS, tables.points.as_chunks::<64>().0);
+    let first_points = &points[0];
     let (share, strides, horizon) = (block.share, block.strides, query.horizon());
     let formula = Formula { metric: metric::<KIND>(), ..share.formula };
     let (is_whole, words) = (share.is_whole(), tables.members.len() / 2);
     let start = offset(tables.start, strides);
+    let subtracts = splat(simd, if formula.value == Ranked::Difference { u32::MAX } else { 0 });
+    let is_late = const { !NAMED && K == 2 && N == 4 && (KIND == FLAT || KIND == SOLID) };
+    // The ranks of the last group and where it goes, if it has yet to be written.
+    let (mut last, mut last_at, mut nowhere) =
+        ([[splat(simd, 0.0f32); K]; N], None, [0.0; 2 * WIDE]);
+    let last = std::hint::black_box(&mut last);
     for (number, patch) in plan.patches().iter().enumerate().take(MOST_PATCHES) {
         let patch = patch.map(usize::from);
         let end: [usize; 3] = each!(|axis| tables.size[axis].min(patch[axis] + plan.patch[axis]));
@@ -101,7 +112,7 @@ fn measure<
         };
         // Any point would do as the first, so it needn't be a member if this word has none.
         let first = word(0).trailing_zeros() % 64;
-        let (others, first_terms) = (word(0) & !(1 << first), &points[first as usize]);
+        let (others, first_terms) = (word(0) & !(1 << first), &first_points[first as usize]);
         let is_proven = tables.proven >> number & 1 == 1;
 
         let [mut x, mut y, mut z] = patch;
@@ -121,11 +132,31 @@ fn measure<
             }
             let group = Group { first: [x, y, z], xs };
             let mut nearest = Nearest::<S, KIND, K, NAMED, N>::new::<ACROSS>(first_terms, group);
-            nearest.add(points, others, group);
+            let mut others = others;
+            if is_late {
+                let (mut out, stride) = match last_at.take() {
+                    Some(at) => (&mut block.out[at..], strides[1]),
+                    None => (&mut nowhere[..], 0),
+                };
+                let mut roots = [splat(simd, 0.0f32); K];
+                macro_rules! steps { ($($step:literal)*) => {$(
+let (n, rank) = ($step / K % N, $step % K);
+roots[rank] = last[n][rank].sqrt();
+if rank == K - 1 {
+if n > 0 && n % ACROSS == 0 { out = &mut out[stride..]; }
+let out = &mut out[n % ACROSS * lanes::<S>()..][..lanes::<S>()];
+let values = if K == 1 { roots[0] } else { roots[K - 1] - F32s::<S>::from_bits(roots[0].to_bits() & subtracts) };
+store(if is_whole { values } else { share.of::<S>(values, out) }, out, 0);
+}
+if others != 0 { nearest.add_one(&first_points[others.trailing_zeros() as usize], group); others &= others - 1; }
+)*} }
+                steps!(0 1 2 3 4 5 6 7);
+            }
+            nearest.add(first_points, others, group);
             let mut is_proven = is_proven && words == 1;
             if !is_proven {
                 for index in 1..words {
-                    nearest.add(&points[64 * index..], word(index), group);
+                    nearest.add(&points[index], word(index), group);
                 }
                 is_proven = nearest.is_within(tables.first_horizon);
             }
@@ -134,14 +165,23 @@ fn measure<
                     // A second look at a point would count it twice, but keeps names in order.
                     let seen = word(index) | u64::from(index == 0) << first;
                     let bits = word(words + index) & if NAMED { !0 } else { !seen };
-                    nearest.add(&points[64 * index..], bits, group);
+                    nearest.add(&points[index], bits, group);
                 }
                 is_proven = nearest.is_within(horizon);
             }
 
             if is_proven && x + width <= end[0] && y + rows <= end[1] {
-                let values = if NAMED { nearest.names } else { formula.apply(nearest.ranks) };
-                write::<S, ACROSS, N>(&mut block.out[at..], strides[1], (share, is_whole), values);
+                if is_late {
+                    (*last, last_at) = (nearest.ranks, Some(at));
+                } else {
+                    let values = if NAMED { nearest.names } else { formula.apply(nearest.ranks) };
+                    write::<S, ACROSS, N>(
+                        &mut block.out[at..],
+                        strides[1],
+                        (share, is_whole),
+                        values,
+                    );
+                }
             } else {
                 let index = each!(|axis| tables.start[axis] + [x, y, z, 0][axis]);
                 let names = &{ nearest.names }[..if NAMED { N } else { 0 }];
@@ -165,6 +205,14 @@ fn measure<
                 }
             }
         }
+    }
+    if let Some(at) = last_at {
+        write::<S, ACROSS, N>(
+            &mut block.out[at..],
+            strides[1],
+            (share, is_whole),
+            formula.apply(*last),
+        );
     }
 }
 
@@ -223,7 +271,8 @@ impl<S: Simd, const KIND: u8, const K: usize, const NAMED: bool, const N: usize>
     #[inline(always)]
     fn new<const ACROSS: usize>(point: &Terms, group: Group<S, ACROSS>) -> Self {
         let (simd, first) = (group.xs[0].token(), Self::measure(point, group));
-        let ranks = each!(|n| each!(|rank| if rank == 0 { first[n] } else { splat(simd, ABSENT) }));
+        let ranks =
+            each!(|n| each!(|rank| if rank == 0 { first[n] } else { no_ranks::<S, 1>(simd)[0] }));
         Self { ranks, names: [splat(simd, point.name); N] }
     }
 
@@ -231,22 +280,26 @@ impl<S: Simd, const KIND: u8, const K: usize, const NAMED: bool, const N: usize>
     #[inline(always)]
     fn add<const ACROSS: usize>(
         &mut self,
-        points: &[Terms],
+        points: &[Terms; 64],
         mut bits: u64,
         group: Group<S, ACROSS>,
     ) {
         while bits != 0 {
-            let point = &points[bits.trailing_zeros() as usize];
-            let ranks = Self::measure(point, group);
-            for n in 0..N {
-                keep_least(&mut self.ranks[n], ranks[n]);
-                if NAMED {
-                    // Points come in lattice order, so the later one wins a tie.
-                    let wins = ranks[n].to_bits().simd_eq(self.ranks[n][0].to_bits());
-                    self.names[n] = wins.select(splat(ranks[n].token(), point.name), self.names[n]);
-                }
-            }
+            self.add_one(&points[bits.trailing_zeros() as usize], group);
             bits &= bits - 1;
+        }
+    }
+
+    #[inline(always)]
+    fn add_one<const ACROSS: usize>(&mut self, point: &Terms, group: Group<S, ACROSS>) {
+        let ranks = Self::measure(point, group);
+        for n in 0..N {
+            keep_least(&mut self.ranks[n], ranks[n]);
+            if NAMED {
+                // Points come in lattice order, so the later one wins a tie.
+                let wins = ranks[n].to_bits().simd_eq(self.ranks[n][0].to_bits());
+                self.names[n] = wins.select(splat(ranks[n].token(), point.name), self.names[n]);
+            }
         }
     }
 
@@ -256,7 +309,7 @@ impl<S: Simd, const KIND: u8, const K: usize, const NAMED: bool, const N: usize>
         for ranks in &self.ranks[1..] {
             worst = greatest(worst, ranks[K - 1]);
         }
-        worst.simd_ge(horizon).all_false()
+        worst.simd_lt(horizon).all_true()
     }
 }
 
@@ -278,7 +331,7 @@ fn write_with_care<S: Simd, const K: usize>(
                 Some(&names) => names,
                 None => block.share.formula.apply([ranks])[0],
             };
-            block.write_with_care::<S>(index, values, ranks[K - 1].simd_ge(horizon));
+            block.write_with_care::<S>(index, values, !ranks[K - 1].simd_lt(horizon));
         }
     }
 }

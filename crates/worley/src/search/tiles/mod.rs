@@ -114,7 +114,7 @@ impl Tables {
     ) {
         let len = places[0].len();
         if self.points.len() < len {
-            self.points.resize_with(len, Terms::default);
+            self.points.resize_with(len.next_multiple_of(64), Terms::default);
         }
         for (index, point) in self.points[..len].iter_mut().enumerate() {
             point.set::<S, D, SPREAD>(

@@ -10,7 +10,8 @@ use crate::index::pieces;
 use crate::search::cull::FRAME;
 use crate::search::{Block, Query};
 
-/// The most rows in a patch of a large buffer. Out of the cache, more at a time are half as fast.
+/// The most rows in a patch of a buffer that is large, or is read as well. With more at a time, the
+/// caches lose track of them.
 const MOST_ROWS: f32 = 16.0;
 
 /// Sizes are in samples. Along w, a block is one sample thick already.
@@ -30,8 +31,10 @@ impl Plan {
     pub fn new(query: &Query, block: &Block, grain: [usize; 3], is_spread: bool) -> Self {
         let lines = block.lines;
         let (size, most) = (lines.size(), if is_spread { MOST_SPREAD } else { MOST });
-        let (solid, is_large) =
-            (size[2] > 1, block.strides[1] >= 2048 || block.out.len() > 1 << 21);
+        let (solid, is_large) = (
+            size[2] > 1,
+            !block.share.is_whole() || block.strides[1] >= 2048 || block.out.len() > 1 << 21,
+        );
         // The distance between samples, in reaches.
         let steps: [f32; 3] = from_fn(|axis| match size[axis] {
             1 => 0.0,
