@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: runs suites that print rows of JSON, and tabulates them.
 
+use std::collections::HashMap;
 use std::env::consts::EXE_SUFFIX;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -35,6 +36,9 @@ pub struct Args {
     /// Run only rows whose "workload/value" holds one of these words
     #[arg(long, value_name = "WORD|WORD")]
     only: Option<String>,
+    /// Run each suite this many times, and keep each row's best time and its peer's
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
     /// Print a line of JSON for each row
     #[arg(long)]
     json: bool,
@@ -53,26 +57,28 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let commands = SUITES.iter().filter(chosen).map(|(name, _, build)| Ok((name, build(sh)?)));
     for (name, mut command) in commands.collect::<Result<Vec<_>>>()? {
         command.envs(args.only.iter().map(|only| ("WORLEY_BENCH_ONLY", only)));
-        let mut child = command.stdout(Stdio::piped()).spawn()?;
-        let mut leads = Vec::new();
-        for line in BufReader::new(child.stdout.take().context("no output")?).lines() {
-            let line = line?;
-            if args.json {
-                println!("{line}");
-            } else {
-                let row: Value = serde_json::from_str(&line)?;
-                if let Some(lead) = tabulate(&row)? {
+        let (mut best, mut leads) = (HashMap::new(), Vec::new());
+        for round in 1..=args.rounds {
+            let mut child = command.stdout(Stdio::piped()).spawn()?;
+            for line in BufReader::new(child.stdout.take().context("no output")?).lines() {
+                let row: Value = serde_json::from_str(&line?)?;
+                let title = ["workload", "value"]
+                    .map(|key| row[key].as_str().unwrap_or_default())
+                    .join(" ");
+                let key = (row["interface"].to_string(), title.clone());
+                let row = best.entry(key).and_modify(|best| keep_faster(best, &row)).or_insert(row);
+                if round < args.rounds {
+                    continue;
+                }
+                if args.json {
+                    println!("{row}");
+                } else if let Some(lead) = tabulate(row)? {
                     leads.push(lead);
-                    charted.push((
-                        ["workload", "value"]
-                            .map(|key| row[key].as_str().unwrap_or_default())
-                            .join(" "),
-                        lead,
-                    ));
+                    charted.push((title, lead));
                 }
             }
+            ensure!(child.wait()?.success(), "the suite {name} failed");
         }
-        ensure!(child.wait()?.success(), "the suite {name} failed");
         if let Some(least) = leads.iter().copied().reduce(f64::min) {
             let mean = (leads.iter().map(|lead| lead.ln()).sum::<f64>() / leads.len() as f64).exp();
             println!("{name}: geometric mean {mean:.2}×, least {least:.2}×\n");
@@ -82,6 +88,15 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
         sh.write_file(file, crate::chart::leads(charted)?)?;
     }
     Ok(())
+}
+
+/// Keeps the lesser time of each side of a row.
+fn keep_faster(best: &mut Value, row: &Value) {
+    for keys in [&["ns"][..], &["peer_ns", "peer"]] {
+        if row[keys[0]].as_f64() < best[keys[0]].as_f64() {
+            keys.iter().for_each(|&key| best[key] = row[key].clone());
+        }
+    }
 }
 
 /// Prints a row, and gives how many times as fast as its peer it is.

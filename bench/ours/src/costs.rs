@@ -113,7 +113,16 @@ pub fn run() {
 
     for (name, side) in [("4096x4096", 4096), ("13000x13000", 13_000)] {
         let grid = Grid::new([side, side], 1.0 / 83.3);
-        row(name, "f1", || time_fill(grid.len(), |out| cells.fill(&grid, Value::F1, out).unwrap()));
+        for value in [Value::F1, Value::F2MinusF1, Value::Edge] {
+            row(name, &value.to_string(), || {
+                time_fill(grid.len(), |out| cells.fill(&grid, value, out).unwrap())
+            });
+            row(&format!("{name}-threads"), &value.to_string(), || {
+                time_fill(grid.len(), |out| cells.par_fill(&grid, value, out).unwrap())
+            });
+        }
+        // What the memory alone allows.
+
         row(name, "only-writing", || time_fill(grid.len(), |out| out.fill(black_box(0.5))));
         row(&format!("{name}-threads"), "only-writing", || {
             time_fill(grid.len(), |out| {
@@ -123,9 +132,6 @@ pub fn run() {
                     second.fill(black_box(0.5));
                 });
             })
-        });
-        row(&format!("{name}-threads"), "f1", || {
-            time_fill(grid.len(), |out| cells.par_fill(&grid, Value::F1, out).unwrap())
         });
     }
 }

@@ -43,6 +43,7 @@ mod fractal;
 mod gradient;
 mod grid;
 mod hash;
+mod hasher;
 mod index;
 mod label;
 mod lattice;

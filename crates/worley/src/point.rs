@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
+use crate::hasher::Line;
 use crate::index::advance;
-use crate::lattice::{Lattice, Line};
+use crate::lattice::Lattice;
 use crate::positions::{MAX_COORDINATE, in_range};
 use crate::search::specialise;
 use crate::{Error, Worley};

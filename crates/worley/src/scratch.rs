@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use crate::finish::Finisher;
 use crate::positions::{Plane, Positions};
 use crate::search::Searcher;
-
 use crate::walk::Input;
 
 /// About 350 KB. The parts are boxed one by one, lest they all pass through a small stack.

@@ -111,10 +111,11 @@ impl Input {
             let width = BATCH.min(len - start);
             self.is_strip = false;
             self.invalid.clear();
-            let (positions, invalid) = (&mut self.positions, &mut self.invalid);
+            let (positions, invalid, run) =
+                (&mut self.positions, &mut self.invalid, (start, width));
             dispatch!(level, simd => match &samples.source {
-                Source::Points(points) => positions.load_points(simd, points, (start, width), invalid),
-                Source::Lines(lines) => positions.load_in_order(simd, lines, (start, width), invalid),
+                Source::Points(points) => positions.load_points(simd, points, run, invalid),
+                Source::Lines(lines) => positions.load_in_order(simd, lines, run, invalid),
             });
             if let Some(seeds) = samples.seeds {
                 self.seeds[..width].copy_from_slice(&seeds[start..][..width]);

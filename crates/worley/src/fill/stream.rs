@@ -2,11 +2,10 @@
 
 use super::Layer;
 use crate::positions::BATCH;
+use crate::ranks::Ranked;
 use crate::scratch::Scratch;
 use crate::search::specialise;
 use crate::search::stream::{self, Stream};
-
-use crate::ranks::Ranked;
 use crate::{Metric, Output, Samples, Settings, Worley};
 
 impl Worley {

@@ -9,7 +9,7 @@ use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use crate::hash;
-use crate::lattice::Hasher;
+use crate::hasher::Hasher;
 use crate::positions::{BATCH, Plane, Positions, WIDE, vectors};
 use crate::search::span::Span;
 

@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use worley_simd::{Level, prelude::*};
 
 use crate::fractal::{Fractal, GRADIENT_STREAMS, Octave};
-use crate::lattice::Hasher;
+use crate::hasher::Hasher;
 use crate::one::{is_in_range, widen};
 use crate::positions::{Plane, Positions, snap};
 use crate::scratch::Scratch;

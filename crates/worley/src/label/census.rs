@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
-use crate::lattice::Line;
+use crate::hasher::Line;
 use crate::search::specialise;
 use crate::{Error, Layout, Worley};
 

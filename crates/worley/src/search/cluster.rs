@@ -11,11 +11,12 @@ use worley_simd::{greatest, prelude::*};
 use super::cull::{Bounds, Candidates, FRAME, Kept, List, MOST_OWNERS};
 use super::evaluate::{Answers, Source, evaluate};
 use super::owners::Owners;
-use super::{ABSENT, Batch, Query, SLACK, keep_least};
+use super::{ABSENT, Batch, Query, SLACK};
 use crate::Metric;
 use crate::hash::salt;
 use crate::metric::dot;
 use crate::positions::{BATCH, Plane, Positions, WIDE, vectors};
+use crate::ranks::keep_least;
 
 const GROUP: usize = 64;
 const GROUPS: usize = BATCH / GROUP;

@@ -8,10 +8,11 @@ use std::ops::Range;
 use worley_simd::{greatest, least, prelude::*};
 
 use super::found::Stragglers;
-use super::{ABSENT, Found, Query, keep_least};
+use super::{ABSENT, Found, Query};
 use crate::Metric;
 use crate::metric::dot;
 use crate::positions::{Plane, vectors};
+use crate::ranks::keep_least;
 
 /// Candidate points for a range of samples.
 pub(super) trait Source<S: Simd, const D: usize> {

@@ -8,7 +8,8 @@
 //! |---|---|
 //! | Scattered | [`window`]: each lane hashes the cells around its own sample; [`narrow`] and [`stream`] for the commonest queries |
 //! | Close together | [`cluster`]: hash once, and [`cull`] to the few points that matter; [`owners`] if those are very few |
-//! | A fine grid | [`tiles`]: the same, and squared distances separate by axis |
+//! | A fine grid | [`tiles`]: the same, and ranks separate by axis |
+//! | A chunk smaller than a cell | [`small`]: one window serves it all |
 //! | A coarse grid | [`sweep`]: a window whose rows are reused down a column |
 //! | One | [`single`]: the cells go in the lanes |
 //!
@@ -42,7 +43,7 @@ pub(crate) use tag::untag;
 use worley_simd::{Level, prelude::*, with_token};
 
 use crate::positions::{Plane, Positions};
-use crate::ranks::keep_least;
+
 use evaluate::Answers;
 use found::Stragglers;
 
@@ -84,7 +85,6 @@ struct Job<'a, 'b> {
 pub(crate) struct Searcher {
     found: Box<Found>,
     stragglers: Stragglers,
-
     candidates: cull::Candidates,
     ranks: Box<Plane<f32>>,
     clusters: Box<cluster::Clusters>,
@@ -211,9 +211,12 @@ impl Searcher {
     ) {
         let Self { candidates, tables, .. } = self;
         let lines = block.lines;
-        if small::suits(query, block)
-            && with_token!(level, simd => match query.needs.tracked() { 1 => small::fill::<_, 1>(simd, query, block), _ => small::fill::<_, 2>(simd, query, block) })
-        {
+        let is_done = small::suits(query, block)
+            && with_token!(level, simd => match query.needs.tracked() {
+                1 => small::fill::<_, 1>(simd, query, block),
+                _ => small::fill::<_, 2>(simd, query, block),
+            });
+        if is_done {
             return;
         }
         specialise!(level, lines.dimensions, |simd, D| {

@@ -4,7 +4,8 @@ use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use super::untag;
-use crate::lattice::{Hasher, Lattice};
+use crate::hasher::Hasher;
+use crate::lattice::Lattice;
 use crate::random;
 
 /// Gives a point 32 bits.

@@ -9,9 +9,10 @@ use fearless_simd_macros::simd;
 use worley_simd::{least, prelude::*};
 
 use super::evaluate::{Answers, covers, square_from};
-use super::{ABSENT, Query, SLACK, keep_least};
+use super::{ABSENT, Query, SLACK};
 use crate::metric::dot;
 use crate::positions::{Plane, vectors};
+use crate::ranks::keep_least;
 
 /// A point that is the nearest to some of the samples, perhaps.
 pub(super) struct Owner {

@@ -13,6 +13,8 @@ pub(crate) struct Span<S: Simd> {
     pub first: U32s<S>,
     /// The sample, measured from the lower wall of the run's cell number `width / 2`.
     pub sample: F32s<S>,
+    /// The sample, measured from its nearest corner.
+    fraction: F32s<S>,
     width: usize,
 }
 
@@ -21,12 +23,13 @@ impl<S: Simd> Span<S> {
     pub fn new(corner: U32s<S>, fraction: F32s<S>, width: usize) -> Self {
         let first = corner - (width / 2) as u32;
         if width.is_multiple_of(2) {
-            return Self { first, sample: fraction, width };
+            return Self { first, sample: fraction, fraction, width };
         }
         let below: I32s<S> = fraction.to_bits().cast_signed() >> 31;
         Self {
             first: first + below.cast_unsigned(),
             sample: fraction - below.to_float::<F32s<S>>(),
+            fraction,
             width,
         }
     }
@@ -63,7 +66,8 @@ impl<S: Simd> Span<S> {
 
     #[inline(always)]
     pub(super) fn off_centre(&self) -> F32s<S> {
-        (if self.width.is_multiple_of(2) { self.sample } else { self.sample - 0.5 }).abs()
+        let off = self.fraction.abs();
+        if self.width.is_multiple_of(2) { off } else { splat(off.token(), 0.5f32) - off }
     }
 
     /// Added to a biased coordinate in the run's cell number `step`, gives its offset from the sample.

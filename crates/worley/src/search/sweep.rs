@@ -7,12 +7,11 @@ use fearless_simd_macros::simd;
 use worley_simd::{least, prelude::*};
 
 use super::span::Span;
-use super::{Block, Query, keep_least};
-
+use super::{Block, Query};
 use crate::index::{advance, offset};
 use crate::metric::sum_without_y;
 use crate::positions::Positions;
-use crate::ranks::{Formula, Ranked, no_ranks};
+use crate::ranks::{Formula, Ranked, keep_least, no_ranks};
 
 /// How many rows a column runs for. Longer runs would hash less, but scatter the writes.
 const BAND: usize = 32;

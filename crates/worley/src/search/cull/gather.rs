@@ -4,8 +4,9 @@ use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use super::{Bounds, Candidate, Candidates, List, View};
+use crate::hasher::Line;
 use crate::index::advance;
-use crate::lattice::{Lattice, Line};
+use crate::lattice::Lattice;
 use crate::positions::WIDE;
 use crate::search::Query;
 use crate::search::tag::tag_part;

@@ -13,7 +13,6 @@ use worley_simd::prelude::*;
 
 use super::{ABSENT, Query};
 use crate::Metric;
-
 use crate::positions::WIDE;
 pub(super) use view::{Ranked, View};
 

@@ -4,7 +4,6 @@ use worley_simd::{greatest, prelude::*};
 
 use super::{Candidates, List, View};
 use crate::Metric;
-
 use crate::search::{ABSENT, Query, SLACK};
 
 impl Candidates {

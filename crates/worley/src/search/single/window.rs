@@ -2,7 +2,8 @@
 
 use worley_simd::{least, prelude::*};
 
-use crate::lattice::{Lattice, Line};
+use crate::hasher::Line;
+use crate::lattice::Lattice;
 use crate::search::SLACK;
 use crate::search::span::Span;
 

@@ -1,83 +1,22 @@
 //! The inner loop: a patch's few points against all of its samples.
 
 use fearless_simd_macros::simd;
-use worley_simd::{greatest, prefetch, prelude::*};
+use worley_simd::{prefetch, prelude::*};
 
-use super::terms::{Group, MOST, Terms};
+use super::kernel::{FLAT, SOLID, metric};
+use super::nearest::Nearest;
+use super::terms::{Group, MOST};
 use super::{MOST_PATCHES, Plan, Tables};
-use crate::Metric;
 use crate::index::offset;
 use crate::positions::WIDE;
-use crate::ranks::{Formula, Ranked, keep_least, no_ranks};
+use crate::ranks::{Formula, Ranked};
 use crate::search::{Block, Query, Share};
-
-// The kinds of kernel. The first three are Euclidean: in 2D, in any case, and with spread terms.
-const FLAT: u8 = 0;
-const EUCLIDEAN: u8 = 1;
-const SOLID: u8 = 2;
-const MANHATTAN: u8 = 3;
-const CHEBYSHEV: u8 = 4;
-
-/// What measures and writes the patches of a block's tiles.
-pub(super) struct Kernel<S> {
-    pub run: fn(S, (&Query, &Plan), &Tables, &mut Block),
-    /// How many samples it takes at a time, along x, y and z.
-    pub grain: [usize; 3],
-    /// Whether it needs [`Terms`] that are spread.
-    pub is_spread: bool,
-}
-
-impl<S: Simd> Kernel<S> {
-    #[inline(always)]
-    pub fn choose(query: &Query, block: &Block) -> Self {
-        let [_, height, depth, _] = block.lines.size();
-        let (flat, thin, solid) = (block.lines.dimensions == 2, height < 3, depth >= 4);
-        match (query.metric, block.namer.is_some(), query.needs.tracked()) {
-            (Metric::Manhattan, named, ranks) => Self::any::<MANHATTAN>(named, ranks),
-            (Metric::Chebyshev, named, ranks) => Self::any::<CHEBYSHEV>(named, ranks),
-            (_, false, 1) if thin => Self::of::<EUCLIDEAN, 1, false, 4, 4>(),
-
-            (_, false, 2) if thin => Self::of::<EUCLIDEAN, 2, false, 4, 4>(),
-            (_, true, _) if solid => Self::of::<SOLID, 1, true, 1, 4>(),
-            (_, false, 2) if block.share.formula.value == Ranked::Product => {
-                Self::any::<EUCLIDEAN>(false, 2)
-            }
-            (_, false, 1) if solid => Self::of::<SOLID, 1, false, 1, 8>(),
-            (_, false, 2) if solid => Self::of::<SOLID, 2, false, 1, 4>(),
-            (_, false, 1) if flat => Self::of::<FLAT, 1, false, 2, 8>(),
-            (_, false, 2) if flat => Self::of::<FLAT, 2, false, 2, 4>(),
-            (_, named, ranks) => Self::any::<EUCLIDEAN>(named, ranks),
-        }
-    }
-
-    #[inline(always)]
-    fn any<const KIND: u8>(named: bool, ranks: usize) -> Self {
-        match ranks {
-            1 if named => Self::of::<KIND, 1, true, 1, 4>(),
-            1 => Self::of::<KIND, 1, false, 2, 8>(),
-            2 => Self::of::<KIND, 2, false, 1, 4>(),
-            _ => Self::of::<KIND, 4, false, 1, 2>(),
-        }
-    }
-
-    #[inline(always)]
-    fn of<
-        const KIND: u8,
-        const K: usize,
-        const NAMED: bool,
-        const ACROSS: usize,
-        const N: usize,
-    >() -> Self {
-        let run = measure::<S, KIND, K, NAMED, ACROSS, N>;
-        Self { run, grain: [ACROSS * lanes::<S>(), N / ACROSS, 1], is_spread: KIND == SOLID }
-    }
-}
 
 /// Keeps `K` ranks for a *group* of `N` vectors at a time, `ACROSS` to a row. If `NAMED`, it writes
 /// the name of the nearest point and not a value.
 #[simd]
 #[inline(never)]
-fn measure<
+pub(super) fn measure<
     S: Simd,
     const KIND: u8,
     const K: usize,
@@ -97,12 +36,15 @@ fn measure<
     let formula = Formula { metric: metric::<KIND>(), ..share.formula };
     let (is_whole, words) = (share.is_whole(), tables.members.len() / 2);
     let start = offset(tables.start, strides);
+
+    // Eight square roots in a row hold up the minima behind them. So a group of F2 or F2 − F1 is
+    // written late, a root at a time between the next group's points. For F1 that doesn't pay.
+    let is_late = const { K == 2 && N == 4 && (KIND == FLAT || KIND == SOLID) };
     let subtracts = splat(simd, if formula.value == Ranked::Difference { u32::MAX } else { 0 });
-    let is_late = const { !NAMED && K == 2 && N == 4 && (KIND == FLAT || KIND == SOLID) };
-    // The ranks of the last group and where it goes, if it has yet to be written.
-    let (mut last, mut last_at, mut nowhere) =
-        ([[splat(simd, 0.0f32); K]; N], None, [0.0; 2 * WIDE]);
-    let last = std::hint::black_box(&mut last);
+    let (mut last, mut last_at) = ([[splat(simd, 0.0f32); K]; N], None);
+    // The last group waits in memory, and what is written when there is none goes nowhere.
+    let (last, mut nowhere) = (std::hint::black_box(&mut last), [0.0; 2 * WIDE]);
+
     for (number, patch) in plan.patches().iter().enumerate().take(MOST_PATCHES) {
         let patch = patch.map(usize::from);
         let end: [usize; 3] = each!(|axis| tables.size[axis].min(patch[axis] + plan.patch[axis]));
@@ -138,21 +80,33 @@ fn measure<
                     Some(at) => (&mut block.out[at..], strides[1]),
                     None => (&mut nowhere[..], 0),
                 };
-                let mut roots = [splat(simd, 0.0f32); K];
-                macro_rules! steps { ($($step:literal)*) => {$(
-let (n, rank) = ($step / K % N, $step % K);
-roots[rank] = last[n][rank].sqrt();
-if rank == K - 1 {
-if n > 0 && n % ACROSS == 0 { out = &mut out[stride..]; }
-let out = &mut out[n % ACROSS * lanes::<S>()..][..lanes::<S>()];
-let values = if K == 1 { roots[0] } else { roots[K - 1] - F32s::<S>::from_bits(roots[0].to_bits() & subtracts) };
-store(if is_whole { values } else { share.of::<S>(values, out) }, out, 0);
-}
-if others != 0 { nearest.add_one(&first_points[others.trailing_zeros() as usize], group); others &= others - 1; }
-)*} }
-                steps!(0 1 2 3 4 5 6 7);
+                macro_rules! add_a_point {
+                    () => {
+                        if others != 0 {
+                            nearest.add_one(&first_points[others.trailing_zeros() as usize], group);
+                            others &= others - 1;
+                        }
+                    };
+                }
+                // The compiler won't unroll a loop of this size.
+                macro_rules! write_late {
+                    ($($n:literal)*) => {$(
+                        let f1 = last[$n % N][0].sqrt();
+                        add_a_point!();
+                        let f2 = last[$n % N][K - 1].sqrt();
+                        let values = f2 - F32s::<S>::from_bits(f1.to_bits() & subtracts);
+                        if $n > 0 && $n % ACROSS == 0 {
+                            out = &mut out[stride..];
+                        }
+                        let to = &mut out[$n % ACROSS * lanes::<S>()..][..lanes::<S>()];
+                        store(if is_whole { values } else { share.of::<S>(values, to) }, to, 0);
+                        add_a_point!();
+                    )*};
+                }
+                write_late!(0 1 2 3);
             }
             nearest.add(first_points, others, group);
+
             let mut is_proven = is_proven && words == 1;
             if !is_proven {
                 for index in 1..words {
@@ -239,77 +193,6 @@ fn write<S: Simd, const ACROSS: usize, const N: usize>(
             out = &mut out[stride..];
         }
         store(values[n], out, n % ACROSS * lanes::<S>());
-    }
-}
-
-const fn metric<const KIND: u8>() -> Metric {
-    match KIND {
-        MANHATTAN => Metric::Manhattan,
-        CHEBYSHEV => Metric::Chebyshev,
-        _ => Metric::Euclidean,
-    }
-}
-
-/// The least ranks so far at a group of samples, and if `NAMED` the name of the nearest point.
-struct Nearest<S: Simd, const KIND: u8, const K: usize, const NAMED: bool, const N: usize> {
-    ranks: [[F32s<S>; K]; N],
-    names: [F32s<S>; N],
-}
-
-impl<S: Simd, const KIND: u8, const K: usize, const NAMED: bool, const N: usize>
-    Nearest<S, KIND, K, NAMED, N>
-{
-    #[inline(always)]
-    fn measure<const ACROSS: usize>(point: &Terms, group: Group<S, ACROSS>) -> [F32s<S>; N] {
-        match KIND {
-            FLAT => point.ranks::<S, false, false, ACROSS, N>(metric::<KIND>(), group),
-            SOLID => point.ranks::<S, true, true, ACROSS, N>(metric::<KIND>(), group),
-            _ => point.ranks::<S, false, true, ACROSS, N>(metric::<KIND>(), group),
-        }
-    }
-
-    #[inline(always)]
-    fn new<const ACROSS: usize>(point: &Terms, group: Group<S, ACROSS>) -> Self {
-        let (simd, first) = (group.xs[0].token(), Self::measure(point, group));
-        let ranks =
-            each!(|n| each!(|rank| if rank == 0 { first[n] } else { no_ranks::<S, 1>(simd)[0] }));
-        Self { ranks, names: [splat(simd, point.name); N] }
-    }
-
-    /// Adds the points whose bits are set.
-    #[inline(always)]
-    fn add<const ACROSS: usize>(
-        &mut self,
-        points: &[Terms; 64],
-        mut bits: u64,
-        group: Group<S, ACROSS>,
-    ) {
-        while bits != 0 {
-            self.add_one(&points[bits.trailing_zeros() as usize], group);
-            bits &= bits - 1;
-        }
-    }
-
-    #[inline(always)]
-    fn add_one<const ACROSS: usize>(&mut self, point: &Terms, group: Group<S, ACROSS>) {
-        let ranks = Self::measure(point, group);
-        for n in 0..N {
-            keep_least(&mut self.ranks[n], ranks[n]);
-            if NAMED {
-                // Points come in lattice order, so the later one wins a tie.
-                let wins = ranks[n].to_bits().simd_eq(self.ranks[n][0].to_bits());
-                self.names[n] = wins.select(splat(ranks[n].token(), point.name), self.names[n]);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn is_within(&self, horizon: f32) -> bool {
-        let mut worst = self.ranks[0][K - 1];
-        for ranks in &self.ranks[1..] {
-            worst = greatest(worst, ranks[K - 1]);
-        }
-        worst.simd_lt(horizon).all_true()
     }
 }
 

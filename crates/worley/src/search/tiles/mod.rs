@@ -2,9 +2,14 @@
 //!
 //! On a grid, a rank is made of a term for the column, one for the row and one for the layer. So
 //! each of a patch's few points costs little more than an addition and a minimum for each vector of
-//! samples, and the same holds for deciding which points those are.
+//! samples.
+//!
+//! [`plan`] cuts up a block. For each tile, [`terms`] are tabulated, [`share`] finds each patch's
+//! points, and [`measure`] writes its samples.
 
+mod kernel;
 mod measure;
+mod nearest;
 mod plan;
 mod share;
 mod terms;
@@ -13,12 +18,11 @@ use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use super::cull::{Bounds, Candidates, FRAME};
-
 use super::{Block, Query};
 use crate::Metric;
 use crate::index::pieces;
 use crate::positions::{Plane, WIDE};
-use measure::Kernel;
+use kernel::Kernel;
 use plan::Plan;
 use terms::Terms;
 

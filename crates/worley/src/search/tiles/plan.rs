@@ -6,7 +6,6 @@ use super::MOST_PATCHES;
 use super::terms::{MOST, MOST_SPREAD};
 use crate::Metric;
 use crate::index::pieces;
-
 use crate::search::cull::FRAME;
 use crate::search::{Block, Query};
 

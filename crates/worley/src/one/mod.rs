@@ -4,16 +4,17 @@
 //! and not in the caller's crate. Coordinates are passed one by one, since an array would go through
 //! memory, and reading it back as a vector takes as long as a search.
 
-use fearless_simd_macros::simd;
+mod kernels;
+
 use worley_simd::{prelude::*, with_token};
 
-use crate::fractal::Fractal;
-use crate::lattice::{Hasher, Lattice};
-use crate::positions::{MAX_COORDINATE, snap};
-use crate::ranks::{Formula, Ranked};
-use crate::search::{Needs, Query, single};
+use crate::lattice::Lattice;
+use crate::positions::MAX_COORDINATE;
+use crate::ranks::Ranked;
+use crate::search::single;
 use crate::worley::valid;
-use crate::{Coordinate, Metric, Output, Samples, Settings, Value, Worley, gradient, random};
+use crate::{Coordinate, Metric, Output, Samples, Value, Worley, gradient, random};
+use kernels::{borders, direct, direct_id, owner, ranked, shifted, sum, usual_f1};
 
 /// Pads a position to four coordinates.
 #[inline(always)]
@@ -77,7 +78,10 @@ impl Worley {
 
     #[inline(never)]
     fn quick_id(&self, dimensions: usize, x: f64, y: f64, z: f64) -> u32 {
-        with_token!(self.level, simd => match dimensions { 2 => direct_id::<_, 2>(simd, self, x, y, z), _ => direct_id::<_, 3>(simd, self, x, y, z) })
+        with_token!(self.level, simd => match dimensions {
+            2 => direct_id::<_, 2>(simd, self, x, y, z),
+            _ => direct_id::<_, 3>(simd, self, x, y, z),
+        })
     }
 
     #[inline(never)]
@@ -111,17 +115,15 @@ impl Worley {
         z: f64,
         w: f64,
     ) -> f32 {
-        let settings = self.settings();
+        let (settings, level) = (self.settings(), self.level);
+        let is_usual_f1 = matches!(value, Value::F1)
+            && self.lattice.is_usual()
+            && settings.metric == Metric::Euclidean;
         let is_bare = settings.octaves == 1 && settings.warp == 0.0;
         let found = match dimensions {
             _ if !is_in_range([x, y, z, w]) => return f32::NAN,
-            2 | 3
-                if matches!(value, Value::F1)
-                    && self.lattice.is_usual()
-                    && settings.metric == Metric::Euclidean =>
-            {
-                with_token!(self.level, simd => match dimensions { 2 => usual_f1::<_, 2>(simd, self, x, y, z), _ => usual_f1::<_, 3>(simd, self, x, y, z) })
-            }
+            2 if is_usual_f1 => with_token!(level, simd => usual_f1::<_, 2>(simd, self, x, y, z)),
+            3 if is_usual_f1 => with_token!(level, simd => usual_f1::<_, 3>(simd, self, x, y, z)),
             2 if is_bare => self.octave::<2>(&self.lattice, value, [x, y, z, w]),
             3 if is_bare => self.octave::<3>(&self.lattice, value, [x, y, z, w]),
             2 => self.sum_octaves::<2>(value, x, y, z, w),
@@ -151,19 +153,22 @@ impl Worley {
         value: &Value,
         [x, y, z, w]: [f64; 4],
     ) -> f32 {
-        let settings = self.settings();
-        with_token!(self.level, simd => match (Ranked::of(value), self.is_usual::<D>()) {
-        (Some(value), true) if value.ranks() <= 2 => ranked::<_, D, 2, true>(simd, (settings, lattice), value, x, y, z, w),
-
-        (Some(value), true) => ranked::<_, D, 4, true>(simd, (settings, lattice), value, x, y, z, w),
-        (Some(value), false) => ranked::<_, D, 4, false>(simd, (settings, lattice), value, x, y, z, w),
-        (None, _) => match (self.owner::<D>(lattice, [x, y, z, w]), value) {
-        (None, _) => f32::NAN,
-        (Some(owner), Value::Random(n)) => random(owner.id, *n),
-        (Some(owner), Value::Offset(axis)) => owner.offset[*axis],
-        (Some(owner), _) => borders::<_, D>(simd, (settings, lattice), (value, &owner), x, y, z, w),
-        },
-        })
+        let octave = (self.settings(), lattice);
+        if let Some(value) = Ranked::of(value) {
+            return with_token!(self.level, simd => match (self.is_usual::<D>(), value.ranks()) {
+                (true, 1 | 2) => ranked::<_, D, 2, true>(simd, octave, value, x, y, z, w),
+                (true, _) => ranked::<_, D, 4, true>(simd, octave, value, x, y, z, w),
+                (false, _) => ranked::<_, D, 4, false>(simd, octave, value, x, y, z, w),
+            });
+        }
+        match (self.owner::<D>(lattice, [x, y, z, w]), value) {
+            (None, _) => f32::NAN,
+            (Some(owner), Value::Random(n)) => random(owner.id, *n),
+            (Some(owner), Value::Offset(axis)) => owner.offset[*axis],
+            (Some(owner), _) => with_token!(self.level, simd => {
+                borders::<_, D>(simd, octave, (value, &owner), x, y, z, w)
+            }),
+        }
     }
 
     #[inline(always)]
@@ -174,8 +179,8 @@ impl Worley {
     ) -> Option<single::Owner<D>> {
         let settings = self.settings();
         with_token!(self.level, simd => match self.is_usual::<D>() {
-        true => owner::<_, D, true>(simd, (settings, lattice), x, y, z, w),
-        false => owner::<_, D, false>(simd, (settings, lattice), x, y, z, w),
+            true => owner::<_, D, true>(simd, (settings, lattice), x, y, z, w),
+            false => owner::<_, D, false>(simd, (settings, lattice), x, y, z, w),
         })
     }
 
@@ -231,7 +236,9 @@ impl Worley {
     pub(crate) fn warped<const D: usize>(&self, [x, y, z, w]: [f64; 4]) -> [f64; 4] {
         let (settings, position) = (self.settings(), [x, y, z, w]);
         let Some(fractal) = settings.warp_fractal() else { return position };
-        let shifts = with_token!(self.level, simd => gradient::at_one::<_, D>(simd, settings.seed, &fractal, x, y, z, w));
+        let shifts = with_token!(self.level, simd => {
+            gradient::at_one::<_, D>(simd, settings.seed, &fractal, x, y, z, w)
+        });
         shifted(position, shifts, settings.warp)
     }
 }
@@ -243,178 +250,4 @@ pub(crate) fn is_in_range<const D: usize>(position: [f64; D]) -> bool {
         #[inline(always)]
         |x| x.to_bits() << 1 <= MAX_COORDINATE.to_bits() << 1,
     )
-}
-
-/// A value of `K` ranks for a pattern that [is direct](Worley::is_direct).
-#[simd]
-fn direct<S: Simd, const D: usize, const K: usize>(
-    simd: S,
-    pattern: &Worley,
-    value: Ranked,
-    x: f64,
-    y: f64,
-    z: f64,
-) -> f32 {
-    #[cold]
-    #[inline(never)]
-    fn again<const D: usize>(pattern: &Worley, value: Ranked, x: f64, y: f64, z: f64) -> f32 {
-        pattern.any_value(&value.value(), D, x, y, z, 0.0)
-    }
-
-    let (position, lattice): ([f64; D], _) =
-        (each!(|axis| [x, y, z][axis]), pattern.lattice.as_usual());
-    if is_in_range(position) {
-        if K == 1 {
-            if let Some(rank) = single::least_rank::<S, D>(simd, &lattice, position) {
-                return rank.sqrt();
-            }
-        } else if let Some(ranks) =
-            single::ranks::<S, D, 2, 3, true>(simd, (&lattice, Metric::Euclidean), position, 2)
-        {
-            return Formula::plain(value).apply_once(simd, ranks);
-        }
-    }
-    again::<D>(pattern, value, x, y, z)
-}
-
-/// A pattern's settings, and the lattice of one of its octaves.
-type Octave<'a> = (&'a Settings, &'a Lattice);
-
-/// Adds up the octaves, given each one's value at a position of its own.
-#[inline(always)]
-fn sum<const D: usize>(
-    (settings, first): Octave,
-    position: [f64; 4],
-    value: impl Fn(&Lattice, [f64; 4]) -> f32,
-) -> f32 {
-    if settings.octaves == 1 {
-        return value(first, position);
-    }
-    let mut sum = 0.0;
-    for octave in (Fractal { period: first.hasher.period, ..settings.fractal() }).octaves() {
-        let scaled =
-            each!(|axis| if axis < D { octave.scale_one(axis, snap(position[axis])) } else { 0.0 });
-        let hasher = Hasher::new(settings.seed, octave.stream, octave.period);
-        sum += value(&Lattice { hasher, ..*first }, scaled) * octave.weight;
-    }
-    sum
-}
-
-/// Euclidean F1 on a usual lattice, with any warp and octaves. NaN if it is unproven.
-#[simd]
-#[inline(never)]
-fn usual_f1<S: Simd, const D: usize>(simd: S, pattern: &Worley, x: f64, y: f64, z: f64) -> f32 {
-    let (settings, mut position) = (pattern.settings(), [x, y, z, 0.0]);
-    if let Some(fractal) = settings.warp_fractal() {
-        let shifts = gradient::at::<S, D>(
-            simd,
-            settings.seed,
-            &Fractal { period: [0; 4], ..fractal },
-            position,
-        );
-        position = shifted(position, shifts, settings.warp);
-    }
-    sum::<D>(
-        (settings, &pattern.lattice.as_usual()),
-        position,
-        #[inline(always)]
-        |lattice, [x, y, z, w]| match single::least_rank::<S, D>(
-            simd,
-            lattice,
-            each!(|axis| [x, y, z][axis]),
-        ) {
-            Some(rank) => rank.sqrt(),
-            None => {
-                ranked::<S, D, 2, true>(simd, (settings, &{ *lattice }), Ranked::F1, x, y, z, w)
-            }
-        },
-    )
-}
-
-#[inline(always)]
-fn shifted<const D: usize>(position: [f64; 4], shifts: [f32; D], amount: f32) -> [f64; 4] {
-    each!(|axis| shifts
-        .get(axis)
-        .map_or(0.0, |shift| snap(position[axis]) + snap((shift * amount).into())))
-}
-
-/// The id for a pattern that [is direct](Worley::is_direct).
-#[simd]
-fn direct_id<S: Simd, const D: usize>(simd: S, pattern: &Worley, x: f64, y: f64, z: f64) -> u32 {
-    let position: [f64; D] = each!(|axis| [x, y, z][axis]);
-    if is_in_range(position)
-        && let Some(id) = single::nearest_id::<S, D>(simd, &pattern.lattice.as_usual(), position)
-    {
-        return id;
-    }
-    pattern.any_id(D, x, y, z, 0.0)
-}
-
-/// The lattice and the metric, with constants for what is known if they are `USUAL`.
-#[inline(always)]
-fn known<const USUAL: bool>((settings, lattice): Octave) -> (Lattice, Metric) {
-    if USUAL {
-        (lattice.as_usual(), settings.metric.separable())
-    } else {
-        (*lattice, settings.metric)
-    }
-}
-
-#[simd]
-#[inline(never)]
-fn ranked<S: Simd, const D: usize, const K: usize, const USUAL: bool>(
-    simd: S,
-    (settings, lattice): Octave,
-    value: Ranked,
-    x: f64,
-    y: f64,
-    z: f64,
-    w: f64,
-) -> f32 {
-    if const { USUAL && D > 3 } {
-        return f32::NAN;
-    }
-    let ((lattice, metric), position) =
-        (known::<USUAL>((settings, lattice)), each!(|axis| [x, y, z, w][axis]));
-    match single::ranks::<S, D, K, 4, USUAL>(simd, (&lattice, metric), position, value.ranks()) {
-        Some(ranks) => {
-            Formula { value, metric, smoothness: settings.smoothness }.apply_once(simd, ranks)
-        }
-        None => f32::NAN,
-    }
-}
-
-#[simd]
-#[inline(never)]
-fn owner<S: Simd, const D: usize, const USUAL: bool>(
-    simd: S,
-    (settings, lattice): Octave,
-    x: f64,
-    y: f64,
-    z: f64,
-    w: f64,
-) -> Option<single::Owner<D>> {
-    if const { USUAL && D > 3 } {
-        return None;
-    }
-    let (lattice, metric) = known::<USUAL>((settings, lattice));
-    single::owner::<S, D, USUAL>(simd, (&lattice, metric), each!(|axis| [x, y, z, w][axis]))
-}
-
-#[simd]
-#[inline(never)]
-fn borders<S: Simd, const D: usize>(
-    simd: S,
-    (settings, lattice): Octave,
-    (value, owner): (&Value, &single::Owner<D>),
-    x: f64,
-    y: f64,
-    z: f64,
-    w: f64,
-) -> f32 {
-    let needs =
-        Needs { borders: if matches!(value, Value::Round) { 4 } else { 1 }, ..Needs::default() };
-    let query = Query::untuned(settings, *lattice, needs);
-    single::borders::<S, D>(simd, &query, each!(|axis| [x, y, z, w][axis]), owner.offset)
-        .unwrap_or(f32::NAN)
 }
