@@ -221,8 +221,8 @@ impl Searcher {
         }
         specialise!(level, lines.dimensions, |simd, D| {
             match (sweep::suits(query, lines), query.needs.tracked()) {
-                (true, 1) => sweep::fill::<_, D, 1>(simd, query, block),
-                (true, _) => sweep::fill::<_, D, 2>(simd, query, block),
+                (true, 1) => sweep::fill::<_, D, 1, { sweep::across(D) }>(simd, query, block),
+                (true, _) => sweep::fill::<_, D, 2, { sweep::across(D) }>(simd, query, block),
                 (false, _) => tiles::fill::<_, D>(simd, query, block, candidates, tables),
             }
         });

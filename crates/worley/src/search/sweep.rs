@@ -25,7 +25,7 @@ pub(super) fn suits(query: &Query, lines: &Positions) -> bool {
         return false;
     }
     let finest =
-        [[10.5, 4.8, 4.0], [13.0, 4.8, 4.0]][query.needs.tracked() - 1][lines.dimensions - 2];
+        [[11.5, 4.8, 4.0], [12.0, 4.8, 4.0]][query.needs.tracked() - 1][lines.dimensions - 2];
     lines.axes[..2].iter().any(|axis| axis.extent(0..axis.len) * finest > axis.len as f32)
 }
 
@@ -37,21 +37,36 @@ struct Rows {
     horizon: [f32; BAND],
 }
 
+/// How many vectors wide a column is. In 2D, two share the little that a row costs otherwise.
+pub(super) const fn across(dimensions: usize) -> usize {
+    if dimensions == 2 { 2 } else { 1 }
+}
+
+/// The `K` least ranks in each row of a column.
+type Ranks<S, const K: usize, const ACROSS: usize> = [[[F32s<S>; K]; ACROSS]; BAND];
+
 /// A column of a band, whose ranks are known.
-struct Column<S: Simd> {
+struct Column<S: Simd, const ACROSS: usize> {
     /// Where it starts in the block.
     index: [usize; 4],
     /// The rank that the window proves, along every axis but y.
-    horizon: F32s<S>,
+    horizons: [F32s<S>; ACROSS],
     value: Ranked,
 }
 
-impl<S: Simd> Column<S> {
+impl<S: Simd, const ACROSS: usize> Column<S, ACROSS> {
     /// A row's values, and its unproven lanes.
     #[inline(always)]
-    fn finish<const K: usize>(&self, ranks: [F32s<S>; K], horizon: f32) -> (F32s<S>, Mask<S>) {
-        let horizon = least(self.horizon, splat(self.horizon.token(), horizon));
-        (Formula::plain(self.value).apply([ranks])[0], ranks[K - 1].simd_ge(horizon))
+    fn finish<const K: usize>(
+        &self,
+        ranks: [[F32s<S>; K]; ACROSS],
+        horizon: f32,
+    ) -> ([F32s<S>; ACROSS], [Mask<S>; ACROSS]) {
+        let horizon = splat(self.horizons[0].token(), horizon);
+        (
+            Formula::plain(self.value).apply(ranks),
+            each!(|n| ranks[n][K - 1].simd_ge(least(self.horizons[n], horizon))),
+        )
     }
 
     /// Writes the rows whose bits are set, whatever their lanes hold.
@@ -62,13 +77,16 @@ impl<S: Simd> Column<S> {
         _: S,
         block: &mut Block,
         mut bits: u64,
-        ranks: &[[F32s<S>; K]; BAND],
+        ranks: &Ranks<S, K, ACROSS>,
         rows: &Rows,
     ) {
+        let ([left, y, z, w], width) = (self.index, block.lines.size()[0]);
         while bits != 0 {
-            let ([x, y, z, w], row) = (self.index, bits.trailing_zeros() as usize);
+            let row = bits.trailing_zeros() as usize;
             let (values, unproven) = self.finish(ranks[row], rows.horizon[row]);
-            block.write_with_care::<S>([x, y + row, z, w], values, unproven);
+            for (n, x) in (left..width).step_by(lanes::<S>()).enumerate().take(ACROSS) {
+                block.write_with_care::<S>([x, y + row, z, w], values[n], unproven[n]);
+            }
             bits &= bits - 1;
         }
     }
@@ -76,22 +94,22 @@ impl<S: Simd> Column<S> {
 
 #[simd]
 #[inline(never)]
-pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
+pub(super) fn fill<S: Simd, const D: usize, const K: usize, const ACROSS: usize>(
     simd: S,
     query: &Query,
     block: &mut Block,
 ) {
-    let (lattice, lines, share, stride) =
-        (query.lattice, block.lines, block.share, block.strides[1]);
+    let (lattice, lines, share, strides) = (query.lattice, block.lines, block.share, block.strides);
     // Beyond 2D, unrolling the rows of the window would only slow the build.
     let three = if D == 2 { 3 } else { std::hint::black_box(3).min(3) };
     let (size, cells, inset) = (lines.size(), 3usize.pow(D as u32 - 1), lattice.inset(1));
-    let salts = lattice.hasher.salts::<S, D>(simd, None, 0);
+    let (salts, zero) = (lattice.hasher.salts::<S, D>(simd, None, 0), splat(simd, 0.0f32));
+    let width = ACROSS * lanes::<S>();
 
     // For each point of the window: its squared offset without y, and its biased y.
-    let mut window = [[[splat(simd, 0.0f32); 2]; MOST_CELLS]; 3];
-    let mut keys = [splat(simd, 0u32); MOST_CELLS];
-    let mut ranks = [[[splat(simd, 0.0f32); K]; BAND]; 2];
+    let mut window = [[[[zero; 2]; ACROSS]; MOST_CELLS]; 3];
+    let mut keys = [[salts[0]; ACROSS]; MOST_CELLS];
+    let mut ranks = [[[[zero; K]; ACROSS]; BAND]; 2];
     let [mut ranks, mut earlier] = ranks.each_mut();
     let mut rows = Rows {
         first: [0; BAND],
@@ -116,74 +134,84 @@ pub(super) fn fill<S: Simd, const D: usize, const K: usize>(
 
         // A column is written while the next is measured, so that no square root waits for its input.
         let (mut index, all_rows) = ([0, top, 0, 0], (1 << height) - 1);
-        let mut last = None::<Column<S>>;
+        let mut last = None::<Column<S, ACROSS>>;
         loop {
-            for x in (0..size[0]).step_by(lanes::<S>()) {
+            for x in (0..size[0]).step_by(width) {
                 index[0] = x;
-                let spans: [Span<S>; D] = each!(|axis| match axis {
-                    0 => Span::load(simd, &lines.axes[0], x, 3),
-                    _ => Span::splat(simd, &lines.axes[axis], index[axis], 3),
-                });
-                let hashes: [[U32s<S>; 3]; D] =
-                    each!(|axis| lattice.hasher.run(simd, axis, spans[axis].first, salts[axis]));
-                let shifts: [[F32s<S>; 3]; D] = each!(|axis| each!(|step| spans[axis].shift(step)));
-                let mut horizon = spans[0].horizon(inset);
-                for axis in 2..D {
-                    horizon = least(horizon, spans[axis].horizon(inset));
-                }
-                let horizon = horizon * horizon;
-                for cell in 0..cells {
-                    keys[cell] = hashes[0][cell % 3];
+                let (mut shifts, mut horizons) = ([[[zero; 3]; D]; ACROSS], [zero; ACROSS]);
+                for n in 0..ACROSS {
+                    let spans: [Span<S>; D] = each!(|axis| match axis {
+                        0 => Span::load(simd, &lines.axes[0], x + n * lanes::<S>(), 3),
+                        _ => Span::splat(simd, &lines.axes[axis], index[axis], 3),
+                    });
+                    let hashes: [[U32s<S>; 3]; D] = each!(|axis| lattice.hasher.run(
+                        simd,
+                        axis,
+                        spans[axis].first,
+                        salts[axis]
+                    ));
+                    let mut horizon = spans[0].horizon(inset);
                     for axis in 2..D {
-                        keys[cell] *= hashes[axis][steps(cell)[axis]];
+                        horizon = least(horizon, spans[axis].horizon(inset));
+                    }
+                    (shifts[n], horizons[n]) =
+                        (each!(|axis| each!(|step| spans[axis].shift(step))), horizon * horizon);
+                    for cell in 0..cells {
+                        keys[cell][n] = hashes[0][cell % 3];
+                        for axis in 2..D {
+                            keys[cell][n] *= hashes[axis][steps(cell)[axis]];
+                        }
                     }
                 }
 
                 let [mut upper, mut middle, mut lower] = window.each_mut();
                 let mut first = rows.first[0].wrapping_sub(3);
-                let whole =
-                    last.as_ref().filter(|column| column.index[0] + lanes::<S>() <= size[0]);
-                let (mut unwritten, strides) =
-                    (if whole.is_some() { 0 } else { all_rows }, block.strides);
+                let whole = last.as_ref().filter(|column| column.index[0] + width <= size[0]);
+                let mut unwritten = if whole.is_some() { 0 } else { all_rows };
                 let out = &mut block.out[whole.map_or(0, |column| offset(column.index, strides))..];
-
                 for row in 0..height {
                     let moved = rows.first[row].wrapping_sub(first).min(3) as usize;
                     first = rows.first[row];
-
                     for step in 3 - moved..three {
                         (upper, middle, lower) = (middle, lower, upper);
+                        let hash = splat(simd, rows.hashes[step][row]);
                         for cell in 0..cells {
-                            let key = keys[cell] * rows.hashes[step][row];
-                            let place = lattice.still_place::<S, D>(key);
-                            let squares: [F32s<S>; D] = each!(|axis| {
-                                let offset = place[axis] + shifts[axis][steps(cell)[axis]];
-                                offset * offset
+                            lower[cell] = each!(|n| {
+                                let place = lattice.still_place::<S, D>(keys[cell][n] * hash);
+                                let squares: [F32s<S>; D] = each!(|axis| {
+                                    let offset = place[axis] + shifts[n][axis][steps(cell)[axis]];
+                                    offset * offset
+                                });
+                                [sum_without_y(squares), place[1]]
                             });
-                            lower[cell] = [sum_without_y(squares), place[1]];
                         }
                     }
 
-                    let mut best = no_ranks::<S, K>(simd);
+                    let mut best = [no_ranks::<S, K>(simd); ACROSS];
                     for (step, points) in [&*upper, &*middle, &*lower].into_iter().enumerate() {
-                        for [rest, y] in &points[..cells] {
-                            let dy = *y + rows.shifts[step][row];
-                            keep_least(&mut best, *rest + dy * dy);
+                        for points in &points[..cells] {
+                            for (best, [rest, y]) in best.iter_mut().zip(points) {
+                                let dy = *y + rows.shifts[step][row];
+                                keep_least(best, *rest + dy * dy);
+                            }
                         }
                     }
                     ranks[row] = best;
                     if let Some(column) = whole {
                         let (values, unproven) = column.finish(earlier[row], rows.horizon[row]);
-                        if unproven.all_false() {
-                            let out = &mut out[row * stride..];
-                            store(share.of::<S>(values, out), out, 0);
+                        if (unproven[0] | unproven[ACROSS - 1]).all_false() {
+                            let out = &mut out[row * strides[1]..][..width];
+                            for n in 0..ACROSS {
+                                let at = n * lanes::<S>();
+                                store(share.of::<S>(values[n], &out[at..]), out, at);
+                            }
                         } else {
                             unwritten |= 1 << row;
                         }
                     }
                 }
                 if let Some(column) =
-                    last.replace(Column { index, horizon, value: share.formula.value })
+                    last.replace(Column { index, horizons, value: share.formula.value })
                     && unwritten != 0
                 {
                     column.write_with_care(simd, block, unwritten, earlier, &rows);
