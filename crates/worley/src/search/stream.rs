@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd_macros::simd;
 use worley_simd::{greatest, least, prefetch, prelude::*};
 
-use super::narrow::{CORE_AND_FACES, EUCLIDEAN, FACES, MIRRORED, Runs, STAGE, look, place};
+use super::narrow::{CORE_AND_FACES, EUCLIDEAN, FACES, MIRRORED, Runs, look, place, stage_len};
 use super::{Batch, Found, Searcher};
 use crate::lattice::Lattice;
 use crate::positions::{BATCH, MAX_COORDINATE, Plane, Positions, transpose, vectors};
@@ -97,17 +97,17 @@ impl Pass<'_> {
         unproven: &mut Plane<u32>,
     ) -> usize {
         let (mut listed, mut indices) = (0, lane_numbers(simd));
-        for (points, out) in points.chunks(STAGE).zip(out.chunks_mut(STAGE)) {
+        for (points, out) in points.chunks(stage_len(D)).zip(out.chunks_mut(stage_len(D))) {
             let valid = split::<S, D>(simd, points, self.positions);
             // The slices go on past this batch, as a rule, and a hint that is wrong does no harm.
-            prefetch(simd, points.as_ptr().wrapping_add(2 * STAGE), STAGE);
-            prefetch(simd, out.as_ptr().wrapping_add(STAGE), STAGE);
+            prefetch(simd, points.as_ptr().wrapping_add(2 * stage_len(D)), stage_len(D));
+            prefetch(simd, out.as_ptr().wrapping_add(stage_len(D)), stage_len(D));
             let (batch, stage) =
                 (Batch { positions: self.positions, seeds: None }, 0..points.len());
             place::<S, D, W>(simd, self.lattice, batch, stage.clone(), self.runs);
             look::<S, D, K, W, KIND>(simd, self.lattice, self.runs, stage.clone(), self.found);
             if !valid {
-                self.runs.horizons[..STAGE].fill(f32::NAN);
+                self.runs.horizons[..stage_len(D)].fill(f32::NAN);
             }
             for (at, out) in vectors::<S>(stage).zip(out.chunks_exact_mut(lanes::<S>())) {
                 let best: [F32s<S>; K] = each!(|rank| load(simd, &self.found.ranks[rank], at));
@@ -135,7 +135,7 @@ impl Pass<'_> {
 #[inline(always)]
 fn split<S: Simd, const D: usize>(simd: S, points: &[[f32; D]], positions: &mut Positions) -> bool {
     let mut largest = splat(simd, 0.0f32);
-    for (at, points) in vectors::<S>(0..STAGE).zip(points.chunks_exact(lanes::<S>())) {
+    for (at, points) in vectors::<S>(0..stage_len(D)).zip(points.chunks_exact(lanes::<S>())) {
         for (coordinates, axis) in
             transpose::<S, D>(simd, points.as_flattened()).into_iter().zip(&mut positions.axes)
         {

@@ -23,8 +23,10 @@ use look::{CHEBYSHEV, CROSS, JITTERED, MANHATTAN, TAGGED};
 pub(super) use look::{CORE_AND_FACES, EUCLIDEAN, FACES, look};
 pub(super) use place::{MIRRORED, Runs, place};
 
-/// How many samples go through each loop at a time.
-pub(super) const STAGE: usize = 128;
+/// How many samples go through each loop at a time: few enough for the first-level cache.
+pub(super) const fn stage_len(dimensions: usize) -> usize {
+    if dimensions == 2 { 128 } else { 64 }
+}
 
 /// Searches `width` cells across if there is a kernel for that, or else hands the job back.
 #[inline(always)]
@@ -83,8 +85,8 @@ pub(super) fn add_faces<S: Simd, const D: usize>(
     runs: &mut Runs,
 ) -> usize {
     let (len, mut left) = (packed.positions.len().min(BATCH), 0);
-    for start in (0..len).step_by(STAGE) {
-        let stage = start..len.min(start + STAGE);
+    for start in (0..len).step_by(stage_len(D)) {
+        let stage = start..len.min(start + stage_len(D));
         place::<S, D, MIRRORED>(simd, lattice, packed, stage.clone(), runs);
         look::<S, D, 1, MIRRORED, FACES>(simd, lattice, runs, stage, faces);
     }
@@ -109,8 +111,8 @@ fn search<S: Simd, const D: usize>(
     runs: &mut Runs,
 ) {
     let Job { query, batch, range, answers } = job;
-    for start in range.clone().step_by(STAGE) {
-        let stage = start..range.end.min(start + STAGE);
+    for start in range.clone().step_by(stage_len(D)) {
+        let stage = start..range.end.min(start + stage_len(D));
         match width {
             2 => place::<S, D, 2>(simd, &query.lattice, batch, stage.clone(), runs),
             3 => place::<S, D, 3>(simd, &query.lattice, batch, stage.clone(), runs),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd_macros::simd;
 use worley_simd::{greatest, least, prelude::*};
 
-use super::STAGE;
+use super::stage_len;
 use crate::hasher::Hasher;
 use crate::lattice::{BIAS, Lattice};
 use crate::positions::{Plane, vectors};
@@ -23,9 +23,9 @@ pub(in crate::search) struct Runs {
     pub horizons: Plane<f32>,
 }
 
-/// For each vector of samples and each axis, the steps of a run.
+/// For each vector of samples and each axis, the steps of a run. A stage in 2D takes the same room.
 #[repr(align(64))]
-pub(super) struct Steps(pub [u32; STAGE * 4 * 4 * 2]);
+pub(super) struct Steps(pub [u32; stage_len(4) * 4 * 4 * 2]);
 
 impl Default for Steps {
     fn default() -> Self {

@@ -8,7 +8,7 @@ use crate::hash;
 use crate::lattice::{BIAS, Lattice};
 use crate::metric::dot;
 use crate::positions::{UNIT, split_in_lanes};
-use crate::ranks::{keep_least, merge_lanes, no_ranks};
+use crate::ranks::{keep_least, no_ranks};
 use crate::search::SLACK;
 
 /// For a sample above its nearest corner, the steps from there to the cells around its own but the
@@ -35,7 +35,7 @@ pub(crate) fn least_rank<S: Simd, const D: usize>(
         #[inline(always)]
         |rank, _| keep_least(&mut best, rank),
     );
-    let [least] = merge_lanes::<S, 1>(best);
+    let least = f32::from_bits(best[0].to_bits().cast_signed().reduce_min() as u32);
     (least < horizon).then_some(least)
 }
 
