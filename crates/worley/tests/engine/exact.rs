@@ -1,4 +1,4 @@
-use worley::{Grid, Metric, Output, Value};
+use worley::{Grid, Layout, Metric, Output, Point, Settings, Value};
 
 use crate::cases::{Dice, check_cases, fill, ids, positions, values_of};
 use crate::oracle::{Truth, distance, snap};
@@ -98,7 +98,7 @@ fn agrees_all_over_a_box<const D: usize>(mut dice: Dice, most: usize) -> usize {
         .unwrap()
         .collect();
     for (row, samples) in samples.chunks(size[0]).enumerate() {
-        let is_near = |point: &&worley::Point<D>| {
+        let is_near = |point: &&Point<D>| {
             (1..D).all(|axis| (point.position[axis] - samples[0][axis]).abs() < reach)
         };
         let near: Vec<_> = points.iter().filter(is_near).collect();
@@ -133,4 +133,27 @@ fn whole_grids_agree_with_brute_force() {
     check_cases("whole grids in 2D", 150, |dice| agrees_all_over_a_box::<2>(dice, 30_000));
     check_cases("whole grids in 3D", 60, |dice| agrees_all_over_a_box::<3>(dice, 20_000));
     check_cases("whole grids in 4D", 10, |dice| agrees_all_over_a_box::<4>(dice, 5000));
+}
+
+#[test]
+fn points_are_ranked_by_their_rounded_sums() {
+    let settings = Settings {
+        seed: 1_906_824_340,
+        layout: Layout::Poisson,
+        jitter: 0.0,
+        period: [0, 8, 1, 5],
+        ..Settings::default()
+    };
+    let (cells, sample) = (settings.build().unwrap(), [5.925, 3.075, 0.0]);
+    let truth = Truth::at(&cells, sample);
+    assert!(truth.is_close_call());
+    let rank = |point: &&Point<3>| {
+        let [x, y, z] =
+            std::array::from_fn(|axis| (point.position[axis] - snap(sample[axis])) as f32);
+        (z * z + x * x + y * y).to_bits()
+    };
+    // The list has equal points in reverse lattice order, and the first least one is taken.
+    let nearest = truth.ranked.iter().map(|(_, point)| point).min_by_key(rank).unwrap();
+    assert_ne!(nearest.id, truth.ranked[0].1.id, "exact arithmetic picks another");
+    assert_eq!([cells.id(sample), ids(&cells, &[sample], 1)[0]], [nearest.id; 2]);
 }

@@ -110,10 +110,16 @@ impl<const D: usize> Truth<D> {
         borders
     }
 
-    /// Whether `f32` could rank the two nearest the other way round.
+    /// Whether `f32` could rank the nearest points in another order. It keeps a tie only between mirror
+    /// images, since it rounds the same terms differently when they are on other axes.
     pub fn is_close_call(&self) -> bool {
-        let gap = self.ranked.iter().map(|other| other.0 - self.ranked[0].0).find(|&gap| gap > 0.0);
-        gap.is_some_and(|gap| gap < 2e-6)
+        let (least, nearest) = self.ranked[0];
+        let sizes = |point: Point<D>| {
+            std::array::from_fn::<_, D, _>(|axis| (point.position[axis] - self.sample[axis]).abs())
+        };
+        self.ranked
+            .iter()
+            .any(|&(distance, point)| distance - least < 2e-6 && sizes(point) != sizes(nearest))
     }
 
     pub fn value(&self, value: Value) -> f64 {
