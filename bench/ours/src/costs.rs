@@ -81,6 +81,7 @@ fn time(cells: Worley, value: Option<Value>, shape: Shape) -> f64 {
 
 fn single<const D: usize>(cells: Worley, value: Option<Value>) -> f64 {
     match value {
+        Some(Value::F1) => one_by_one::<D>(|point| cells.f1(point)),
         Some(value) => one_by_one::<D>(|point| cells.value(value, point)),
         None => one_by_one::<D>(|point| cells.id(point) as f32),
     }

@@ -43,6 +43,10 @@ pub(in crate::search) fn look<
     stage: Range<usize>,
     found: &mut Found,
 ) {
+    if K == 4 {
+        // An aligned local makes the compiler align the stack, so that no spill straddles two lines.
+        std::hint::black_box(&splat(simd, 0u32));
+    }
     // Large windows stay loops: unrolled, they would spill their registers and compile slowly.
     let width = if KIND == FACES {
         0

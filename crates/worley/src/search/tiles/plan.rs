@@ -9,9 +9,15 @@ use crate::index::pieces;
 use crate::search::cull::FRAME;
 use crate::search::{Block, Query};
 
-/// The most rows in a patch of a buffer that is large, or is read as well. With more at a time, the
-/// caches lose track of them.
-const MOST_ROWS: f32 = 16.0;
+/// The most rows in a patch. With more at a time, the caches lose track of them.
+fn most_rows(block: &Block) -> f32 {
+    let is_large = block.strides[1] >= 2048 || block.out.len() > 1 << 21;
+    match (is_large, block.share.is_whole()) {
+        (true, _) => 8.0,
+        (false, false) => 16.0,
+        (false, true) => f32::MAX,
+    }
+}
 
 /// Sizes are in samples. Along w, a block is one sample thick already.
 pub(super) struct Plan {
@@ -30,10 +36,7 @@ impl Plan {
     pub fn new(query: &Query, block: &Block, grain: [usize; 3], is_spread: bool) -> Self {
         let lines = block.lines;
         let (size, most) = (lines.size(), if is_spread { MOST_SPREAD } else { MOST });
-        let (solid, is_large) = (
-            size[2] > 1,
-            !block.share.is_whole() || block.strides[1] >= 2048 || block.out.len() > 1 << 21,
-        );
+        let solid = size[2] > 1;
         // The distance between samples, in reaches.
         let steps: [f32; 3] = from_fn(|axis| match size[axis] {
             1 => 0.0,
@@ -57,7 +60,7 @@ impl Plan {
         let (mut patch, mut tile) = ([1; 4], [1; 4]);
         for axis in 0..3 {
             let samples = (scales[axis] / steps[axis].sqrt()).min(1.0 / steps[axis]);
-            let samples = if axis == 1 && is_large { samples.min(MOST_ROWS) } else { samples };
+            let samples = if axis == 1 { samples.min(most_rows(block)) } else { samples };
             patch[axis] = fit(axis, samples / grain[axis] as f32 + 0.5, grain[axis]);
         }
         // Every patch looks through its tile's whole list, which is why that is kept short.
