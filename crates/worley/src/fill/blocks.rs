@@ -4,15 +4,19 @@ use worley_simd::prelude::*;
 
 use super::Layer;
 use crate::index::{offset, pieces, strides};
+use crate::positions::BATCH;
 use crate::ranks::{Formula, Ranked};
 use crate::samples::{Lines, Source};
 use crate::scratch::Scratch;
 use crate::search::{Block, Namer, Needs, Query, Share};
 use crate::{Output, Samples, Value, Worley};
 
-/// The largest block that is searched at once: for one octave, and for several in an image and in a
-/// volume. Those fit the second-level cache, where the octaves add up.
-const BLOCKS: [[usize; 4]; 3] = [[1024, 1024, 64, 1], [1024, 128, 1, 1], [128, 16, 16, 1]];
+/// The largest block that is searched at once, in an image and in a volume. All of its samples may
+/// be stragglers, at 8 bytes each.
+const BLOCKS: [[usize; 4]; 2] = [[1024, 1024, 1, 1], [256, 128, 32, 1]];
+
+/// The same for several octaves, which add up in the second-level cache.
+const OCTAVE_BLOCKS: [[usize; 4]; 2] = [[1024, 128, 1, 1], [128, 16, 16, 1]];
 
 /// Tiles pay when samples are less than this many cells apart.
 const COARSEST: f64 = 0.3;
@@ -75,7 +79,7 @@ impl Worley {
 
         let (size, strides, formula) =
             (lines.size(), strides(lines.size()), Formula { value, metric, smoothness });
-        let most = BLOCKS[if layers.len() == 1 { 0 } else { 1 + usize::from(size[2] > 1) }];
+        let most = if layers.len() == 1 { BLOCKS } else { OCTAVE_BLOCKS }[usize::from(size[2] > 1)];
 
         Scratch::with(|scratch| {
             let Scratch { input, expanded, scaled, searcher, block_stragglers: stragglers, .. } =
@@ -104,6 +108,7 @@ impl Worley {
                     }
                 }
             }
+            stragglers.shrink_to(BATCH);
         });
         true
     }
