@@ -16,7 +16,7 @@ use crate::{Output, Samples, Value, Worley};
 const BLOCKS: [[usize; 4]; 2] = [[1024, 1024, 1, 1], [256, 128, 32, 1]];
 
 /// The same for several octaves, which add up in the second-level cache.
-const OCTAVE_BLOCKS: [[usize; 4]; 2] = [[1024, 128, 1, 1], [128, 16, 16, 1]];
+const OCTAVE_BLOCKS: [[usize; 4]; 2] = [[1024, 128, 1, 1], [128, 32, 16, 1]];
 
 /// Tiles pay when samples are less than this many cells apart.
 const COARSEST: f64 = 0.3;

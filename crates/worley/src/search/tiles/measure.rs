@@ -35,7 +35,7 @@ pub(super) fn measure<
     let (share, strides, horizon) = (block.share, block.strides, query.horizon());
     let formula = Formula { metric: metric::<KIND>(), ..share.formula };
     let (is_whole, words) = (share.is_whole(), tables.members.len() / 2);
-    let start = offset(tables.start, strides);
+    let [start, next] = [tables.start, tables.next].map(|tile| offset(tile, strides));
 
     // Eight square roots in a row hold up the minima behind them. So a group of F2 or F2 − F1 is
     // written late, a root at a time between the next group's points. For F1 that doesn't pay.
@@ -68,7 +68,7 @@ pub(super) fn measure<
                 // A tile of a volume has more rows than a processor can follow by itself.
                 prefetch(
                     simd,
-                    block.out.as_ptr().wrapping_add(at + row * strides[1] + plan.tile[0]),
+                    block.out.as_ptr().wrapping_add(at - start + next + row * strides[1]),
                     1,
                 );
             }

@@ -35,6 +35,8 @@ pub(super) struct Tables {
     /// Where it is in its block.
     start: [usize; 4],
     size: [usize; 4],
+    /// Where the tile after it starts.
+    next: [usize; 4],
     /// Its coordinates along each axis, measured from the list's origin.
     local: [Plane<f32>; 4],
     points: Vec<Terms>,
@@ -59,7 +61,8 @@ pub(super) fn fill<S: Simd, const D: usize>(
     let (kernel, axes) = (Kernel::<S>::choose(query, block), &block.lines.axes);
     let plan = Plan::new(query, block, kernel.grain, kernel.is_spread);
     let ordered = block.is_ordered(simd);
-    for (start, size) in pieces(block.lines.size(), plan.tile) {
+    let mut tiles = pieces(block.lines.size(), plan.tile).peekable();
+    while let Some((start, size)) = tiles.next() {
         let origin = each!(|axis| axes[axis].corner[start[axis] + size[axis] / 2]);
         let mut bounds = Bounds { low: [0.0; 4], high: [0.0; 4] };
         for axis in 0..D {
@@ -75,6 +78,7 @@ pub(super) fn fill<S: Simd, const D: usize>(
             continue;
         }
         (tables.start, tables.size) = (start, size);
+        tables.next = tiles.peek().map_or([0; 4], |next| next.0);
         let list =
             candidates.gather::<S, D>(simd, query, query.lattice.hasher.salts, origin, &bounds);
         if list.len == 0 {
