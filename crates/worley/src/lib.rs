@@ -16,7 +16,7 @@
 //! let mut cracks = vec![0.0; grid.len()];
 //! cells.fill(&grid, Value::F2MinusF1, &mut cracks)?;
 //!
-//! // Several outputs from one search, for a chunk of that image.
+//! // Several outputs from one call, for a chunk of that image.
 //! let chunk = grid.chunk([64, 0], [64, 64]);
 //! let (mut edge, mut ids) = (vec![0.0; chunk.len()], vec![0; chunk.len()]);
 //! cells.fill_many(&chunk, &mut [Output::Value(Value::Edge, &mut edge), Output::Id(&mut ids)])?;

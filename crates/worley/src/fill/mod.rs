@@ -29,7 +29,7 @@ impl Worley {
         self.fill_many(samples, &mut [Output::Value(value, out)])
     }
 
-    /// Writes several outputs from one search, on this thread. It does only the work that they need.
+    /// Writes several outputs, on this thread. They share a search, unless one for each is quicker.
     ///
     /// ```
     /// use worley::{Grid, Output, Value, Worley};
