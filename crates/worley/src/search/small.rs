@@ -53,8 +53,8 @@ pub(super) fn fill<S: Simd, const K: usize>(simd: S, query: &Query, block: &mut 
                 at,
             );
         }
-        // No sample is farther from the middle one than the first, give or take their snapping.
-        half[axis] = line.extent(0..middle + 1) + SLACK;
+        let [below, above] = [0..middle + 1, middle..line.len].map(|side| line.extent(side));
+        half[axis] = if below > above { below } else { above } + SLACK;
     }
 
     let lattice = Lattice { layout: Layout::Grid, points: 1, phase: None, ..query.lattice };

@@ -130,11 +130,14 @@ fn f32_positions_agree_with_the_same_in_f64() {
 
 #[test]
 fn uneven_axes_agree_with_their_points() {
-    for mut dice in cases(200) {
+    for mut dice in cases(600) {
         let (cells, span) =
-            (dice.layered_settings().build().unwrap(), dice.pick(&[0.5, 4.0, 300.0]));
-        let [xs, ys] = [50, 37].map(|len| {
-            let mut axis: Vec<f64> = (0..len).map(|_| dice.between(0.0, span)).collect();
+            (dice.layered_settings().build().unwrap(), dice.pick(&[0.5, 0.69, 4.0, 300.0]));
+        // A high power crowds most coordinates together, and leaves a few far from them.
+        let power = dice.pick(&[1, 9]);
+        let [xs, ys] = dice.pick(&[[50, 37], [30, 17]]).map(|len| {
+            let mut axis: Vec<f64> =
+                (0..len).map(|_| dice.between(0.0, 1.0).powi(power) * span).collect();
             if dice.below(3) > 0 {
                 axis.sort_by(f64::total_cmp);
             }
