@@ -124,7 +124,13 @@ impl Grid {
     /// The coordinate at `index + ahead`, in a form that vectorises over `ahead`.
     #[inline(always)]
     pub(crate) fn coordinate_from(&self, axis: usize, index: usize, ahead: i32) -> f64 {
-        let index = self.start[axis] as f64 + index as i64 as f64 + f64::from(ahead);
+        let first = self.start[axis].saturating_add(index as i64);
+        // Adding floats is quicker, but would round a huge index twice.
+        let index = if first.unsigned_abs() < 1 << 52 {
+            first as f64 + f64::from(ahead)
+        } else {
+            first.saturating_add(ahead.into()) as f64
+        };
         self.origin[axis] + (index + 0.5) * self.step[axis]
     }
 }

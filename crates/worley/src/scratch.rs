@@ -7,7 +7,8 @@ use crate::positions::{Plane, Positions};
 use crate::search::Searcher;
 use crate::walk::Input;
 
-/// About 500 KB. The parts are boxed one by one, lest they all pass through a small stack.
+/// About 500 KB, or a few MB after many points to a cell. The parts are boxed one by one, lest they
+/// all pass through a small stack.
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub input: Box<Input>,

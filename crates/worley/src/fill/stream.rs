@@ -1,4 +1,4 @@
-//! Plain values at a slice of `f32` points: each batch streams, unless it lies close together.
+//! Euclidean distances at a slice of `f32` points: each batch streams, unless it lies close together.
 
 use super::Layer;
 use crate::positions::BATCH;

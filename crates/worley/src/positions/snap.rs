@@ -30,7 +30,7 @@ pub(crate) fn snap(coordinate: f64) -> f64 {
     coordinate + SNAP_F64 - SNAP_F64
 }
 
-/// One coordinate, split. It must be in range.
+/// One coordinate within ±2³¹, split.
 #[inline(always)]
 pub(crate) fn split(coordinate: f64) -> (u32, f32) {
     let [corner, fixed] = [ROUND_F64, SNAP_F64].map(|magic| (coordinate + magic).to_bits() as u32);

@@ -155,7 +155,7 @@ impl Searcher {
                 batch.positions.dimensions,
                 |simd, D| narrow::add_faces::<_, D>(
                     simd,
-                    &query.lattice,
+                    query,
                     (packed, indices),
                     (found, faces),
                     &mut windows.runs

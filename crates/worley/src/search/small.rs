@@ -11,7 +11,7 @@ use super::{Block, Query, SLACK};
 use crate::Layout;
 use crate::lattice::Lattice;
 use crate::metric::dot;
-use crate::positions::{Axis, WIDE, vectors};
+use crate::positions::{Axis, WIDE, in_range, vectors};
 use crate::ranks::{Formula, keep_least, merge_lanes, no_ranks};
 
 /// The most samples along either axis, and the most cells.
@@ -43,6 +43,11 @@ pub(super) fn fill<S: Simd, const K: usize>(simd: S, query: &Query, block: &mut 
     }
     let (axes, [width, height, ..]) = (&block.lines.axes, block.lines.size());
     let middle = [width / 2, height / 2];
+    let centre: [f64; 2] = each!(|axis| axes[axis].coordinate(middle[axis]));
+    // An octave's coordinates go on to where they can't be split again.
+    if !centre.into_iter().all(in_range) {
+        return false;
+    }
     let (mut local, mut half) = ([[0.0; LONGEST]; 2], [0.0; 2]);
     for axis in 0..2 {
         let (line, middle) = (&axes[axis], middle[axis]);
@@ -58,8 +63,7 @@ pub(super) fn fill<S: Simd, const K: usize>(simd: S, query: &Query, block: &mut 
     }
 
     let lattice = Lattice { layout: Layout::Grid, points: 1, phase: None, ..query.lattice };
-    let window =
-        Window::<S, 2, 4>::new(simd, &lattice, each!(|axis| axes[axis].coordinate(middle[axis])));
+    let window = Window::<S, 2, 4>::new(simd, &lattice, centre);
     let (mut places, mut gaps, mut at) = ([[0.0; POINTS]; 2], [0.0; POINTS], 0);
     let mut farthest = no_ranks::<S, K>(simd);
     window.visit::<true>(

@@ -62,3 +62,13 @@ fn answers_outside_the_window_are_found() {
     check(cells.with_layout(Layout::Poisson), Value::F1, [-421.1640625, 236.0078125]);
     check(cells.with_phase(0.25), Value::F1, [-212.25, 247.0078125]);
 }
+
+#[test]
+fn a_point_just_out_of_a_clusters_reach_is_found() {
+    let (cells, sample) = (Worley::new(0), [7.156, 6.28, 2.756, 0.22]);
+    let expected = Truth::at(&cells, sample).value(Value::F1);
+    assert!((0.9985..0.999).contains(&expected));
+    for found in fill(&cells, &[sample; 64], 64, Value::F1) {
+        assert!((f64::from(found) - expected).abs() < 2e-6, "{found} is not {expected}");
+    }
+}

@@ -1,4 +1,4 @@
-use worley::{Gradient, Level, Output, Samples, Settings, Value};
+use worley::{Gradient, Grid, Level, Output, Samples, Settings, Value, Worley};
 
 use crate::cases::{
     Dice, VALUES, assert_same_bits, cases, check_cases, fill, ids, positions, values_of,
@@ -206,7 +206,7 @@ fn threads_change_nothing() {
             settings.build().unwrap(),
             dice.pick(&[&[517, 300][..], &[150_000, 1], &[64, 50, 45]]),
         );
-        let grid = worley::Grid::new(size, 0.03);
+        let grid = Grid::new(size, 0.03);
         let (len, value) = (grid.len(), dice.pick(&[Value::F1, Value::F3]));
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(dice.pick(&[1, 2, 7])).build().unwrap();
@@ -221,5 +221,23 @@ fn threads_change_nothing() {
             .unwrap();
             assert_same_bits(&expected, &shared, cells);
         }
+    }
+}
+
+#[test]
+fn grids_agree_with_their_points_at_the_ends_of_the_numbers() {
+    let octaves = Worley::new(3).with_octaves(2, 2.0, 0.5);
+    let chunk = |x: f64| Grid::new([16, 16], 0.01).with_origin([x, 0.0]);
+    let beyond_floats = Grid::new([1, 1], 1e-7).chunk([1 << 53, 0], [3, 1000]);
+    // The second octave is where the lattice's integers wrap.
+    for grid in [
+        chunk(1_073_741_823.75),
+        chunk(1_073_741_823.9),
+        chunk(-1_073_741_824.1),
+        beyond_floats,
+        beyond_floats.chunk([1, 0], [2000, 2]),
+    ] {
+        let singly: Vec<f32> = positions::<2>(&grid).into_iter().map(|at| octaves.f1(at)).collect();
+        assert_same_bits(&singly, &fill(&octaves, &grid, grid.len(), Value::F1), grid);
     }
 }

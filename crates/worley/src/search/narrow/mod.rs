@@ -79,11 +79,13 @@ pub(super) fn has_faces(query: &Query) -> bool {
 #[simd]
 pub(super) fn add_faces<S: Simd, const D: usize>(
     simd: S,
-    lattice: &Lattice,
+    query: &Query,
     (packed, indices): (Batch, &mut Plane<u32>),
     (found, faces): (&mut Found, &mut Found),
     runs: &mut Runs,
 ) -> usize {
+    // A sample from a cluster has seen only those points of its core that are within reach.
+    let (lattice, reached) = (&query.lattice, query.horizon());
     let (len, mut left) = (packed.positions.len().min(BATCH), 0);
     for start in (0..len).step_by(stage_len(D)) {
         let stage = start..len.min(start + stage_len(D));
@@ -95,7 +97,7 @@ pub(super) fn add_faces<S: Simd, const D: usize>(
         let rank = &mut found.ranks[0][index as usize % BATCH];
         *rank = f32::from_bits(rank.to_bits().min(faces.ranks[0][at].to_bits()));
         indices[left % BATCH] = index;
-        left += usize::from(*rank >= runs.horizons[at]);
+        left += usize::from((*rank >= runs.horizons[at]) | (*rank >= reached));
     }
     left
 }
