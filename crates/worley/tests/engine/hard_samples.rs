@@ -64,6 +64,7 @@ fn answers_outside_the_window_are_found() {
 }
 
 #[test]
+#[allow(clippy::approx_constant, reason = "a coordinate that was found by search")]
 fn a_point_just_out_of_a_clusters_reach_is_found() {
     let (cells, sample) = (Worley::new(0), [7.156, 6.28, 2.756, 0.22]);
     let expected = Truth::at(&cells, sample).value(Value::F1);
