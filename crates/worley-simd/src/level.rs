@@ -48,6 +48,18 @@ impl Level {
         Self::detect().collect()
     }
 
+    /// Whether the searches that only add speed are compiled for it. An x86 CPU falls back on scalar
+    /// code so rarely that they would only lengthen the build there.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn is_tuned(self) -> bool {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if matches!(self.0, Token::Scalar(_)) {
+            return false;
+        }
+        true
+    }
+
     #[inline]
     fn detect() -> impl Iterator<Item = Self> {
         #[allow(unused_variables, reason = "some targets have only the scalar level")]
@@ -141,13 +153,21 @@ macro_rules! dispatch {
 }
 
 /// As [`dispatch!`], for an expression that only calls `#[simd]` functions. Their arguments then
-/// stay in registers.
+/// stay in registers. After `tuned`, the level must be one that [is](Level::is_tuned).
 #[cfg(not(any(worley_avx2_only, unoptimised)))]
 #[macro_export]
 macro_rules! with_token {
+    (tuned $level:expr, $simd:ident => $body:expr) => {
+        $crate::with_token!(@unless any(target_arch = "x86", target_arch = "x86_64"), $level, $simd => $body)
+    };
     ($level:expr, $simd:ident => $body:expr) => {
+        $crate::with_token!(@unless any(), $level, $simd => $body)
+    };
+    (@unless $no_scalar:meta, $level:expr, $simd:ident => $body:expr) => {
         match $level.0 {
-            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+            #[cfg($no_scalar)]
+            $crate::Token::Scalar(_) => unreachable!("the scalar level is not tuned"),
+            #[cfg(not(any($no_scalar, all(target_arch = "wasm32", target_feature = "simd128"))))]
             $crate::Token::Scalar($simd) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::Token::Sse4($simd) => $body,
@@ -168,6 +188,7 @@ macro_rules! with_token {
 #[cfg(all(worley_avx2_only, not(unoptimised)))]
 #[macro_export]
 macro_rules! with_token {
+    (tuned $($rest:tt)*) => { $crate::with_token!($($rest)*) };
     ($level:expr, $simd:ident => $body:expr) => {{
         let $simd = match $level.0 {
             $crate::Token::Avx2(token) => token,
@@ -181,6 +202,7 @@ macro_rules! with_token {
 #[cfg(unoptimised)]
 #[macro_export]
 macro_rules! with_token {
+    (tuned $($rest:tt)*) => { $crate::with_token!($($rest)*) };
     ($level:expr, $simd:ident => $body:expr) => {{
         let (_, $simd): ($crate::Level, _) = ($level, $crate::fearless_simd::Fallback::new());
         $body

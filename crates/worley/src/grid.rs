@@ -118,19 +118,23 @@ impl Grid {
     /// Where the samples with this index along this axis lie, in cells.
     #[inline(always)]
     pub fn coordinate(&self, axis: usize, index: usize) -> f64 {
-        self.coordinate_from(axis, index, 0)
+        let index = self.start[axis].saturating_add(index as i64);
+        self.origin[axis] + (index as f64 + 0.5) * self.step[axis]
     }
 
-    /// The coordinate at `index + ahead`, in a form that vectorises over `ahead`.
+    /// The same for indices from this one on, as floats. There are none for a huge index, which
+    /// adding to would round twice.
     #[inline(always)]
-    pub(crate) fn coordinate_from(&self, axis: usize, index: usize, ahead: i32) -> f64 {
+    pub(crate) fn progression(&self, axis: usize, index: usize) -> Option<Progression> {
         let first = self.start[axis].saturating_add(index as i64);
-        // Adding floats is quicker, but would round a huge index twice.
-        let index = if first.unsigned_abs() < 1 << 52 {
-            first as f64 + f64::from(ahead)
-        } else {
-            first.saturating_add(ahead.into()) as f64
-        };
-        self.origin[axis] + (index + 0.5) * self.step[axis]
+        let (origin, step, middle) = (self.origin[axis], self.step[axis], first as f64 + 0.5);
+        (first.unsigned_abs() < 1 << 51).then_some(Progression { origin, step, middle })
     }
+}
+
+/// Coordinate `n` is `origin + (middle + n) * step`.
+pub(crate) struct Progression {
+    pub origin: f64,
+    pub step: f64,
+    pub middle: f64,
 }

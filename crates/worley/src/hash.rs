@@ -44,18 +44,13 @@ pub(crate) fn id_seeds<S: Simd>(key: U32s<S>, x_hash: U32s<S>, slots: U32s<S>) -
 /// The hash of `cell + step` along one axis. A cell's key is the product of these.
 #[inline(always)]
 pub(crate) fn axis<S: Simd>(axis: usize, cell: U32s<S>, step: U32s<S>, salt: U32s<S>) -> U32s<S> {
-    scramble::<S>(spread::<S>(axis, cell, step, salt))
-}
-
-/// The first half of [`axis`]. Calls that differ only in a constant `step` share a multiplication.
-#[inline(always)]
-pub(crate) fn spread<S: Simd>(axis: usize, cell: U32s<S>, step: U32s<S>, salt: U32s<S>) -> U32s<S> {
-    cell * STRIDE[axis] + (salt + step * STRIDE[axis])
+    // Calls that differ only in a constant `step` share a multiplication.
+    scramble(cell * STRIDE[axis] + (salt + step * STRIDE[axis]))
 }
 
 /// The second half of [`axis`], which is the same for every axis.
 #[inline(always)]
-fn scramble<S: Simd>(h: U32s<S>) -> U32s<S> {
+pub(crate) fn scramble<S: Simd, V: SimdInt<S, Element = u32>>(h: V) -> V {
     let h = (h ^ (h >> 16)) * MIXERS[0];
     (h ^ (h >> 15)) | 1
 }

@@ -18,6 +18,12 @@ impl Hasher {
         Self { stream, salts: each!(|axis| hash::salt(seed, stream, axis)), period }
     }
 
+    /// A hasher that has no period, in constants that the compiler can fold.
+    #[inline(always)]
+    pub fn without_period(&self) -> Self {
+        Self { period: [0; 4], ..*self }
+    }
+
     /// An axis's salt for the samples from `at` on: from their own seeds, if they have them.
     #[inline(always)]
     pub fn salt<S: Simd>(&self, simd: S, axis: usize, seeds: Option<&[u32]>, at: usize) -> U32s<S> {
@@ -57,6 +63,15 @@ impl Hasher {
             if reduced.simd_lt(splat(simd, period as u32)).all_true() {
                 return reduced;
             }
+        }
+    }
+
+    /// The same for one cell.
+    #[inline(always)]
+    pub fn wrap_one(&self, axis: usize, cell: i64) -> u32 {
+        match self.period[axis] {
+            0 => cell as u32,
+            period => cell.rem_euclid(period.into()) as u32,
         }
     }
 

@@ -43,7 +43,7 @@ impl Lattice {
     /// Whether each cell has just one point, which stands still and stays inside it.
     #[inline(always)]
     pub fn is_simple(&self) -> bool {
-        self.layout == Layout::Grid && self.points == 1 && self.phase.is_none()
+        self.layout == Layout::Grid && self.has_one_point() && self.phase.is_none()
     }
 
     /// Whether it is simple and has no period.
@@ -52,11 +52,16 @@ impl Lattice {
         self.is_simple() && self.hasher.period == [0; 4]
     }
 
-    /// A lattice that [is usual](Self::is_usual), in constants that the compiler can fold.
+    /// A lattice that [is simple](Self::is_simple), in constants that the compiler can fold.
+    #[inline(always)]
+    pub fn as_simple(&self) -> Self {
+        Self { layout: Layout::Grid, points: 1, phase: None, ..*self }
+    }
+
+    /// The same for one that [is usual](Self::is_usual).
     #[inline(always)]
     pub fn as_usual(&self) -> Self {
-        let hasher = Hasher { period: [0; 4], ..self.hasher };
-        Self { hasher, layout: Layout::Grid, points: 1, phase: None, ..*self }
+        Self { hasher: self.hasher.without_period(), ..self.as_simple() }
     }
 
     /// How far every point keeps from its cell's walls across an axis. Negative if it may leave.

@@ -2,8 +2,8 @@
 
 use worley_simd::prelude::*;
 
-use crate::one::{is_in_range, widen};
-use crate::positions::{MAX_COORDINATE, snap};
+use crate::one::widen;
+use crate::positions::{MAX_COORDINATE, is_in_range, snap};
 use crate::search::{single, specialise};
 use crate::{Coordinate, Point, Settings, Value, Worley};
 
@@ -76,8 +76,8 @@ impl Worley {
 
     /// Ranks the points of a box that is just large enough.
     fn list_nearest(&self, position: [f64; 4], dimensions: usize, found: &mut [Neighbor<4>]) {
-        let bare = Self::from_valid(Settings { octaves: 1, warp: 0.0, ..*self.settings() })
-            .with_level(self.level);
+        let bare =
+            Self::from_valid(Settings { octaves: 1, warp: 0.0, ..*self.settings() }, self.level);
 
         let [x, y, z, w] = position;
         let radius = match bare.any_value(&RANKS[found.len() - 1], dimensions, x, y, z, w) {

@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 
 use crate::finish::Finisher;
-use crate::positions::{Plane, Positions};
+use crate::gradient::Waves;
+use crate::positions::Positions;
 use crate::search::Searcher;
 use crate::walk::Input;
 
-/// About 500 KB, or a few MB after many points to a cell. The parts are boxed one by one, lest they
+/// About 700 KB, or a few MB after many points to a cell. The parts are boxed one by one, lest they
 /// all pass through a small stack.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -16,10 +17,8 @@ pub(crate) struct Scratch {
     pub expanded: Box<Positions>,
     /// The input, in the cells of an octave.
     pub scaled: Box<Positions>,
-    /// The channels of gradient noise.
-    pub channels: Box<[Plane<f32>; 4]>,
+    pub waves: Waves,
     pub searcher: Searcher,
-
     pub finisher: Box<Finisher>,
     pub block_stragglers: Vec<[u16; 4]>,
 }

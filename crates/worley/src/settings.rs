@@ -1,4 +1,4 @@
-use crate::{Error, Layout, Metric, Worley};
+use crate::{Error, Layout, Level, Metric, Worley};
 
 /// Everything that defines a pattern, as plain data that a file, a flag or a slider can drive.
 ///
@@ -232,6 +232,6 @@ impl Settings {
         }
         self.fractal().check()?;
         self.warp_fractal().map_or(Ok(()), |fractal| fractal.check())?;
-        Ok(Worley::from_valid(self))
+        Ok(Worley::from_valid(self, Level::best()))
     }
 }

@@ -7,7 +7,7 @@ use crate::positions::{BATCH, Plane, Positions, WIDE, in_range};
 use crate::samples::{Lines, Samples, Source};
 
 /// A grid narrower than this would leave most lanes idle, so its samples are listed instead.
-const NARROWEST: usize = 4;
+pub(crate) const NARROWEST: usize = 4;
 
 /// Where a batch's samples are in the caller's buffers: in `rows` runs of `width`.
 #[derive(Clone, Copy)]
@@ -78,6 +78,10 @@ pub(crate) struct Input {
 impl Lines<'_> {
     /// Whether the grid can be worked on by whole rows.
     pub fn has_rows(&self, dimensions: usize) -> bool {
+        self.size()[0] >= NARROWEST && self.is_in_range(dimensions)
+    }
+
+    pub fn is_in_range(&self, dimensions: usize) -> bool {
         let size = self.size();
         let valid = |axis: usize| match self {
             Self::Even(grid) => {
@@ -85,7 +89,7 @@ impl Lines<'_> {
             }
             Self::Listed(axes) => axes[axis].iter().fold(true, |valid, &at| valid & in_range(at)),
         };
-        size[0] >= NARROWEST && (0..dimensions).all(valid)
+        (0..dimensions).all(valid)
     }
 }
 

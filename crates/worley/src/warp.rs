@@ -3,8 +3,8 @@
 use worley_simd::{Level, prelude::*};
 
 use crate::Worley;
-use crate::gradient::{self, Layer};
-use crate::positions::{Plane, Positions};
+use crate::gradient::{Sum, Waves};
+use crate::positions::Positions;
 use crate::walk::Input;
 
 pub(crate) struct Warp {
@@ -13,37 +13,25 @@ pub(crate) struct Warp {
     /// Whether samples have seeds of their own.
     seeded: bool,
     /// None, if the pattern has no warp.
-    layers: Option<Vec<Layer>>,
+    noise: Option<Sum>,
 }
 
 impl Warp {
     pub fn new(pattern: &Worley, seeded: bool) -> Self {
-        let settings = pattern.settings();
-        let layers =
-            settings.warp_fractal().map(|fractal| gradient::layers(settings.seed, &fractal));
-        Self { level: pattern.level, amount: settings.warp, seeded, layers }
+        let noise = pattern.warp.as_ref().map(Sum::new);
+        Self { level: pattern.level, amount: pattern.settings().warp, seeded, noise }
     }
 
-    /// Gives the input back, with its samples. A strip's are put in `expanded`; `scaled` and
-    /// `channels` are working memory.
+    /// Gives the input back, with its samples. A strip's are put in `expanded`.
     pub fn apply<'a>(
         &self,
         input: &'a mut Input,
         expanded: &'a mut Positions,
-        scaled: &mut Positions,
-        channels: &mut [Plane<f32>; 4],
+        waves: &mut Waves,
     ) -> (&'a Input, &'a Positions) {
-        let shifts = self.layers.as_ref().map(|layers| {
-            let dimensions = input.positions.dimensions;
-            gradient::sum(
-                self.level,
-                layers,
-                input,
-                self.seeded,
-                scaled,
-                &mut channels[..dimensions],
-            );
-            (&*channels, self.amount)
+        let shifts = self.noise.as_ref().map(|noise| {
+            noise.fill_batch(input, self.seeded, input.positions.dimensions, waves);
+            (&*waves.channels, self.amount)
         });
         if input.is_strip {
             dispatch!(self.level, simd => expanded.expand(simd, &input.positions, shifts));

@@ -1,7 +1,7 @@
 use worley_simd::Level;
 
 use crate::lattice::Lattice;
-use crate::{Error, Layout, Metric, Settings, Value};
+use crate::{Error, Gradient, Layout, Metric, Settings, Value};
 
 /// A cellular noise pattern in 2D, 3D and 4D: the dimension comes from the samples.
 ///
@@ -13,8 +13,12 @@ pub struct Worley {
     settings: Settings,
     /// The first octave's points.
     pub(crate) lattice: Lattice,
+    /// The noise that moves its samples, if any does.
+    pub(crate) warp: Option<Gradient>,
     pub(crate) level: Level,
-    /// Whether that lattice is usual, and the pattern is just its Euclidean distances.
+    /// Whether that lattice is usual, the metric Euclidean and the level tuned.
+    pub(crate) has_quick_f1: bool,
+    /// Whether, besides, there is one octave and no warp.
     pub(crate) is_direct: bool,
 }
 
@@ -37,17 +41,18 @@ impl Worley {
     /// One point anywhere in each cell, Euclidean distances, one octave, and no repeat.
     #[inline]
     pub fn new(seed: u32) -> Self {
-        Self::from_valid(Settings { seed, ..Settings::default() })
+        Self::from_valid(Settings { seed, ..Settings::default() }, Level::best())
     }
 
     #[inline]
-    pub(crate) fn from_valid(settings: Settings) -> Self {
+    pub(crate) fn from_valid(settings: Settings, level: Level) -> Self {
         let lattice = Lattice::new(&settings, 0, settings.period);
-        let is_direct = lattice.is_usual()
-            && settings.metric == Metric::Euclidean
-            && settings.octaves == 1
-            && settings.warp == 0.0;
-        Self { settings, lattice, level: Level::best(), is_direct }
+        let has_quick_f1 =
+            level.is_tuned() && lattice.is_usual() && settings.metric == Metric::Euclidean;
+        let is_direct = has_quick_f1 && settings.octaves == 1 && settings.warp == 0.0;
+        let warp =
+            settings.warp_fractal().map(|waves| Gradient::from_valid(settings.seed, waves, level));
+        Self { settings, lattice, warp, level, has_quick_f1, is_direct }
     }
 
     #[track_caller]
@@ -101,7 +106,7 @@ impl Worley {
         self.with(Settings { octaves, lacunarity, gain, ..self.settings })
     }
 
-    /// Moves samples by up to about `amount` cells, along [`Gradient`](crate::Gradient) noise with
+    /// Moves samples by up to about `amount` cells, along [`Gradient`] noise with
     /// `frequency` waves for each cell and this many `octaves`.
     ///
     /// # Panics
@@ -120,7 +125,7 @@ impl Worley {
     /// Runs on this instruction set, and not the best. The results are the same.
     #[must_use]
     pub fn with_level(self, level: Level) -> Self {
-        Self { level, ..self }
+        Self::from_valid(self.settings, level)
     }
 
     /// What the pattern was built from.

@@ -8,7 +8,8 @@ use crate::positions::BATCH;
 use crate::ranks::{Formula, Ranked};
 use crate::samples::{Lines, Source};
 use crate::scratch::Scratch;
-use crate::search::{Block, Namer, Needs, Query, Share};
+use crate::search::{Block, COARSEST_LINE, Namer, Needs, Query, Share};
+use crate::walk::NARROWEST;
 use crate::{Output, Samples, Value, Worley};
 
 /// The largest block that is searched at once, in an image and in a volume. All of its samples may
@@ -31,7 +32,9 @@ impl Worley {
         };
         outputs.len() <= 4
             && outputs.iter().all(suits)
-            && self.rows_of(samples).is_some_and(|lines| is_finer(lines, [1.0; 4], COARSEST / 4.0))
+            && self.grid_of(samples).is_some_and(|lines| {
+                lines.size()[0] >= NARROWEST && is_finer(lines, [1.0; 4], COARSEST / 4.0)
+            })
     }
 
     /// Writes a value, and says whether it and the samples suit that.
@@ -73,9 +76,29 @@ impl Worley {
         let finest = layers[layers.len() - 1].octave.scale.map(|[times, over]| times / over);
         let Query { metric, smoothness, plain, lattice, .. } = layers[0].query;
         let coarsest = if lattice.is_simple() { COARSEST } else { 0.5 };
-        let suits =
-            |lines: &&Lines| (plain && lattice.is_simple()) || is_finer(lines, finest, coarsest);
-        let Some(lines) = self.rows_of(samples).filter(suits) else { return false };
+        let is_plain = plain && lattice.is_simple();
+        let suits = |lines: &&Lines| match lines.size()[0] {
+            NARROWEST.. => is_plain || is_finer(lines, finest, coarsest),
+            1 => {
+                is_plain && samples.dimensions == 2 && is_finer(lines, finest, COARSEST_LINE.into())
+            }
+            _ => false,
+        };
+        let Some(lines) = self.grid_of(samples).filter(suits) else { return false };
+
+        // Tiles prove all of the ranks that they keep.
+        let widened: Vec<Layer>;
+        let layers = if layers[0].query.needs.tracked() > 2 {
+            let needs = Needs { distances: 0b1111, ..Needs::default() };
+            let widen = |Layer { octave, query }: &Layer| Layer {
+                octave: *octave,
+                query: Query::new(self.settings(), query.lattice, needs, samples.dimensions),
+            };
+            widened = layers.iter().map(widen).collect();
+            &widened
+        } else {
+            layers
+        };
 
         let (size, strides, formula) =
             (lines.size(), strides(lines.size()), Formula { value, metric, smoothness });
@@ -97,15 +120,7 @@ impl Worley {
                         stragglers,
                         namer: namer.as_mut(),
                     };
-                    // Tiles prove all of the ranks that they keep.
-                    if query.needs.tracked() > 2 {
-                        let needs = Needs { distances: 0b1111, ..Needs::default() };
-                        let query =
-                            Query::new(self.settings(), query.lattice, needs, samples.dimensions);
-                        searcher.fill_block(self.level, &query, &mut block, expanded);
-                    } else {
-                        searcher.fill_block(self.level, query, &mut block, expanded);
-                    }
+                    searcher.fill_block(self.level, query, &mut block, expanded);
                 }
             }
             stragglers.shrink_to(BATCH);
@@ -113,14 +128,15 @@ impl Worley {
         true
     }
 
-    /// The grid that the samples are, if its ranks separate by axis.
-    fn rows_of<'a>(&self, samples: &'a Samples) -> Option<&'a Lines<'a>> {
+    /// The grid that the samples are, if a block search can take it: its ranks must separate by axis.
+    fn grid_of<'a>(&self, samples: &'a Samples) -> Option<&'a Lines<'a>> {
         let (Source::Lines(lines), settings) = (&samples.source, self.settings()) else {
             return None;
         };
         let separable =
             settings.metric.is_separable() && settings.warp == 0.0 && samples.seeds.is_none();
-        (separable && lines.has_rows(samples.dimensions)).then_some(lines)
+        (separable && self.level.is_tuned() && lines.is_in_range(samples.dimensions))
+            .then_some(lines)
     }
 }
 

@@ -165,11 +165,11 @@ impl Worley {
         layers: &[Layer],
         outputs: &mut [Output],
     ) {
-        let Scratch { input, expanded, scaled, channels, searcher, finisher, .. } = scratch;
+        let Scratch { input, expanded, scaled, waves, searcher, finisher, .. } = scratch;
         let (level, dimensions, seeded) = (self.level, samples.dimensions, samples.seeds.is_some());
         let warp = Warp::new(self, seeded);
         input.walk(level, samples, len, &mut |input, place| {
-            let (input, base) = warp.apply(input, expanded, scaled, channels);
+            let (input, base) = warp.apply(input, expanded, waves);
             for (index, Layer { octave, query }) in layers.iter().enumerate() {
                 let positions = base.in_octave(level, octave, scaled);
                 let batch = Batch { positions, seeds: seeded.then_some(&input.seeds) };

@@ -11,7 +11,8 @@ use crate::{Metric, Output, Samples, Settings, Worley};
 impl Worley {
     pub(super) fn suits_stream(&self, samples: &Samples) -> bool {
         let Settings { metric, octaves, warp, jitter, .. } = *self.settings();
-        self.lattice.is_simple()
+        self.level.is_tuned()
+            && self.lattice.is_simple()
             && (metric, octaves, warp, jitter) == (Metric::Euclidean, 1, 0.0, 1.0)
             && samples.seeds.is_none()
     }
@@ -37,7 +38,7 @@ impl Worley {
             } else {
                 let (lattice, range) = (&self.lattice, range.clone());
                 let stream = Stream { lattice, value, flat, out, range, rest: &mut rest };
-                specialise!(self.level, dimensions, |simd, D| stream::fill::<_, D>(
+                specialise!(tuned self.level, dimensions, |simd, D| stream::fill::<_, D>(
                     simd,
                     stream,
                     &mut scratch.searcher

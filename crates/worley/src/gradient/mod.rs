@@ -1,19 +1,25 @@
 //! Tileable gradient noise, which the warp is made of.
 
-mod kernel;
+mod blend;
+mod grid;
+mod one;
+mod points;
+mod ruler;
+mod sum;
 
+use fearless_simd::f32x4;
 use fearless_simd_macros::simd;
-use worley_simd::{Level, prelude::*};
+use worley_simd::{Level, prelude::*, with_token};
 
-use crate::fractal::{Fractal, GRADIENT_STREAMS, Octave};
+use crate::fractal::{Fractal, GRADIENT_STREAMS};
 use crate::hasher::Hasher;
-use crate::one::{is_in_range, widen};
-use crate::positions::{Plane, Positions, snap};
+use crate::one::widen;
+use crate::positions::{WIDE, is_in_range, snap};
+use crate::samples::{Points, Source};
 use crate::scratch::Scratch;
-use crate::search::specialise;
-use crate::walk::Input;
 use crate::worley::{pad_period, valid};
 use crate::{Coordinate, Error, Samples, Settings};
+pub(crate) use sum::{Sum, Waves};
 
 /// Smooth gradient (Perlin-style) noise in 2D, 3D and 4D, with the same bits on every CPU.
 ///
@@ -30,17 +36,28 @@ pub struct Gradient {
     seed: u32,
     fractal: Fractal,
     level: Level,
+    /// The first octave's.
+    salts: [u32; 4],
+    /// Whether it is one octave, with a wave for each cell and no period.
+    is_plain: bool,
 }
 
 impl Gradient {
     /// One octave, with one wave for each cell, that never repeats.
     pub fn new(seed: u32) -> Self {
         let fractal = Fractal { first_stream: GRADIENT_STREAMS, ..Settings::default().fractal() };
-        Self { seed, fractal, level: Level::best() }
+        Self::from_valid(seed, fractal, Level::best())
+    }
+
+    #[inline]
+    pub(crate) fn from_valid(seed: u32, fractal: Fractal, level: Level) -> Self {
+        let salts = Hasher::new(seed, fractal.first_stream, [0; 4]).salts;
+        let is_plain = (fractal.octaves, fractal.frequency, fractal.period) == (1, 1.0, [0; 4]);
+        Self { seed, fractal, level, salts, is_plain }
     }
 
     fn with_fractal(self, fractal: Fractal) -> Result<Self, Error> {
-        fractal.check().map(|()| Self { fractal, ..self })
+        fractal.check().map(|()| Self::from_valid(self.seed, fractal, self.level))
     }
 
     /// Repeats after this many cells on each axis. 0 is never.
@@ -83,23 +100,40 @@ impl Gradient {
     #[inline]
     pub fn value<T: Coordinate, const D: usize>(&self, position: impl Into<[T; D]>) -> f32 {
         let [x, y, z, w] = widen(position.into());
-        self.value_at(D, x, y, z, w)
+        match D {
+            2 => self.value_2d(x, y),
+            3 => self.value_3d(x, y, z),
+            _ => self.value_4d(x, y, z, w),
+        }
     }
 
-    fn value_at(&self, dimensions: usize, x: f64, y: f64, z: f64, w: f64) -> f32 {
-        let position = [x, y, z, w];
-        if !is_in_range(position) {
-            return f32::NAN;
+    #[inline(never)]
+    fn value_2d(&self, x: f64, y: f64) -> f32 {
+        with_token!(self.level, simd => first_channel::<_, 2>(simd, self, x, y, y, y))
+    }
+
+    #[inline(never)]
+    fn value_3d(&self, x: f64, y: f64, z: f64) -> f32 {
+        with_token!(self.level, simd => first_channel::<_, 3>(simd, self, x, y, z, z))
+    }
+
+    #[inline(never)]
+    fn value_4d(&self, x: f64, y: f64, z: f64, w: f64) -> f32 {
+        with_token!(self.level, simd => first_channel::<_, 4>(simd, self, x, y, z, w))
+    }
+
+    /// The first `N` channels, in the first lanes, at one position, which is in range.
+    #[inline(always)]
+    pub(crate) fn at<S: Simd, const D: usize, const N: usize>(
+        &self,
+        simd: S,
+        [x, y, z, w]: [f64; 4],
+    ) -> f32x4<S> {
+        if !self.is_plain {
+            return octaves_at::<S, D, N>(simd, self, x, y, z, w);
         }
-        specialise!(self.level, dimensions, |simd, D| at_one::<_, D>(
-            simd,
-            self.seed,
-            &self.fractal,
-            x,
-            y,
-            z,
-            w
-        )[0])
+        let hasher = Hasher { stream: GRADIENT_STREAMS, salts: self.salts, period: [0; 4] };
+        one::channels::<S, D, N>(simd, &hasher, each!(|axis| [x, y, z, w][axis]), 1.0)
     }
 
     /// Writes the noise at each sample.
@@ -132,19 +166,25 @@ impl Gradient {
         if len == 0 || outs.is_empty() {
             return Ok(());
         }
-        let (layers, level) = (layers(self.seed, &self.fractal), self.level);
-        Scratch::with(|Scratch { input, scaled, channels, .. }| {
-            input.walk(level, samples, len, &mut |input, place| {
-                sum(
-                    level,
-                    &layers,
-                    input,
-                    samples.seeds.is_some(),
-                    scaled,
-                    &mut channels[..outs.len()],
-                );
-                for (out, channel) in outs.iter_mut().zip(channels.iter()) {
-                    dispatch!(level, simd => place.copy(simd, out, channel));
+        Scratch::with(|Scratch { input, waves, .. }| {
+            let (sum, mut rest, mut done) = (Sum::new(self), *samples, 0);
+            match (&samples.source, samples.seeds) {
+                (Source::Lines(lines), None)
+                    if lines.size()[0] >= WIDE && lines.is_in_range(dimensions) =>
+                {
+                    return sum.fill_grid((lines, dimensions), outs, waves);
+                }
+                (Source::Points(Points::F32(flat)), None) => {
+                    done = sum.stream((flat, dimensions), outs, waves);
+                    rest = Samples::interleaved(&flat[done * dimensions..], dimensions);
+                }
+                _ => {}
+            }
+            input.walk(self.level, &rest, len - done, &mut |input, place| {
+                sum.fill_batch(input, samples.seeds.is_some(), outs.len(), waves);
+                for (out, channel) in outs.iter_mut().zip(waves.channels.iter()) {
+                    let out = &mut out[done..];
+                    dispatch!(self.level, simd => place.copy(simd, out, channel));
                     input.invalid.iter().for_each(|&sample| out[place.index(sample)] = f32::NAN);
                 }
             });
@@ -153,71 +193,37 @@ impl Gradient {
     }
 }
 
-/// [`at`], as a call of its own.
 #[simd]
-#[inline(never)]
-pub(crate) fn at_one<S: Simd, const D: usize>(
+fn first_channel<S: Simd, const D: usize>(
     simd: S,
-    seed: u32,
-    fractal: &Fractal,
+    noise: &Gradient,
     x: f64,
     y: f64,
     z: f64,
     w: f64,
-) -> [f32; D] {
-    at(simd, seed, fractal, [x, y, z, w])
+) -> f32 {
+    if !is_in_range::<D>(each!(|axis| [x, y, z, w][axis])) {
+        return f32::NAN;
+    }
+    noise.at::<S, D, 1>(simd, [x, y, z, w])[0]
 }
 
-/// Every channel of the noise at one position, which is in range.
-#[inline(always)]
-pub(crate) fn at<S: Simd, const D: usize>(
+/// [`Gradient::at`] for any noise.
+#[simd]
+#[inline(never)]
+fn octaves_at<S: Simd, const D: usize, const N: usize>(
     simd: S,
-    seed: u32,
-    fractal: &Fractal,
-    position: [f64; 4],
-) -> [f32; D] {
-    let mut sums = [0.0; D];
-    for (index, octave) in fractal.octaves().enumerate() {
-        let hasher = Hasher::new(seed, octave.stream, octave.period);
-        let scaled = each!(|axis| octave.scale_one(axis, snap(position[axis])));
-        let values = kernel::one::<S, D>(simd, &hasher, scaled, octave.weight);
-        sums = each!(|channel| if index == 0 {
-            values[channel]
-        } else {
-            sums[channel] + values[channel]
-        });
+    noise: &Gradient,
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
+) -> f32x4<S> {
+    let mut sums = f32x4::splat(simd, -0.0);
+    for octave in noise.fractal.octaves() {
+        let hasher = Hasher::new(noise.seed, octave.stream, octave.period);
+        let scaled = each!(|axis| octave.scale_one(axis, snap([x, y, z, w][axis])));
+        sums += one::channels::<S, D, N>(simd, &hasher, scaled, octave.weight);
     }
     sums
-}
-
-pub(crate) struct Layer {
-    octave: Octave,
-    hasher: Hasher,
-}
-
-pub(crate) fn layers(seed: u32, fractal: &Fractal) -> Vec<Layer> {
-    fractal
-        .octaves()
-        .map(|octave| Layer { octave, hasher: Hasher::new(seed, octave.stream, octave.period) })
-        .collect()
-}
-
-/// Writes the sum of the octaves for a batch, in each of `channels`. `scaled` is working memory.
-pub(crate) fn sum(
-    level: Level,
-    layers: &[Layer],
-    input: &Input,
-    seeded: bool,
-    scaled: &mut Positions,
-    channels: &mut [Plane<f32>],
-) {
-    for (index, Layer { octave, hasher }) in layers.iter().enumerate() {
-        let positions = input.positions.in_octave(level, octave, scaled);
-        let seeds = seeded.then_some(&*input.seeds);
-        let job = kernel::Job { hasher, positions, seeds, weight: octave.weight, add: index > 0 };
-        specialise!(level, positions.dimensions, |simd, D| match input.is_strip {
-            true => kernel::strip::<_, D>(simd, &job, channels),
-            false => kernel::points::<_, D>(simd, &job, channels),
-        });
-    }
 }

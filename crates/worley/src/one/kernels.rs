@@ -3,14 +3,13 @@
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
-use super::is_in_range;
 use crate::fractal::Fractal;
 use crate::hasher::Hasher;
 use crate::lattice::Lattice;
-use crate::positions::snap;
+use crate::positions::{is_in_range, snap, snap_sum};
 use crate::ranks::{Formula, Ranked};
 use crate::search::{Needs, Query, single};
-use crate::{Metric, Settings, Value, Worley, gradient};
+use crate::{Gradient, Metric, Settings, Value, Worley};
 
 /// A value of `K` ranks for a pattern that [is direct](Worley::is_direct).
 #[simd]
@@ -67,9 +66,8 @@ pub(super) fn sum<const D: usize>(
     sum
 }
 
-/// Euclidean F1 on a usual lattice, with any warp and octaves. NaN if it is unproven.
+/// F1 for a pattern that [has a quick one](Worley::has_quick_f1).
 #[simd]
-#[inline(never)]
 pub(super) fn usual_f1<S: Simd, const D: usize>(
     simd: S,
     pattern: &Worley,
@@ -78,16 +76,13 @@ pub(super) fn usual_f1<S: Simd, const D: usize>(
     z: f64,
 ) -> f32 {
     let (settings, mut position) = (pattern.settings(), [x, y, z, 0.0]);
-    if let Some(fractal) = settings.warp_fractal() {
-        let shifts = gradient::at::<S, D>(
-            simd,
-            settings.seed,
-            &Fractal { period: [0; 4], ..fractal },
-            position,
-        );
-        position = shifted(position, shifts, settings.warp);
+    if !is_in_range::<D>(each!(|axis| position[axis])) {
+        return f32::NAN;
     }
-    sum::<D>(
+    if let Some(warp) = &pattern.warp {
+        position = shifted::<S, D>(simd, (warp, settings.warp), position);
+    }
+    let found = sum::<D>(
         (settings, &pattern.lattice.as_usual()),
         position,
         #[inline(always)]
@@ -101,19 +96,33 @@ pub(super) fn usual_f1<S: Simd, const D: usize>(
                 ranked::<S, D, 2, true>(simd, (settings, &{ *lattice }), Ranked::F1, x, y, z, w)
             }
         },
-    )
+    );
+    if found.is_nan() { pattern.search_wider(&Value::F1, D, x, y, z, 0.0) } else { found }
 }
 
-/// A position, moved by an amount times a warp's shifts.
-#[inline(always)]
-pub(super) fn shifted<const D: usize>(
-    position: [f64; 4],
-    shifts: [f32; D],
-    amount: f32,
+/// [`shifted`], as a call of its own.
+#[simd]
+#[inline(never)]
+pub(super) fn warped<S: Simd, const D: usize>(
+    simd: S,
+    (warp, amount): (&Gradient, f32),
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
 ) -> [f64; 4] {
-    each!(|axis| shifts
-        .get(axis)
-        .map_or(0.0, |shift| snap(position[axis]) + snap((shift * amount).into())))
+    shifted::<S, D>(simd, (warp, amount), [x, y, z, w])
+}
+
+/// A position, moved by an amount times a warp's channels.
+#[inline(always)]
+fn shifted<S: Simd, const D: usize>(
+    simd: S,
+    (warp, amount): (&Gradient, f32),
+    position: [f64; 4],
+) -> [f64; 4] {
+    let shifts = warp.at::<S, D, D>(simd, position) * amount;
+    each!(|axis| if axis < D { snap_sum(position[axis], shifts[axis].into()) } else { 0.0 })
 }
 
 /// The id for a pattern that [is direct](Worley::is_direct).

@@ -9,12 +9,12 @@ mod kernels;
 use worley_simd::{prelude::*, with_token};
 
 use crate::lattice::Lattice;
-use crate::positions::MAX_COORDINATE;
+use crate::positions::is_in_range;
 use crate::ranks::Ranked;
 use crate::search::single;
 use crate::worley::valid;
-use crate::{Coordinate, Metric, Output, Samples, Value, Worley, gradient, random};
-use kernels::{borders, direct, direct_id, owner, ranked, shifted, sum, usual_f1};
+use crate::{Coordinate, Output, Samples, Value, Worley, random};
+use kernels::{borders, direct, direct_id, owner, ranked, sum, usual_f1, warped};
 
 /// Pads a position to four coordinates.
 #[inline(always)]
@@ -54,6 +54,7 @@ impl Worley {
         match (D, Ranked::of(&value)) {
             (2, Some(Ranked::F1)) if self.is_direct => self.f1_2d(x, y),
             (3, Some(Ranked::F1)) if self.is_direct => self.f1_3d(x, y, z),
+            (2 | 3, Some(Ranked::F1)) if self.has_quick_f1 => self.quick_f1(D, x, y, z),
             (2, Some(value)) if self.is_direct && value.ranks() == 2 => self.plain_2d(value, x, y),
             (3, Some(value)) if self.is_direct && value.ranks() == 2 => {
                 self.plain_3d(value, x, y, z)
@@ -78,30 +79,38 @@ impl Worley {
 
     #[inline(never)]
     fn quick_id(&self, dimensions: usize, x: f64, y: f64, z: f64) -> u32 {
-        with_token!(self.level, simd => match dimensions {
+        with_token!(tuned self.level, simd => match dimensions {
             2 => direct_id::<_, 2>(simd, self, x, y, z),
             _ => direct_id::<_, 3>(simd, self, x, y, z),
         })
     }
 
     #[inline(never)]
+    fn quick_f1(&self, dimensions: usize, x: f64, y: f64, z: f64) -> f32 {
+        with_token!(tuned self.level, simd => match dimensions {
+            2 => usual_f1::<_, 2>(simd, self, x, y, z),
+            _ => usual_f1::<_, 3>(simd, self, x, y, z),
+        })
+    }
+
+    #[inline(never)]
     fn f1_2d(&self, x: f64, y: f64) -> f32 {
-        with_token!(self.level, simd => direct::<_, 2, 1>(simd, self, Ranked::F1, x, y, y))
+        with_token!(tuned self.level, simd => direct::<_, 2, 1>(simd, self, Ranked::F1, x, y, y))
     }
 
     #[inline(never)]
     fn f1_3d(&self, x: f64, y: f64, z: f64) -> f32 {
-        with_token!(self.level, simd => direct::<_, 3, 1>(simd, self, Ranked::F1, x, y, z))
+        with_token!(tuned self.level, simd => direct::<_, 3, 1>(simd, self, Ranked::F1, x, y, z))
     }
 
     #[inline(never)]
     fn plain_2d(&self, value: Ranked, x: f64, y: f64) -> f32 {
-        with_token!(self.level, simd => direct::<_, 2, 2>(simd, self, value, x, y, y))
+        with_token!(tuned self.level, simd => direct::<_, 2, 2>(simd, self, value, x, y, y))
     }
 
     #[inline(never)]
     fn plain_3d(&self, value: Ranked, x: f64, y: f64, z: f64) -> f32 {
-        with_token!(self.level, simd => direct::<_, 3, 2>(simd, self, value, x, y, z))
+        with_token!(tuned self.level, simd => direct::<_, 3, 2>(simd, self, value, x, y, z))
     }
 
     /// Any value that has been checked.
@@ -115,15 +124,10 @@ impl Worley {
         z: f64,
         w: f64,
     ) -> f32 {
-        let (settings, level) = (self.settings(), self.level);
-        let is_usual_f1 = matches!(value, Value::F1)
-            && self.lattice.is_usual()
-            && settings.metric == Metric::Euclidean;
+        let settings = self.settings();
         let is_bare = settings.octaves == 1 && settings.warp == 0.0;
         let found = match dimensions {
             _ if !is_in_range([x, y, z, w]) => return f32::NAN,
-            2 if is_usual_f1 => with_token!(level, simd => usual_f1::<_, 2>(simd, self, x, y, z)),
-            3 if is_usual_f1 => with_token!(level, simd => usual_f1::<_, 3>(simd, self, x, y, z)),
             2 if is_bare => self.octave::<2>(&self.lattice, value, [x, y, z, w]),
             3 if is_bare => self.octave::<3>(&self.lattice, value, [x, y, z, w]),
             2 => self.sum_octaves::<2>(value, x, y, z, w),
@@ -155,11 +159,15 @@ impl Worley {
     ) -> f32 {
         let octave = (self.settings(), lattice);
         if let Some(value) = Ranked::of(value) {
-            return with_token!(self.level, simd => match (self.is_usual::<D>(), value.ranks()) {
-                (true, 1 | 2) => ranked::<_, D, 2, true>(simd, octave, value, x, y, z, w),
-                (true, _) => ranked::<_, D, 4, true>(simd, octave, value, x, y, z, w),
-                (false, _) => ranked::<_, D, 4, false>(simd, octave, value, x, y, z, w),
-            });
+            return match self.is_usual::<D>() {
+                true => with_token!(tuned self.level, simd => match value.ranks() {
+                    1 | 2 => ranked::<_, D, 2, true>(simd, octave, value, x, y, z, w),
+                    _ => ranked::<_, D, 4, true>(simd, octave, value, x, y, z, w),
+                }),
+                false => with_token!(self.level, simd => {
+                    ranked::<_, D, 4, false>(simd, octave, value, x, y, z, w)
+                }),
+            };
         }
         match (self.owner::<D>(lattice, [x, y, z, w]), value) {
             (None, _) => f32::NAN,
@@ -177,17 +185,20 @@ impl Worley {
         lattice: &Lattice,
         [x, y, z, w]: [f64; 4],
     ) -> Option<single::Owner<D>> {
-        let settings = self.settings();
-        with_token!(self.level, simd => match self.is_usual::<D>() {
-            true => owner::<_, D, true>(simd, (settings, lattice), x, y, z, w),
-            false => owner::<_, D, false>(simd, (settings, lattice), x, y, z, w),
-        })
+        let (level, octave) = (self.level, (self.settings(), lattice));
+        match self.is_usual::<D>() {
+            true => with_token!(tuned level, simd => owner::<_, D, true>(simd, octave, x, y, z, w)),
+            false => with_token!(level, simd => owner::<_, D, false>(simd, octave, x, y, z, w)),
+        }
     }
 
     /// Whether there are kernels with this pattern's lattice and metric as constants.
     #[inline(always)]
     fn is_usual<const D: usize>(&self) -> bool {
-        D < 4 && self.lattice.is_usual() && self.settings().metric.is_separable()
+        D < 4
+            && self.level.is_tuned()
+            && self.lattice.is_usual()
+            && self.settings().metric.is_separable()
     }
 
     #[inline(never)]
@@ -234,20 +245,7 @@ impl Worley {
     /// Where the warp moves a position that is in range.
     #[inline(always)]
     pub(crate) fn warped<const D: usize>(&self, [x, y, z, w]: [f64; 4]) -> [f64; 4] {
-        let (settings, position) = (self.settings(), [x, y, z, w]);
-        let Some(fractal) = settings.warp_fractal() else { return position };
-        let shifts = with_token!(self.level, simd => {
-            gradient::at_one::<_, D>(simd, settings.seed, &fractal, x, y, z, w)
-        });
-        shifted(position, shifts, settings.warp)
+        let Some(warp) = &self.warp else { return [x, y, z, w] };
+        with_token!(self.level, simd => warped::<_, D>(simd, (warp, self.settings().warp), x, y, z, w))
     }
-}
-
-/// As bits, the test of the range leaves the floating-point units to the search.
-#[inline(always)]
-pub(crate) fn is_in_range<const D: usize>(position: [f64; D]) -> bool {
-    position.into_iter().all(
-        #[inline(always)]
-        |x| x.to_bits() << 1 <= MAX_COORDINATE.to_bits() << 1,
-    )
 }

@@ -120,14 +120,9 @@ impl Axis {
             if let Some((shifts, amount)) = warp {
                 let mut shift = load(simd, shifts, at) * amount;
                 if amount > SMALL_WARP {
-                    let cells = shift.round_ties_even();
-                    (corner, shift) =
-                        (corner + cells.to_int::<I32s<S>>().cast_unsigned(), shift - cells);
+                    (corner, shift) = carry::<S>(corner, shift);
                 }
-                fraction += shift + SNAP_F32 - SNAP_F32;
-                let cells = fraction.round_ties_even();
-                (corner, fraction) =
-                    (corner + cells.to_int::<I32s<S>>().cast_unsigned(), fraction - cells);
+                (corner, fraction) = carry::<S>(corner, fraction + (shift + SNAP_F32 - SNAP_F32));
             }
             store(corner, &mut self.corner, at);
             store(fraction, &mut self.fraction, at);
@@ -162,9 +157,16 @@ impl Axis {
     /// Splits the vector of coordinates from `at` on, and gives the lanes that were in range.
     #[inline(always)]
     pub(super) fn put<S: Simd>(&mut self, at: usize, coordinates: F32s<S>) -> Mask<S> {
-        let corner = coordinates.round_ties_even();
-        store(corner.to_int::<I32s<S>>().cast_unsigned(), &mut self.corner, at);
-        store(coordinates - corner + SNAP_F32 - SNAP_F32, &mut self.fraction, at);
+        let (corner, fraction) = carry::<S>(splat(coordinates.token(), 0u32), coordinates);
+        store(corner, &mut self.corner, at);
+        store(fraction + SNAP_F32 - SNAP_F32, &mut self.fraction, at);
         coordinates.abs().simd_le(MAX_COORDINATE as f32)
     }
+}
+
+/// Moves the nearest whole number from a fraction to its corner.
+#[inline(always)]
+pub(crate) fn carry<S: Simd>(corner: U32s<S>, fraction: F32s<S>) -> (U32s<S>, F32s<S>) {
+    let cells = fraction.round_ties_even();
+    (corner + cells.to_int::<I32s<S>>().cast_unsigned(), fraction - cells)
 }

@@ -1,9 +1,13 @@
 //! From the caller's samples to positions.
 
+use std::ops::Range;
+
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
-use super::{Axis, BATCH, Positions, WIDE, in_range, split};
+use super::snap::split_in_turn;
+use super::{Axis, BATCH, Positions, WIDE, in_range, split, vectors};
+use crate::grid::Progression;
 use crate::index::strides;
 use crate::samples::{Lines, Points};
 
@@ -49,7 +53,7 @@ impl Positions {
     #[simd]
     pub fn load_in_order<S: Simd>(
         &mut self,
-        _: S,
+        simd: S,
         lines: &Lines,
         (start, len): (usize, usize),
         invalid: &mut Vec<usize>,
@@ -61,28 +65,14 @@ impl Positions {
             let (mut index, mut left, mut at) = (start / run % size[axis], run - start % run, 0);
             while at < len {
                 let count = (len - at).min(if run == 1 { size[axis] - index } else { left });
-                valid &= match (run, lines) {
-                    (1, Lines::Even(grid)) => to.fill_from(
-                        at,
-                        count,
-                        #[inline(always)]
-                        |ahead| grid.coordinate_from(axis, index, ahead as i32),
-                    ),
-                    (1, Lines::Listed(axes)) => to.fill_from(
-                        at,
-                        count,
-                        #[inline(always)]
-                        |ahead| axes[axis][index + ahead],
-                    ),
-                    _ => {
-                        let coordinate = lines.coordinate(axis, index);
-                        to.fill_from(
-                            at,
-                            count,
-                            #[inline(always)]
-                            |_| coordinate,
-                        )
-                    }
+                valid &= if run == 1 {
+                    to.load_line(simd, at, (lines, axis), index..index + count)
+                } else {
+                    let coordinate = lines.coordinate(axis, index);
+                    let (corner, fraction) = split(coordinate);
+                    to.corner[at..][..count].fill(corner);
+                    to.fraction[at..][..count].fill(fraction);
+                    in_range(coordinate)
                 };
                 index = if run == 1 || index + 1 == size[axis] { 0 } else { index + 1 };
                 (at, left) = (at + count, run);
@@ -118,29 +108,69 @@ impl Positions {
     #[simd]
     pub fn load_lines<S: Simd>(
         &mut self,
-        _: S,
+        simd: S,
         lines: &Lines,
         start: [usize; 4],
         size: [usize; 4],
     ) {
         for (axis, to) in self.axes[..self.dimensions].iter_mut().enumerate() {
-            let (start, len) = (start[axis], size[axis]);
-            match lines {
-                Lines::Even(grid) => to.fill(
+            to.load_line(simd, 0, (lines, axis), start[axis]..start[axis] + size[axis]);
+            to.finish(size[axis]);
+        }
+    }
+}
+
+impl Axis {
+    /// Loads some of a grid's coordinates along an axis, from `at` on. Says whether all are in range.
+    #[inline(always)]
+    fn load_line<S: Simd>(
+        &mut self,
+        simd: S,
+        at: usize,
+        (lines, axis): (&Lines, usize),
+        indices: Range<usize>,
+    ) -> bool {
+        let (start, len) = (indices.start, indices.len());
+        match lines {
+            Lines::Even(grid) => match grid.progression(axis, start) {
+                Some(progression) => {
+                    self.fill_evenly(simd, at, len, progression);
+                    in_range(grid.coordinate(axis, start))
+                        & in_range(grid.coordinate(axis, start + len - 1))
+                }
+                None => self.fill_slowly(at, len, &|ahead| grid.coordinate(axis, start + ahead)),
+            },
+            Lines::Listed(axes) => {
+                let listed = &axes[axis][indices];
+                self.fill_from(
+                    at,
                     len,
                     #[inline(always)]
-                    |index| grid.coordinate_from(axis, start, index as i32),
-                ),
-                Lines::Listed(axes) => {
-                    let listed = &axes[axis][start..][..len];
-                    to.fill(
-                        len,
-                        #[inline(always)]
-                        |index| listed[index],
-                    )
-                }
-            };
+                    |ahead| listed[ahead],
+                )
+            }
         }
+    }
+
+    /// Splits whole vectors of coordinates, so it may write past the last.
+    #[inline(always)]
+    fn fill_evenly<S: Simd>(&mut self, simd: S, at: usize, len: usize, progression: Progression) {
+        let Progression { origin, step, middle } = progression;
+        let mut middles: [S::f64s; 2] =
+            each!(|odd| S::f64s::from_fn(simd, |lane| (2 * lane + odd) as f64) + middle);
+        for ahead in vectors::<S>(0..len) {
+            let (corners, fractions) =
+                split_in_turn::<S>(each!(|odd| middles[odd] * step + origin));
+            store(corners, &mut self.corner, at % BATCH + ahead);
+            store(fractions, &mut self.fraction, at % BATCH + ahead);
+            middles = each!(|odd| middles[odd] + lanes::<S>() as f64);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fill_slowly(&mut self, at: usize, len: usize, coordinate: &dyn Fn(usize) -> f64) -> bool {
+        self.fill_from(at, len, coordinate)
     }
 }
 

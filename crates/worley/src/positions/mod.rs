@@ -13,11 +13,13 @@ use fearless_simd_macros::simd;
 use worley_simd::{Level, prelude::*};
 
 use crate::fractal::Octave;
-pub(crate) use axis::Axis;
+pub(crate) use axis::{Axis, carry};
 pub(crate) use load::transpose;
 pub(crate) use plane::{BATCH, Plane, WIDE, vectors};
 pub use snap::MAX_COORDINATE;
-pub(crate) use snap::{UNIT, in_range, snap, split, split_in_lanes};
+pub(crate) use snap::{
+    UNIT, in_range, is_in_range, snap, snap_sum, split, split_down, split_in_lanes, split_pair_down,
+};
 
 /// A strip this many cells long, or shorter, is left loose.
 const LOOSEST: f32 = 4.0;
@@ -118,14 +120,10 @@ impl Positions {
     pub fn tighten<S: Simd>(&mut self, simd: S) {
         for axis in &mut self.axes[..self.dimensions] {
             for at in vectors::<S>(0..axis.len.next_multiple_of(WIDE)) {
-                let fraction = load(simd, &axis.fraction, at);
-                let cells = fraction.round_ties_even();
-                store(
-                    load(simd, &axis.corner, at) + cells.to_int::<I32s<S>>().cast_unsigned(),
-                    &mut axis.corner,
-                    at,
-                );
-                store(fraction - cells, &mut axis.fraction, at);
+                let (corner, fraction) =
+                    carry::<S>(load(simd, &axis.corner, at), load(simd, &axis.fraction, at));
+                store(corner, &mut axis.corner, at);
+                store(fraction, &mut axis.fraction, at);
             }
         }
         self.is_loose = false;

@@ -129,9 +129,9 @@ impl Weights {
         let needs = Needs { distances: 1, ..Needs::default() };
         let query = Query::new(&settings, self.pattern.lattice, needs, dimensions);
         let warp = Warp::new(&self.pattern, false);
-        Scratch::with(|Scratch { input, expanded, scaled, channels, searcher, .. }| {
+        Scratch::with(|Scratch { input, expanded, waves, searcher, .. }| {
             input.walk(level, samples, len, &mut |input, place| {
-                let (input, positions) = warp.apply(input, expanded, scaled, channels);
+                let (input, positions) = warp.apply(input, expanded, waves);
                 let found = searcher.search(level, &query, Batch { positions, seeds: None });
                 let ranks = &found.ranks[0][..positions.len().next_multiple_of(WIDE)];
                 dispatch!(level, simd => distances(simd, settings.metric, ranks, &mut self.f1));

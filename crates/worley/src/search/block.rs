@@ -67,9 +67,21 @@ impl Block<'_, '_> {
         values: F32s<S>,
         unproven: Mask<S>,
     ) {
+        self.write_along::<S>(0, index, values, unproven);
+    }
+
+    /// The same along any axis whose samples are next to each other in the buffer.
+    #[inline(always)]
+    pub(super) fn write_along<S: Simd>(
+        &mut self,
+        axis: usize,
+        index: [usize; 4],
+        values: F32s<S>,
+        unproven: Mask<S>,
+    ) {
         let values = if self.share.is_whole() { values } else { values * self.share.weight };
         let values = unproven.select(splat(values.token(), 0.0f32), values);
-        let count = lanes::<S>().min(self.lines.axes[0].len - index[0]);
+        let count = lanes::<S>().min(self.lines.axes[axis].len - index[axis]);
         let (out, values) = (&mut self.out[offset(index, self.strides)..], values.as_slice());
         let (add, mut at) = (self.share.add, 0);
         // Pieces of constant sizes need no loop and no call.
@@ -88,15 +100,17 @@ impl Block<'_, '_> {
         }
         let unproven = unproven.to_bitmask() & ((1 << count) - 1);
         if unproven != 0 {
-            self.leave(index, unproven);
+            self.leave(axis, index, unproven);
         }
     }
 
-    /// Leaves for later the samples from `index` on whose bits are set.
+    /// Leaves for later the samples along an axis from `index` on whose bits are set.
     #[inline(never)]
-    fn leave(&mut self, [x, y, z, w]: [usize; 4], mut bits: u64) {
+    fn leave(&mut self, axis: usize, index: [usize; 4], mut bits: u64) {
         while bits != 0 {
-            self.stragglers.push([x + bits.trailing_zeros() as usize, y, z, w].map(|n| n as u16));
+            let mut index = index.map(|n| n as u16);
+            index[axis] += bits.trailing_zeros() as u16;
+            self.stragglers.push(index);
             bits &= bits - 1;
         }
     }
@@ -109,7 +123,7 @@ impl Block<'_, '_> {
             if !self.share.add {
                 self.out[offset(index, self.strides)..][..len].fill(0.0);
             }
-            self.leave(index, (1 << len) - 1);
+            self.leave(0, index, (1 << len) - 1);
         }
     }
 

@@ -11,6 +11,7 @@ use worley_simd::{greatest, prelude::*};
 use super::cull::{Bounds, Candidates, FRAME, Kept, List, MOST_OWNERS};
 use super::evaluate::{Answers, Source, evaluate};
 use super::owners::Owners;
+use super::tag::lattice_order;
 use super::{ABSENT, Batch, Query, SLACK};
 use crate::Metric;
 use crate::hash::salt;
@@ -297,7 +298,7 @@ impl<const D: usize> Search<'_, '_, D> {
         order.clear();
         order.extend(tags.iter().copied().zip(0..));
         if self.query.needs.owner() {
-            order.sort_unstable_by_key(|(tag, _)| tag.wrapping_sub(tags[0]) as i32);
+            order.sort_unstable_by_key(|&(tag, _)| lattice_order(tag, tags[0]));
         }
         if few {
             self.candidates.list_owners::<S, D>(simd, self.query, kept, order, bounds, owners);

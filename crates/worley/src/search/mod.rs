@@ -10,6 +10,7 @@
 //! | Close together | [`cluster`]: hash once, and [`cull`] to the few points that matter; [`owners`] if those are very few |
 //! | A fine grid | [`tiles`]: the same, and ranks separate by axis |
 //! | A chunk smaller than a cell | [`small`]: one window serves it all |
+//! | A row or a column | [`line`]: a ribbon of cells is hashed once |
 //! | A coarse grid | [`sweep`]: a window whose rows are reused down a column |
 //! | One | [`single`]: the cells go in the lanes |
 //!
@@ -21,6 +22,7 @@ mod cluster;
 mod cull;
 mod evaluate;
 mod found;
+mod line;
 mod namer;
 mod narrow;
 mod owners;
@@ -36,6 +38,7 @@ mod window;
 
 pub(crate) use block::{Block, Share};
 pub(crate) use found::Found;
+pub(crate) use line::COARSEST_LINE;
 pub(crate) use namer::{NameFunction, Namer};
 pub(crate) use query::{Needs, Query};
 pub(crate) use tag::untag;
@@ -55,12 +58,18 @@ const SLACK: f32 = 1e-3;
 
 /// Calls `#[simd]` functions at a SIMD level, with `$d` as a constant number of dimensions.
 macro_rules! specialise {
+    (tuned $level:expr, $dimensions:expr, |$simd:ident, $d:ident| $body:expr) => {
+        worley_simd::with_token!(tuned $level, $simd => specialise!(@ $dimensions, $d, $body))
+    };
     ($level:expr, $dimensions:expr, |$simd:ident, $d:ident| $body:expr) => {
-        worley_simd::with_token!($level, $simd => match $dimensions {
+        worley_simd::with_token!($level, $simd => specialise!(@ $dimensions, $d, $body))
+    };
+    (@ $dimensions:expr, $d:ident, $body:expr) => {
+        match $dimensions {
             2 => { const $d: usize = 2; $body }
             3 => { const $d: usize = 3; $body }
             _ => { const $d: usize = 4; $body }
-        })
+        }
     };
 }
 pub(crate) use specialise;
@@ -91,6 +100,7 @@ pub(crate) struct Searcher {
     windows: Box<window::Windows>,
     queue: Box<stream::Queue>,
     tables: Box<tiles::Tables>,
+    ribbon: Box<line::Ribbon>,
     retry: Box<Retry>,
 }
 
@@ -147,11 +157,11 @@ impl Searcher {
             window::search(level, Job { query, batch: tight, range, answers }, width, windows);
         }
         let mut pending = dispatch!(level, _simd => stragglers.drain(len, &mut retry.indices));
-        if pending > 0 && narrow::has_faces(query) {
+        if pending > 0 && level.is_tuned() && narrow::has_faces(query) {
             let Retry { indices, positions, seeds, found: faces, .. } = &mut **retry;
             let packed = pack(level, batch, &indices[..pending], (positions, seeds));
             pending = specialise!(
-                level,
+                tuned level,
                 batch.positions.dimensions,
                 |simd, D| narrow::add_faces::<_, D>(
                     simd,
@@ -201,7 +211,8 @@ impl Searcher {
         }
     }
 
-    /// Writes a value or a name at every sample of a block of a grid. `spare` is working memory.
+    /// Writes a value or a name at every sample of a block of a grid, at a level that is tuned.
+    /// `spare` is working memory.
     pub fn fill_block(
         &mut self,
         level: Level,
@@ -209,23 +220,29 @@ impl Searcher {
         block: &mut Block,
         spare: &mut Positions,
     ) {
-        let Self { candidates, tables, .. } = self;
-        let lines = block.lines;
-        let is_done = small::suits(query, block)
-            && with_token!(level, simd => match query.needs.tracked() {
+        let Self { candidates, tables, ribbon, .. } = self;
+        let (lines, ranks) = (block.lines, query.needs.tracked());
+        if let Some(axis) = line::axis_of(query, block) {
+            with_token!(tuned level, simd => match ranks {
+                1 => line::fill::<_, 1, 3>(simd, (query, axis), block, ribbon),
+                _ => line::fill::<_, 2, 4>(simd, (query, axis), block, ribbon),
+            });
+        } else if small::suits(query, block)
+            && with_token!(tuned level, simd => match ranks {
                 1 => small::fill::<_, 1>(simd, query, block),
                 _ => small::fill::<_, 2>(simd, query, block),
-            });
-        if is_done {
+            })
+        {
             return;
+        } else {
+            specialise!(tuned level, lines.dimensions, |simd, D| {
+                match (sweep::suits(query, lines), ranks) {
+                    (true, 1) => sweep::fill::<_, D, 1, { sweep::across(D) }>(simd, query, block),
+                    (true, _) => sweep::fill::<_, D, 2, { sweep::across(D) }>(simd, query, block),
+                    (false, _) => tiles::fill::<_, D>(simd, query, block, candidates, tables),
+                }
+            });
         }
-        specialise!(level, lines.dimensions, |simd, D| {
-            match (sweep::suits(query, lines), query.needs.tracked()) {
-                (true, 1) => sweep::fill::<_, D, 1, { sweep::across(D) }>(simd, query, block),
-                (true, _) => sweep::fill::<_, D, 2, { sweep::across(D) }>(simd, query, block),
-                (false, _) => tiles::fill::<_, D>(simd, query, block, candidates, tables),
-            }
-        });
         while block.take_stragglers(spare) {
             self.retry
                 .indices
@@ -233,7 +250,7 @@ impl Searcher {
                 .zip(0..spare.len() as u32)
                 .for_each(|(slot, index)| *slot = index);
             self.settle(level, query, Batch { positions: spare, seeds: None }, spare.len(), 4);
-            specialise!(level, lines.dimensions, |simd, D| block.resolve::<_, D>(
+            specialise!(tuned level, lines.dimensions, |simd, D| block.resolve::<_, D>(
                 simd,
                 query,
                 &self.found,

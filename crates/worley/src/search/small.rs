@@ -4,12 +4,12 @@
 //! centre is searched as one position, with the cells in the lanes, and a few of those are kept.
 
 use fearless_simd_macros::simd;
-use worley_simd::{greatest, prelude::*};
+use worley_simd::prelude::*;
 
+use super::cull::View;
 use super::single::Window;
 use super::{Block, Query, SLACK};
-use crate::Layout;
-use crate::lattice::Lattice;
+use crate::Metric;
 use crate::metric::dot;
 use crate::positions::{Axis, WIDE, in_range, vectors};
 use crate::ranks::{Formula, keep_least, merge_lanes, no_ranks};
@@ -62,20 +62,19 @@ pub(super) fn fill<S: Simd, const K: usize>(simd: S, query: &Query, block: &mut 
         half[axis] = if below > above { below } else { above } + SLACK;
     }
 
-    let lattice = Lattice { layout: Layout::Grid, points: 1, phase: None, ..query.lattice };
+    let lattice = query.lattice.as_simple();
     let window = Window::<S, 2, 4>::new(simd, &lattice, centre);
     let (mut places, mut gaps, mut at) = ([[0.0; POINTS]; 2], [0.0; POINTS], 0);
+    let view = View::<S, 2>::around_origin(each!(|axis| splat(simd, half[axis])));
     let mut farthest = no_ranks::<S, K>(simd);
     window.visit::<true>(
         simd,
         &lattice,
         #[inline(always)]
         |point| {
-            let far: [F32s<S>; 2] = each!(|axis| point.offset[axis].abs() + half[axis]);
-            let near: [F32s<S>; 2] =
-                each!(|axis| greatest(point.offset[axis].abs() - half[axis], splat(simd, 0.0f32)));
+            let far = view.farthest(point.offset);
             keep_least(&mut farthest, dot(far, far));
-            store(dot(near, near), &mut gaps, at);
+            store(view.gap(Metric::Euclidean, point.offset), &mut gaps, at);
             for axis in 0..2 {
                 store(point.offset[axis], &mut places[axis], at);
             }

@@ -11,7 +11,7 @@ use worley_simd::{greatest, least, prefetch, prelude::*};
 use super::narrow::{CORE_AND_FACES, EUCLIDEAN, FACES, MIRRORED, Runs, look, place, stage_len};
 use super::{Batch, Found, Searcher};
 use crate::lattice::Lattice;
-use crate::positions::{BATCH, MAX_COORDINATE, Plane, Positions, transpose, vectors};
+use crate::positions::{BATCH, MAX_COORDINATE, Plane, Positions, carry, transpose, vectors};
 use crate::ranks::{Formula, Ranked};
 
 /// The points that the first window left unproven.
@@ -57,10 +57,12 @@ pub(crate) fn fill<S: Simd, const D: usize>(simd: S, stream: Stream, searcher: &
     let (points, out) = (&flat.as_chunks::<D>().0[whole.clone()], &mut out[whole]);
     let unproven = match value.ranks() {
         1 => pass.run::<S, D, 1, 2, EUCLIDEAN>(simd, points, out, indices),
-        2 if D < 4 => pass.run::<S, D, 2, 3, EUCLIDEAN>(simd, points, out, indices),
-        2 => pass.run::<S, D, 2, MIRRORED, CORE_AND_FACES>(simd, points, out, indices),
+        2 if const { D < 4 } => pass.run::<S, D, 2, 3, EUCLIDEAN>(simd, points, out, indices),
+        2 if const { D == 4 } => {
+            pass.run::<S, D, 2, MIRRORED, CORE_AND_FACES>(simd, points, out, indices)
+        }
         3 => pass.run::<S, D, 3, 3, EUCLIDEAN>(simd, points, out, indices),
-        _ if D > 2 => pass.run::<S, D, 4, 3, EUCLIDEAN>(simd, points, out, indices),
+        _ if const { D > 2 } => pass.run::<S, D, 4, 3, EUCLIDEAN>(simd, points, out, indices),
         _ => pass.run::<S, D, 4, 4, EUCLIDEAN>(simd, points, out, indices),
     };
     let indices = &indices[..unproven];
@@ -76,7 +78,7 @@ pub(crate) fn fill<S: Simd, const D: usize>(simd: S, stream: Stream, searcher: &
     let padded = &packed[..unproven.next_multiple_of(lanes::<S>())];
     let unproven = match value.ranks() {
         1 => pass.run::<S, D, 1, MIRRORED, FACES>(simd, padded, values, again),
-        2 if D == 4 => pass.run::<S, D, 2, 3, EUCLIDEAN>(simd, padded, values, again),
+        2 if const { D == 4 } => pass.run::<S, D, 2, 3, EUCLIDEAN>(simd, padded, values, again),
         _ => pass.run::<S, D, 4, 4, EUCLIDEAN>(simd, padded, values, again),
     };
     indices.iter().zip(values.iter()).for_each(|(&index, &value)| out[index as usize] = value);
@@ -139,9 +141,9 @@ fn split<S: Simd, const D: usize>(simd: S, points: &[[f32; D]], positions: &mut 
         for (coordinates, axis) in
             transpose::<S, D>(simd, points.as_flattened()).into_iter().zip(&mut positions.axes)
         {
-            let corner = coordinates.round_ties_even();
-            store(corner.to_int::<I32s<S>>().cast_unsigned(), &mut axis.corner, at);
-            store(coordinates - corner, &mut axis.fraction, at);
+            let (corner, fraction) = carry::<S>(splat(simd, 0u32), coordinates);
+            store(corner, &mut axis.corner, at);
+            store(fraction, &mut axis.fraction, at);
             largest = greatest(largest, coordinates.abs());
         }
     }

@@ -36,3 +36,9 @@ pub(crate) fn untag<S: Simd, const D: usize>(
     });
     (cell, tag & ((1 << SLOT_BITS) - 1))
 }
+
+/// What puts tags in lattice order, if all their points are near the one with the tag `any`.
+#[inline(always)]
+pub(super) fn lattice_order(tag: u32, any: u32) -> i32 {
+    tag.wrapping_sub(any) as i32
+}

@@ -61,11 +61,16 @@ pub(super) struct Windows {
 
 /// Searches `width` cells across, and marks the samples that this leaves unproven.
 pub(super) fn search(level: Level, job: Job, width: usize, windows: &mut Windows) {
-    specialise!(level, job.batch.positions.dimensions, |simd, D| {
-        if let Some(job) = narrow::try_search::<_, D>(simd, job, width, &mut windows.runs) {
-            general::<_, D>(simd, job, width, windows);
-        }
-    });
+    let dimensions = job.batch.positions.dimensions;
+    let left = match level.is_tuned() {
+        true => specialise!(tuned level, dimensions, |simd, D| {
+            narrow::try_search::<_, D>(simd, job, width, &mut windows.runs)
+        }),
+        false => Some(job),
+    };
+    if let Some(job) = left {
+        specialise!(level, dimensions, |simd, D| general::<_, D>(simd, job, width, windows));
+    }
 }
 
 /// Any query on any lattice: lists the windows' points, and evaluates them.

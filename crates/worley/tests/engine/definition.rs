@@ -117,6 +117,30 @@ impl Stream {
         };
         around(sample, 0, 2).map(corner).sum()
     }
+
+    /// The first channel again, rounded as the page spells out.
+    fn rounded_gradient(&self, sample: &[f64]) -> f32 {
+        let t: Vec<f32> = sample.iter().map(|x| (x - x.floor()) as f32).collect();
+        let f: Vec<f32> = t.iter().map(|t| t * t * t * ((t * 6.0 - 15.0) * t + 10.0)).collect();
+        let corner = |corner: Vec<i64>| {
+            let slope = |axis: usize| {
+                self.key(&corner).wrapping_mul(SPREAD.wrapping_pow(axis as u32)) as i32 as f32
+            };
+            let term = |axis: usize| slope(axis) * (sample[axis] - corner[axis] as f64) as f32;
+            [(2..sample.len()).fold(term(0), |height, axis| height + term(axis)), slope(1)]
+        };
+        let corners: Vec<[f32; 2]> = around(sample, 0, 2).map(corner).collect();
+        let k = 1.5 / 2_147_483_648.0;
+        let mut walls: Vec<[f32; 2]> = (corners.chunks(2))
+            .map(|x| [0, 1].map(|part| x[0][part] * (k - f[0] * k) + x[1][part] * (f[0] * k)))
+            .collect();
+        for f in &f[2..] {
+            let lerp = |a: [f32; 2], b: [f32; 2]| [0, 1].map(|n| a[n] + (b[n] - a[n]) * f);
+            walls = walls.chunks(4).flat_map(|w| [lerp(w[0], w[2]), lerp(w[1], w[3])]).collect();
+        }
+        let ([h0, s0], [h1, s1], t, f) = (walls[0], walls[1], t[1], f[1]);
+        (h0 + s0 * (t - t * f)) + ((h1 - h0) * f + s1 * (t * f - f))
+    }
 }
 
 /// The cells of a box `width` across that starts `from` cells past the sample's own.
@@ -246,4 +270,18 @@ fn octaves_and_warp_are_as_defined_a_billion_cells_out() {
     cases(600).for_each(sums_as_defined::<2>);
     cases(100).for_each(sums_as_defined::<3>);
     cases(10).for_each(sums_as_defined::<4>);
+}
+
+fn gradient_has_the_defined_bits<const D: usize>(mut dice: Dice) {
+    let (settings, sample) = (dice.settings(), [(); D].map(|()| snap(dice.between(-1e3, 1e3))));
+    let found = Gradient::new(settings.seed).with_period(settings.period).value(sample);
+    let expected = Stream { settings, number: 32 }.rounded_gradient(&sample);
+    assert_eq!(found.to_bits(), expected.to_bits(), "at {sample:?} of {settings:?}");
+}
+
+#[test]
+fn gradient_noise_is_rounded_as_defined() {
+    cases(500).for_each(gradient_has_the_defined_bits::<2>);
+    cases(500).for_each(gradient_has_the_defined_bits::<3>);
+    cases(500).for_each(gradient_has_the_defined_bits::<4>);
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod definition;
 mod exact;
+mod gradient;
 mod hard_samples;
 mod labels;
 mod limits;

@@ -152,7 +152,7 @@ fn pinned_regions_and_polygons() {
         let corners = polygons.iter().flat_map(|cell| cell.corners().flatten());
         assert_eq!(
             [weights, corners.map(|x| x.to_bits()).fold(0, fold)],
-            [3_031_651_712_003_732_986, 1_152_817_868_265_327_742]
+            [2_960_962_717_914_257_255, 1_152_817_868_265_327_742]
         );
     }
 }

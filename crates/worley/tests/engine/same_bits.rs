@@ -1,4 +1,4 @@
-use worley::{Gradient, Grid, Level, Output, Samples, Settings, Value, Worley};
+use worley::{Grid, Level, Output, Samples, Settings, Value, Worley};
 
 use crate::cases::{
     Dice, VALUES, assert_same_bits, cases, check_cases, fill, ids, positions, values_of,
@@ -175,27 +175,39 @@ fn a_samples_own_seed_stands_in_for_the_patterns() {
     }
 }
 
-fn gradient_agrees<const D: usize>(mut dice: Dice) {
-    let period = [(); D].map(|()| dice.pick(&[0, 0, 1, 6]));
-    let noise = Gradient::new(dice.bits() as u32)
-        .with_period(period)
-        .with_octaves(dice.pick(&[1, 3]), 1.9, 0.5)
-        .unwrap();
-    let grid = dice.grid(D, 3000);
-    let points = positions::<D>(&grid);
-    let [mut on_grid, mut listed] = [(); 2].map(|()| [(); D].map(|()| vec![0.0; grid.len()]));
-    noise.fill_channels(&grid, &mut on_grid.each_mut().map(Vec::as_mut_slice)).unwrap();
-    let other = noise.with_level(dice.pick(&Level::available()));
-    other.fill_channels(&points, &mut listed.each_mut().map(Vec::as_mut_slice)).unwrap();
-    assert_same_bits(&on_grid.concat(), &listed.concat(), (other, grid));
-    assert_same_bits(&on_grid[0][..1], &[noise.value(points[0])], noise);
-}
-
 #[test]
-fn gradient_noise_agrees_every_way_in() {
-    cases(60).for_each(gradient_agrees::<2>);
-    cases(60).for_each(gradient_agrees::<3>);
-    cases(60).for_each(gradient_agrees::<4>);
+fn rows_and_columns_agree_with_their_points() {
+    check_cases("lines", 1500, |mut dice| {
+        let Settings { seed, jitter, period, octaves, .. } = dice.layered_settings();
+        let cells = Settings { seed, jitter, period, octaves, ..Settings::default() };
+        let cells = cells.build().unwrap().with_level(dice.pick(&Level::available()));
+        let (len, far) = (dice.pick(&[1, 2, 33, 100, 1024, 3001]), dice.pick(&[1.0, 1.9e9]));
+        let [start, aside] = [(); 2].map(|()| dice.between(-far, far));
+        let step = dice.pick(&[0.0, 1e-7, 0.003, 0.02, -0.02, 0.125, -0.149, 0.3]);
+        let (is_column, value) = (dice.below(2) == 0, dice.pick(&VALUES[..6]));
+        let grid = match is_column {
+            true => Grid::new([1, len], step).with_origin([aside, start]),
+            false => Grid::new([len, 1], step).with_origin([start, aside]),
+        };
+        let expected = fill(&cells, &positions::<2>(&grid), len, value);
+        assert_same_bits(&expected, &fill(&cells, &grid, len, value), (value, grid, cells));
+
+        // Uneven: with a leap of many cells, or out of order.
+        let (leap, after) = (dice.pick(&[0.5, 13.0, 400.0, -2.0]), dice.below(len));
+        let along: Vec<f64> = (0..len)
+            .map(|index| start + index as f64 * step + if index > after { leap } else { 0.0 })
+            .collect();
+        let (mut axes, aside) = ([&along[..]; 2], [aside]);
+        axes[usize::from(!is_column)] = &aside;
+        let points: Vec<_> =
+            axes[1].iter().flat_map(|&y| axes[0].iter().map(move |&x| [x, y])).collect();
+        assert_same_bits(
+            &fill(&cells, &points, len, value),
+            &fill(&cells, Samples::axes(&axes), len, value),
+            (value, leap, after, grid, cells),
+        );
+        2 * len
+    });
 }
 
 #[test]

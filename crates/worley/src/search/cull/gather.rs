@@ -4,13 +4,13 @@ use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use super::{Bounds, Candidate, Candidates, List, View};
+use crate::Metric;
 use crate::hasher::Line;
 use crate::index::advance;
 use crate::lattice::Lattice;
 use crate::positions::WIDE;
 use crate::search::Query;
 use crate::search::tag::tag_part;
-use crate::{Layout, Metric};
 
 /// Cells across a gather: twice the frame and the reach, and then some.
 const MOST_CELLS: usize = 32;
@@ -59,7 +59,7 @@ impl Candidates {
         let view = View::<S, D>::of(simd, bounds);
         if lattice.is_simple() && query.metric == Metric::Euclidean {
             // The same, with nothing left to decide inside the loop.
-            let lattice = Lattice { layout: Layout::Grid, points: 1, phase: None, ..lattice };
+            let lattice = lattice.as_simple();
             self.list(simd, query, (&lattice, Metric::Euclidean), (&runs, cells), &view)
         } else {
             self.list(simd, query, (&lattice, query.metric.separable()), (&runs, cells), &view)

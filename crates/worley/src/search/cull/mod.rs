@@ -11,10 +11,11 @@ mod view;
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
+use super::tag::lattice_order;
 use super::{ABSENT, Query};
 use crate::Metric;
 use crate::positions::WIDE;
-pub(super) use view::{Ranked, View};
+pub(super) use view::View;
 
 /// Samples must lie within this many cells of a list's origin. With the query's reach added,
 /// coordinates then stay below 16, where they are exact.
@@ -83,12 +84,9 @@ impl Candidates {
 
     /// Puts a list in lattice order.
     pub fn sort(&mut self, list: List) {
-        let tags = self.tags(list);
-        let key = |tag: &u32| tag.wrapping_sub(tags[0]) as i32;
-
         let point = |at: usize| (self.tags[at], self.places.each_ref().map(|places| places[at]));
         let mut points: Vec<_> = (list.start..).take(list.len).map(point).collect();
-        points.sort_unstable_by_key(|(tag, _)| key(tag));
+        points.sort_unstable_by_key(|&(tag, _)| lattice_order(tag, self.tags[list.start]));
         for (at, (tag, place)) in (list.start..).zip(points) {
             self.tags[at] = tag;
             (0..4).for_each(|axis| self.places[axis][at] = place[axis]);

@@ -1,14 +1,14 @@
 //! How points look from a box of samples.
 
-use worley_simd::{greatest, prelude::*};
+use worley_simd::{greatest, least, prelude::*};
 
 use super::Bounds;
 use crate::Metric;
 use crate::metric::{dot, sum};
-use crate::search::{Query, SLACK};
+use crate::search::{ABSENT, Query, SLACK};
 
 /// A point, and its rank as seen from the centre of a box.
-pub(in crate::search) type Ranked<S, const D: usize> = ([F32s<S>; D], F32s<S>);
+type Seen<S, const D: usize> = ([F32s<S>; D], F32s<S>);
 
 /// A box in each lane.
 pub(in crate::search) struct View<S: Simd, const D: usize> {
@@ -26,6 +26,11 @@ impl<S: Simd, const D: usize> View<S, D> {
     }
 
     #[inline(always)]
+    pub fn around_origin(half: [F32s<S>; D]) -> Self {
+        Self { centre: [splat(half[0].token(), 0.0f32); D], half }
+    }
+
+    #[inline(always)]
     pub fn between(a: [F32s<S>; D], b: [F32s<S>; D]) -> Self {
         Self {
             centre: each!(|axis| (a[axis] + b[axis]) * 0.5),
@@ -34,15 +39,56 @@ impl<S: Simd, const D: usize> View<S, D> {
     }
 
     #[inline(always)]
-    pub fn ranked(&self, place: [F32s<S>; D]) -> Ranked<S, D> {
+    pub fn ranked(&self, place: [F32s<S>; D]) -> Seen<S, D> {
         let offset = self.offset(place);
         (place, dot(offset, offset))
+    }
+
+    /// The `K` points nearest to the centre, out of `count`.
+    #[inline(always)]
+    pub fn pivots<const K: usize>(
+        &self,
+        count: usize,
+        place: impl Fn(usize) -> [F32s<S>; D],
+    ) -> [Seen<S, D>; K] {
+        let simd = self.centre[0].token();
+        let mut pivots: [Seen<S, D>; K] =
+            [([splat(simd, ABSENT); D], splat(simd, ABSENT * ABSENT)); K];
+        for point in 0..count {
+            let (place, rank) = self.ranked(place(point));
+            for n in (0..K).rev() {
+                // The point takes this pivot's place, unless it moves the one before it here.
+                let mut newcomer = place;
+                if n > 0 {
+                    let moves = rank.simd_lt(pivots[n - 1].1);
+                    newcomer = each!(|axis| moves.select(pivots[n - 1].0[axis], place[axis]));
+                }
+                let closer = rank.simd_lt(pivots[n].1);
+                let rank = if n > 0 { greatest(rank, pivots[n - 1].1) } else { rank };
+                pivots[n] = (
+                    each!(|axis| closer.select(newcomer[axis], pivots[n].0[axis])),
+                    least(pivots[n].1, rank),
+                );
+            }
+        }
+        pivots
+    }
+
+    /// Whether the pivots don't all beat a point throughout the box.
+    #[inline(always)]
+    pub fn matters(&self, place: [F32s<S>; D], pivots: &[Seen<S, D>]) -> Mask<S> {
+        let point = self.ranked(place);
+        let mut matters = self.may_beat(point, pivots[0]);
+        for &pivot in &pivots[1..] {
+            matters |= self.may_beat(point, pivot);
+        }
+        matters
     }
 
     /// Whether a point may be as near as a pivot somewhere in the box. The difference of two
     /// squared distances is linear, so it is least at a corner.
     #[inline(always)]
-    pub fn may_beat(&self, point: Ranked<S, D>, pivot: Ranked<S, D>) -> Mask<S> {
+    pub fn may_beat(&self, point: Seen<S, D>, pivot: Seen<S, D>) -> Mask<S> {
         let swings = each!(|axis| (point.0[axis] - pivot.0[axis]).abs() * (self.half[axis] * 2.0));
         point.1.simd_le(sum::<S, _, D>(swings) + (pivot.1 + SLACK))
     }

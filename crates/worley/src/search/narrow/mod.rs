@@ -50,7 +50,7 @@ pub(super) fn try_search<'a, 'b, S: Simd, const D: usize>(
             (Metric::Euclidean, true, false, 1, 2) => look::<S, D, 1, 2, JITTERED>,
             (Metric::Euclidean, true, false, 1 | 2, 3) => look::<S, D, 2, 3, JITTERED>,
             (Metric::Euclidean, false, true, 1, 3) => look::<S, D, 1, 3, TAGGED>,
-            (Metric::Manhattan, false, false, 1, 3) if D == 4 => {
+            (Metric::Manhattan, false, false, 1, 3) if const { D == 4 } => {
                 search::<S, D>(simd, job, 4, look::<S, D, 1, 4, CROSS>, runs);
                 return None;
             }

@@ -57,7 +57,7 @@ pub(in crate::search) fn place<S: Simd, const D: usize, const W: usize>(
     if hasher.period == [0; 4] && batch.seeds.is_none() {
         // The same, with nothing left to decide inside the loop.
         let batch = Batch { seeds: None, ..batch };
-        place_with::<S, D, W>(simd, Hasher { period: [0; 4], ..hasher }, inset, batch, stage, runs);
+        place_with::<S, D, W>(simd, hasher.without_period(), inset, batch, stage, runs);
     } else {
         place_with::<S, D, W>(simd, hasher, inset, batch, stage, runs);
     }

@@ -102,12 +102,7 @@ fn run<S: Simd>(
 ) -> (U32s<S>, F32s<S>) {
     let (simd, below, steps) = (corner.token(), fraction.simd_lt(0), [steps, !steps]);
     // The steps are constants, so only the corner's multiplication is left, and nothing delays it.
-    let spreads: [U32s<S>; 2] = each!(|side| hash::spread::<S>(
-        axis,
-        splat(simd, 0u32),
-        steps[side].cast_unsigned(),
-        splat(simd, 0u32)
-    ));
+    let spreads: [U32s<S>; 2] = each!(|side| steps[side].cast_unsigned() * hash::STRIDE[axis]);
     let salts = below.select(spreads[1], spreads[0]) + lattice.hasher.salts[axis];
     let walls: [F32s<S>; 2] = each!(|side| steps[side].to_float::<F32s<S>>() - BIAS);
     (

@@ -2,13 +2,13 @@
 //! none waits for another.
 
 use fearless_simd_macros::simd;
-use worley_simd::{greatest, least, prelude::*};
+use worley_simd::{greatest, prelude::*};
 
 use super::terms::MOST;
 use super::{MOST_PATCHES, Plan, Tables};
 use crate::Metric;
 use crate::metric::dot;
-use crate::search::cull::{Ranked, View};
+use crate::search::cull::View;
 use crate::search::{ABSENT, Query, SLACK};
 
 impl Tables {
@@ -111,37 +111,16 @@ impl<S: Simd, const D: usize> Sharer<'_, S, D> {
     #[inline(always)]
     fn by_pivots<const K: usize>(&self, simd: S, tiers: Tiers) -> F32s<S> {
         let view = &self.view;
-        let mut pivots: [Ranked<S, D>; K] =
-            [([splat(simd, ABSENT); D], splat(simd, ABSENT * ABSENT)); K];
-        for point in 0..self.places[0].len() {
-            let (place, rank) = view.ranked(self.place(simd, point));
-            for n in (0..K).rev() {
-                // The point takes this pivot's place, unless it moves the one before it here.
-                let mut newcomer = place;
-                if n > 0 {
-                    let moves = rank.simd_lt(pivots[n - 1].1);
-                    newcomer = each!(|axis| moves.select(pivots[n - 1].0[axis], place[axis]));
-                }
-                let closer = rank.simd_lt(pivots[n].1);
-                let rank = if n > 0 { greatest(rank, pivots[n - 1].1) } else { rank };
-                pivots[n] = (
-                    each!(|axis| closer.select(newcomer[axis], pivots[n].0[axis])),
-                    least(pivots[n].1, rank),
-                );
-            }
-        }
+        let pivots = view.pivots::<K>(
+            self.places[0].len(),
+            #[inline(always)]
+            |point| self.place(simd, point),
+        );
         self.mark(
             simd,
             tiers,
             #[inline(always)]
-            |place| {
-                let point = view.ranked(place);
-                let mut matters = view.may_beat(point, pivots[0]);
-                for &pivot in &pivots[1..] {
-                    matters |= view.may_beat(point, pivot);
-                }
-                [matters, Mask::<S>::splat(simd, false)]
-            },
+            |place| [view.matters(place, &pivots), Mask::<S>::splat(simd, false)],
         );
         let mut farthest = splat(simd, 0.0f32);
         for (place, _) in pivots {
