@@ -1,7 +1,4 @@
 //! Answers any query from a list of candidate points, and proves the answer.
-//!
-//! It takes one candidate at a time through a few short loops over all the samples. The choice of
-//! metric and values is then made once for many vectors, and needs no code for each combination.
 
 use std::ops::Range;
 
@@ -53,58 +50,15 @@ pub(super) fn evaluate<S: Simd, const D: usize>(
     let (needs, metric, Answers { found, stragglers, ranks }) =
         (query.needs, query.metric, answers);
     let all = || vectors::<S>(range.clone());
-    let tracked = needs.tracked();
-    for plane in found.ranks[..tracked].iter_mut().chain(&mut found.borders[..needs.borders]) {
-        for at in all() {
-            store(splat(simd, ABSENT * ABSENT), plane, at);
-        }
+    if metric == Metric::Euclidean && needs.tracked() == 1 && needs.owner() {
+        find_owners(simd, source, found, all());
+    } else {
+        find_ranks(simd, query, source, range.clone(), (found, ranks));
     }
-
-    for (point, tag) in source.near() {
-        match metric {
-            Metric::Euclidean => measure(simd, Metric::Euclidean, source, point, ranks, all()),
-            Metric::Manhattan => measure(simd, Metric::Manhattan, source, point, ranks, all()),
-            Metric::Chebyshev => measure(simd, Metric::Chebyshev, source, point, ranks, all()),
-            Metric::Minkowski(p) => {
-                measure(simd, Metric::Minkowski(p), source, point, ranks, all())
-            }
-        }
-        if needs.offset || needs.borders > 0 {
-            own::<S, D, true, _>(simd, source, (point, tag), ranks, found, all());
-        } else if needs.tag {
-            own::<S, D, false, _>(simd, source, (point, tag), ranks, found, all());
-        }
-        let rest = &mut found.ranks[usize::from(needs.owner())..tracked];
-        keep(
-            simd,
-            rest,
-            all(),
-            #[inline(always)]
-            |at| load(simd, ranks, at),
-        );
-    }
-
-    if needs.borders > 0 {
-        for point in source.bordering() {
-            let (borders, nearest) = (&mut found.borders, &found.offset);
-            if needs.borders == 1 {
-                keep_in::<S, 1>(
-                    simd,
-                    borders,
-                    all(),
-                    #[inline(always)]
-                    |at| border(simd, source, point, nearest, at),
-                );
-            } else {
-                keep_in::<S, 4>(
-                    simd,
-                    borders,
-                    all(),
-                    #[inline(always)]
-                    |at| border(simd, source, point, nearest, at),
-                );
-            }
-        }
+    match needs.borders {
+        0 => {}
+        1 => find_borders::<S, D, 1>(simd, source, found, all()),
+        _ => find_borders::<S, D, 4>(simd, source, found, all()),
     }
 
     let last = &found.ranks[needs.ranks() - 1];
@@ -146,6 +100,96 @@ pub(super) fn covers<S: Simd>(
         covered &= first.simd_lt(room * room);
     }
     covered
+}
+
+/// Writes the nearest point under the Euclidean metric, with each vector's best kept in registers.
+#[inline(always)]
+fn find_owners<S: Simd, const D: usize>(
+    simd: S,
+    source: &impl Source<S, D>,
+    found: &mut Found,
+    all: impl Iterator<Item = usize>,
+) {
+    for at in all {
+        let (mut best, mut tags) = (splat(simd, ABSENT * ABSENT), splat(simd, 0u32));
+        let mut nearest = [best; D];
+        for (point, tag) in source.near() {
+            let offset = source.offset(point, at);
+            let rank = dot(offset, offset);
+            // Points come in lattice order, so the later one wins a tie.
+            let loses = rank.to_bits().cast_signed().simd_gt(best.to_bits().cast_signed());
+            (best, tags) = (least(best, rank), loses.select(tags, splat(simd, tag)));
+            nearest = each!(|axis| loses.select(nearest[axis], offset[axis]));
+        }
+        store(best, &mut found.ranks[0], at);
+        store(tags, &mut found.tags, at);
+        for axis in 0..D {
+            store(nearest[axis], &mut found.offset[axis], at);
+        }
+    }
+}
+
+/// Writes the `K` nearest bisectors with each sample's nearest point.
+#[inline(always)]
+fn find_borders<S: Simd, const D: usize, const K: usize>(
+    simd: S,
+    source: &impl Source<S, D>,
+    found: &mut Found,
+    all: impl Iterator<Item = usize>,
+) {
+    for at in all {
+        let nearest = each!(|axis| load(simd, &found.offset[axis], at));
+        let mut best = [splat(simd, ABSENT * ABSENT); K];
+        for point in source.bordering() {
+            keep_least(&mut best, border_square::<S, D>(nearest, source.offset(point, at)));
+        }
+        for rank in 0..K {
+            store(best[rank], &mut found.borders[rank], at);
+        }
+    }
+}
+
+/// Writes any query's ranks and nearest point. It takes one candidate at a time through a few short
+/// loops, so that the choice of metric and values needs no code for each combination.
+#[inline(always)]
+fn find_ranks<S: Simd, const D: usize>(
+    simd: S,
+    query: &Query,
+    source: &impl Source<S, D>,
+    range: Range<usize>,
+    (found, ranks): (&mut Found, &mut Plane<f32>),
+) {
+    let (needs, metric, all) = (query.needs, query.metric, || vectors::<S>(range.clone()));
+    let tracked = needs.tracked();
+    for plane in &mut found.ranks[..tracked] {
+        for at in all() {
+            store(splat(simd, ABSENT * ABSENT), plane, at);
+        }
+    }
+
+    for (point, tag) in source.near() {
+        match metric {
+            Metric::Euclidean => measure(simd, Metric::Euclidean, source, point, ranks, all()),
+            Metric::Manhattan => measure(simd, Metric::Manhattan, source, point, ranks, all()),
+            Metric::Chebyshev => measure(simd, Metric::Chebyshev, source, point, ranks, all()),
+            Metric::Minkowski(p) => {
+                measure(simd, Metric::Minkowski(p), source, point, ranks, all())
+            }
+        }
+        if needs.offset || needs.borders > 0 {
+            own::<S, D, true, _>(simd, source, (point, tag), ranks, found, all());
+        } else if needs.tag {
+            own::<S, D, false, _>(simd, source, (point, tag), ranks, found, all());
+        }
+        let rest = &mut found.ranks[usize::from(needs.owner())..tracked];
+        match rest.len() {
+            0 => {}
+            1 => keep::<S, 1>(simd, rest, ranks, all()),
+            2 => keep::<S, 2>(simd, rest, ranks, all()),
+            3 => keep::<S, 3>(simd, rest, ranks, all()),
+            _ => keep::<S, 4>(simd, rest, ranks, all()),
+        }
+    }
 }
 
 /// Writes a point's rank at each sample.
@@ -191,49 +235,22 @@ fn own<S: Simd, const D: usize, const OFFSET: bool, T: Source<S, D>>(
     }
 }
 
-/// Adds a value for each sample to the least so far, which fill up to four planes.
+/// Adds a rank for each sample to the `K` least so far.
 #[inline(always)]
-fn keep<S: Simd>(
+fn keep<S: Simd, const K: usize>(
     simd: S,
     planes: &mut [Plane<f32>],
+    ranks: &Plane<f32>,
     all: impl Iterator<Item = usize>,
-    value: impl Fn(usize) -> F32s<S>,
-) {
-    match planes.len() {
-        0 => {}
-        1 => keep_in::<S, 1>(simd, planes, all, value),
-        2 => keep_in::<S, 2>(simd, planes, all, value),
-        3 => keep_in::<S, 3>(simd, planes, all, value),
-        _ => keep_in::<S, 4>(simd, planes, all, value),
-    }
-}
-
-#[inline(always)]
-fn keep_in<S: Simd, const K: usize>(
-    simd: S,
-    planes: &mut [Plane<f32>],
-    all: impl Iterator<Item = usize>,
-    value: impl Fn(usize) -> F32s<S>,
 ) {
     let planes = &mut planes[..K];
     for at in all {
         let mut best: [F32s<S>; K] = each!(|rank| load(simd, &planes[rank], at));
-        keep_least(&mut best, value(at));
+        keep_least(&mut best, load(simd, ranks, at));
         for rank in 0..K {
             store(best[rank], &mut planes[rank], at);
         }
     }
-}
-
-#[inline(always)]
-fn border<S: Simd, const D: usize, T: Source<S, D>>(
-    simd: S,
-    source: &T,
-    point: T::Point,
-    nearest: &[Plane<f32>; 4],
-    at: usize,
-) -> F32s<S> {
-    border_square::<S, D>(each!(|axis| load(simd, &nearest[axis], at)), source.offset(point, at))
 }
 
 /// The square of twice the distance from a sample to the bisector of two offsets from it. If they
