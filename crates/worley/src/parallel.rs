@@ -32,7 +32,7 @@ impl Worley {
         let samples = samples.into();
         let len = self.check_outputs(&samples, outputs)?;
         if len <= SMALLEST_SHARED {
-            self.fill_checked(&samples, len, outputs);
+            self.fill_here(&samples, len, outputs);
         } else {
             // Several pieces for each thread even out their speeds; more would only lose locality.
             let piece = SMALLEST_SHARED.max(len / (8 * rayon::current_num_threads()));

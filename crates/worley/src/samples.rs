@@ -1,3 +1,4 @@
+use crate::index::strides;
 use crate::{Error, Grid};
 
 /// Where to sample: a [`Grid`], a slice of points, or one of the forms below.
@@ -18,6 +19,21 @@ pub struct Samples<'a> {
 pub(crate) enum Source<'a> {
     Points(Points<'a>),
     Lines(Lines<'a>),
+}
+
+impl Source<'_> {
+    /// One coordinate of the sample with this index in the output.
+    pub fn coordinate(&self, dimensions: usize, index: usize, axis: usize) -> f64 {
+        match self {
+            Self::Points(Points::F32(flat)) => flat[index * dimensions + axis].into(),
+            Self::Points(Points::F64(flat)) => flat[index * dimensions + axis],
+            Self::Points(Points::Columns(columns)) => columns[axis][index].into(),
+            Self::Lines(lines) => {
+                let size = lines.size();
+                lines.coordinate(axis, index / strides(size)[axis] % size[axis])
+            }
+        }
+    }
 }
 
 /// Samples listed one by one.

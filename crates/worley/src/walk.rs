@@ -93,13 +93,19 @@ impl Lines<'_> {
     }
 }
 
+/// Whether a grid's strips would leave a third of their lanes idle, or be too short to set up.
+fn has_poor_strips([width, height, ..]: [usize; 4]) -> bool {
+    height < 8 || (width < 2 * WIDE && 3 * width <= 2 * width.next_multiple_of(WIDE))
+}
+
 impl Input {
-    /// Loads each batch of `len` samples in turn, and calls `work` on it.
+    /// Loads each batch of `len` samples in turn, and calls `work` on it. If its `lanes_are_dear`, a
+    /// grid is listed when its strips would be poor.
     pub fn walk(
         &mut self,
         level: Level,
-        samples: &Samples,
-        len: usize,
+        (samples, len): (&Samples, usize),
+        lanes_are_dear: bool,
         work: &mut dyn FnMut(&mut Self, Place),
     ) {
         let dimensions = samples.dimensions;
@@ -107,6 +113,7 @@ impl Input {
         if let Source::Lines(lines) = &samples.source
             && lines.size()[1] > 1
             && lines.has_rows(dimensions)
+            && !(lanes_are_dear && has_poor_strips(lines.size()))
         {
             return self.walk_strips(level, lines, samples.seeds, work);
         }

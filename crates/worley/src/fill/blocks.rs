@@ -8,7 +8,7 @@ use crate::positions::BATCH;
 use crate::ranks::{Formula, Ranked};
 use crate::samples::{Lines, Source};
 use crate::scratch::Scratch;
-use crate::search::{Block, COARSEST_LINE, Namer, Needs, Query, Share};
+use crate::search::{Block, Namer, Needs, Query, Share, coarsest_line};
 use crate::walk::NARROWEST;
 use crate::{Output, Samples, Value, Worley};
 
@@ -72,19 +72,9 @@ impl Worley {
         (value, mut namer): (Ranked, Option<Namer>),
         out: &mut [f32],
     ) -> bool {
-        // Of the two searches, only tiles take every query, and only a sweep any density.
-        let finest = layers[layers.len() - 1].octave.scale.map(|[times, over]| times / over);
-        let Query { metric, smoothness, plain, lattice, .. } = layers[0].query;
-        let coarsest = if lattice.is_simple() { COARSEST } else { 0.5 };
-        let is_plain = plain && lattice.is_simple();
-        let suits = |lines: &&Lines| match lines.size()[0] {
-            NARROWEST.. => is_plain || is_finer(lines, finest, coarsest),
-            1 => {
-                is_plain && samples.dimensions == 2 && is_finer(lines, finest, COARSEST_LINE.into())
-            }
-            _ => false,
-        };
+        let suits = |lines: &&Lines| pay_off(lines, samples.dimensions, layers);
         let Some(lines) = self.grid_of(samples).filter(suits) else { return false };
+        let Query { metric, smoothness, .. } = layers[0].query;
 
         // Tiles prove all of the ranks that they keep.
         let widened: Vec<Layer>;
@@ -137,6 +127,27 @@ impl Worley {
             settings.metric.is_separable() && settings.warp == 0.0 && samples.seeds.is_none();
         (separable && self.level.is_tuned() && lines.is_in_range(samples.dimensions))
             .then_some(lines)
+    }
+}
+
+/// Whether blocks are quicker than batches for a grid.
+fn pay_off(lines: &Lines, dimensions: usize, layers: &[Layer]) -> bool {
+    let finest = layers[layers.len() - 1].octave.scale.map(|[times, over]| times / over);
+    let is_finer = |step: f64| is_finer(lines, finest, step);
+    let (query, [width, height, depth, _]) = (&layers[0].query, lines.size());
+    if !query.lattice.is_simple() {
+        return width >= NARROWEST && is_finer(0.5);
+    }
+    // On a simple lattice, batches have kernels that are hard to beat. Of the searches of a block,
+    // only tiles take every query, and only a sweep any density.
+    match (dimensions, width, height * depth) {
+        (2, 1, _) | (2, _, 1) if query.plain => is_finer(coarsest_line(query).into()),
+        (_, ..NARROWEST, _) => false,
+        // So narrow a chunk only pays if it is smaller than a cell.
+        (2, ..6, rows) => query.plain && is_finer(0.7 / rows.max(width) as f64),
+        (2, _, 1) => is_finer(COARSEST / 20.0),
+        (_, _, 1) => is_finer(COARSEST / 4.0),
+        _ => query.plain || is_finer(COARSEST),
     }
 }
 

@@ -1,6 +1,7 @@
 //! From samples to outputs: warp, then for each octave scale, search and finish.
 
 mod blocks;
+mod few;
 mod stream;
 
 use worley_simd::prelude::*;
@@ -14,6 +15,7 @@ use crate::scratch::Scratch;
 use crate::search::{Batch, Namer, Needs, Query, specialise};
 use crate::warp::Warp;
 use crate::{Error, Output, Samples, Value, Worley};
+use few::FEW;
 
 impl Worley {
     /// Writes one value for each sample, on this thread.
@@ -50,8 +52,18 @@ impl Worley {
     ) -> Result<(), Error> {
         let samples = samples.into();
         let len = self.check_outputs(&samples, outputs)?;
-        self.fill_checked(&samples, len, outputs);
+        self.fill_here(&samples, len, outputs);
         Ok(())
+    }
+
+    /// Meets a request that has been checked, on this thread.
+    pub(crate) fn fill_here(&self, samples: &Samples, len: usize, outputs: &mut [Output]) {
+        match outputs {
+            [Output::Value(value, out)] if len <= FEW && self.suits_few(samples, *value) => {
+                self.fill_few(samples, *value, out)
+            }
+            _ => self.fill_checked(samples, len, outputs),
+        }
     }
 
     /// The number of samples, if the request can be met.
@@ -84,6 +96,7 @@ impl Worley {
         }
     }
 
+    /// The same by a search of many samples, which one position may fall back on.
     pub(crate) fn fill_checked(&self, samples: &Samples, len: usize, outputs: &mut [Output]) {
         if len == 0 || outputs.is_empty() {
             return;
@@ -168,7 +181,7 @@ impl Worley {
         let Scratch { input, expanded, scaled, waves, searcher, finisher, .. } = scratch;
         let (level, dimensions, seeded) = (self.level, samples.dimensions, samples.seeds.is_some());
         let warp = Warp::new(self, seeded);
-        input.walk(level, samples, len, &mut |input, place| {
+        input.walk(level, (samples, len), true, &mut |input, place| {
             let (input, base) = warp.apply(input, expanded, waves);
             for (index, Layer { octave, query }) in layers.iter().enumerate() {
                 let positions = base.in_octave(level, octave, scaled);

@@ -180,7 +180,7 @@ impl Gradient {
                 }
                 _ => {}
             }
-            input.walk(self.level, &rest, len - done, &mut |input, place| {
+            input.walk(self.level, (&rest, len - done), false, &mut |input, place| {
                 sum.fill_batch(input, samples.seeds.is_some(), outs.len(), waves);
                 for (out, channel) in outs.iter_mut().zip(waves.channels.iter()) {
                     let out = &mut out[done..];

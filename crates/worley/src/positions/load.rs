@@ -9,7 +9,7 @@ use super::snap::split_in_turn;
 use super::{Axis, BATCH, Positions, WIDE, in_range, split, vectors};
 use crate::grid::Progression;
 use crate::index::strides;
-use crate::samples::{Lines, Points};
+use crate::samples::{Lines, Points, Source};
 
 impl Positions {
     /// Loads `len` points from `start` on. Those out of range move to the origin, and their indices
@@ -41,11 +41,7 @@ impl Positions {
             }
         };
         if !valid {
-            self.clear_invalid(invalid, &|index, axis| match points {
-                Points::F32(flat) => flat[(start + index) * dimensions + axis].into(),
-                Points::F64(flat) => flat[(start + index) * dimensions + axis],
-                Points::Columns(columns) => columns[axis][start + index].into(),
-            });
+            self.clear_invalid(invalid, &Source::Points(*points), start);
         }
     }
 
@@ -59,43 +55,42 @@ impl Positions {
         invalid: &mut Vec<usize>,
     ) {
         let (size, strides, mut valid) = (lines.size(), strides(lines.size()), true);
-        for (axis, to) in self.axes[..self.dimensions].iter_mut().enumerate() {
-            // This many samples in a row share a coordinate.
-            let run = if size[axis] == 1 { usize::MAX } else { strides[axis] };
-            let (mut index, mut left, mut at) = (start / run % size[axis], run - start % run, 0);
+        for axis in (0..self.dimensions).rev() {
+            // This many samples in a row share a coordinate, and after a period they all repeat.
+            let run = strides[axis];
+            let period = len.min(run.saturating_mul(size[axis]));
+            let (mut index, skipped) = (start / run % size[axis], start % run);
+            let distinct = (skipped + period).div_ceil(run);
+            // The first axis is loaded last, and until then has room for coordinates that are shared.
+            let (listed, mut at) = (if run == 1 { axis } else { 0 }, 0);
+            while at < distinct {
+                let indices = index..size[axis].min(index + distinct - at);
+                valid &= self.axes[listed].load_line(simd, at, (lines, axis), indices.clone());
+                (at, index) = (at + indices.len(), 0);
+            }
+            if let Ok([from, to]) = self.axes.get_disjoint_mut([listed, axis]) {
+                to.repeat(simd, from, (run, skipped), period);
+            }
+            let (to, mut at) = (&mut self.axes[axis], period);
             while at < len {
-                let count = (len - at).min(if run == 1 { size[axis] - index } else { left });
-                valid &= if run == 1 {
-                    to.load_line(simd, at, (lines, axis), index..index + count)
-                } else {
-                    let coordinate = lines.coordinate(axis, index);
-                    let (corner, fraction) = split(coordinate);
-                    to.corner[at..][..count].fill(corner);
-                    to.fraction[at..][..count].fill(fraction);
-                    in_range(coordinate)
-                };
-                index = if run == 1 || index + 1 == size[axis] { 0 } else { index + 1 };
-                (at, left) = (at + count, run);
+                let count = at.min(len - at);
+                to.corner.copy_within(..count, at);
+                to.fraction.copy_within(..count, at);
+                at += count;
             }
             to.finish(len);
         }
         if !valid {
-            self.clear_invalid(invalid, &|index, axis| {
-                lines.coordinate(axis, (start + index) / strides[axis] % size[axis])
-            });
+            self.clear_invalid(invalid, &Source::Lines(*lines), start);
         }
     }
 
     #[cold]
-    fn clear_invalid(
-        &mut self,
-        invalid: &mut Vec<usize>,
-        coordinate: &dyn Fn(usize, usize) -> f64,
-    ) {
+    fn clear_invalid(&mut self, invalid: &mut Vec<usize>, source: &Source, start: usize) {
         let (dimensions, len) = (self.dimensions, self.len());
         for (axis, to) in self.axes[..dimensions].iter_mut().enumerate() {
             for index in 0..len {
-                if !in_range(coordinate(index, axis)) {
+                if !in_range(source.coordinate(dimensions, start + index, axis)) {
                     (to.corner[index], to.fraction[index]) = (0, 0.0);
                     invalid.push(index);
                 }
@@ -149,6 +144,28 @@ impl Axis {
                     |ahead| listed[ahead],
                 )
             }
+        }
+    }
+
+    /// Starts with `len` coordinates: a `run` of each of another axis's, less the first few `skipped`.
+    #[inline(always)]
+    fn repeat<S: Simd>(
+        &mut self,
+        simd: S,
+        from: &Self,
+        (run, skipped): (usize, usize),
+        len: usize,
+    ) {
+        let (mut at, mut count) = (0, run - skipped);
+        for (&corner, &fraction) in from.corner.iter().zip(from.fraction.iter()) {
+            for ahead in vectors::<S>(0..count.min(len - at)) {
+                store(splat(simd, corner), &mut self.corner, at + ahead);
+                store(splat(simd, fraction), &mut self.fraction, at + ahead);
+            }
+            if count >= len - at {
+                break;
+            }
+            (at, count) = (at + count, run);
         }
     }
 

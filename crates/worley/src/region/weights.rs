@@ -130,7 +130,7 @@ impl Weights {
         let query = Query::new(&settings, self.pattern.lattice, needs, dimensions);
         let warp = Warp::new(&self.pattern, false);
         Scratch::with(|Scratch { input, expanded, waves, searcher, .. }| {
-            input.walk(level, samples, len, &mut |input, place| {
+            input.walk(level, (samples, len), false, &mut |input, place| {
                 let (input, positions) = warp.apply(input, expanded, waves);
                 let found = searcher.search(level, &query, Batch { positions, seeds: None });
                 let ranks = &found.ranks[0][..positions.len().next_multiple_of(WIDE)];

@@ -180,7 +180,11 @@ impl<const D: usize> Search<'_, '_, D> {
         // A shared list must save more than it costs, and the plain window is hard to beat.
         let tight = query.plain && query.lattice.is_simple();
         let affordable = |cells: f32| {
-            let for_each_group = [[1.2, 3.0, 8.0], [0.35, 1.5, 5.0]][usize::from(tight)][D - 2];
+            let for_each_group = match (tight, query.needs.borders) {
+                (true, _) => [0.35, 1.5, 5.0],
+                (false, 0) => [1.2, 3.0, 8.0],
+                (false, _) => [0.75, 3.5, 8.0],
+            }[D - 2];
             cells < (1.0 + for_each_group) * (1.0 + 0.3 * run.len() as f32)
         };
         let ends: f32 = (0..D).map(|axis| axes[axis].extent(samples.clone()) + 1.0).product();

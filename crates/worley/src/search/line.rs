@@ -23,9 +23,6 @@ const GROUP: usize = 4;
 /// The most windows that a group may cross, and have exact offsets and a bit for each point.
 const MOST_WINDOWS: usize = 12;
 
-/// Samples must be less than this many cells apart, lest the widest group cross more.
-pub(crate) const COARSEST_LINE: f32 = 0.15;
-
 /// Loading a step is quicker than converting it.
 const STEPS: [f32; 16] =
     [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0];
@@ -40,6 +37,12 @@ pub(super) struct Ribbon {
     members: Plane<u32>,
 }
 
+/// How many cells apart samples may be for this search to pay. At most, the widest group then
+/// crosses [`MOST_WINDOWS`].
+pub(crate) fn coarsest_line(query: &Query) -> f32 {
+    if query.needs.tracked() == 1 { 0.15 } else { 0.11 }
+}
+
 /// The axis along which a block is a line, if this is the search for it.
 #[inline(always)]
 pub(super) fn axis_of(query: &Query, block: &Block) -> Option<usize> {
@@ -48,7 +51,8 @@ pub(super) fn axis_of(query: &Query, block: &Block) -> Option<usize> {
         return None;
     }
     // No other search of a block suits a column.
-    let is_fine_row = y.len == 1 && x.len > 32 && x.extent(0..x.len) < COARSEST_LINE * x.len as f32;
+    let is_fine_row =
+        y.len == 1 && x.len > 32 && x.extent(0..x.len) < coarsest_line(query) * x.len as f32;
     if block.strides[1] == 1 { Some(1) } else { is_fine_row.then_some(0) }
 }
 

@@ -38,7 +38,7 @@ mod window;
 
 pub(crate) use block::{Block, Share};
 pub(crate) use found::Found;
-pub(crate) use line::COARSEST_LINE;
+pub(crate) use line::coarsest_line;
 pub(crate) use namer::{NameFunction, Namer};
 pub(crate) use query::{Needs, Query};
 pub(crate) use tag::untag;

@@ -104,8 +104,9 @@ impl Dice {
     /// Any shape, density and place, with up to about `most` samples.
     pub fn grid(&mut self, dimensions: usize, most: usize) -> Grid {
         let axes = 2 + self.below(dimensions - 1);
-        let mut size: Vec<usize> =
-            (0..axes).map(|_| self.pick(&[1, 3, 7, 16, 16, 21, 40, 64, 75, 150, 600])).collect();
+        let mut size: Vec<usize> = (0..axes)
+            .map(|_| self.pick(&[1, 2, 3, 5, 7, 16, 16, 21, 24, 40, 64, 75, 150, 600]))
+            .collect();
         while size.iter().product::<usize>() > most {
             let axis = self.below(axes);
             size[axis] = size[axis].div_ceil(2);

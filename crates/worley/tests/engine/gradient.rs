@@ -1,4 +1,4 @@
-use worley::{Gradient, Grid, Level, MAX_COORDINATE, Samples};
+use worley::{Gradient, Level, MAX_COORDINATE, Samples};
 
 use crate::cases::{Dice, assert_same_bits, check_cases, positions};
 

@@ -211,6 +211,19 @@ fn rows_and_columns_agree_with_their_points() {
 }
 
 #[test]
+fn a_call_for_a_few_samples_agrees_with_one_for_many() {
+    for mut dice in cases(300) {
+        let (cells, value) = (Worley::new(dice.bits() as u32), dice.pick(&VALUES[..6]));
+        let (dimensions, few) = (2 + dice.below(2), 1 + dice.below(14));
+        let mut flat: Vec<f32> = (0..600).map(|_| dice.between(-9.0, 9.0) as f32).collect();
+        flat[dice.below(40)] = dice.pick(&[f32::NAN, 3e9]);
+        let many = fill(&cells, Samples::interleaved(&flat, dimensions), 600 / dimensions, value);
+        let start = Samples::interleaved(&flat[..few * dimensions], dimensions);
+        assert_same_bits(&many[..few], &fill(&cells, start, few, value), (value, cells));
+    }
+}
+
+#[test]
 fn threads_change_nothing() {
     for mut dice in cases(12) {
         let settings = Settings { points: 1, ..dice.layered_settings() };
