@@ -1,5 +1,7 @@
-// The npm package beside fastnoise-lite, on the workloads of ../harness/src/workload.rs.
+// The npm package beside fastnoise-lite, on the workloads of ../harness/src/workload.rs. Given the
+// path of `ours`, it times every feature instead.
 
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
 import FastNoiseLite from "fastnoise-lite";
@@ -18,6 +20,12 @@ const GRIDS = [
   ["fbm2d", { dimensions: 2, perCell: 128, octaves: 5 }],
 ];
 
+/** Those on which every feature is timed. */
+const OTHER_GRIDS = [
+  ["image", { dimensions: 2, perCell: 83.3 }],
+  ["volume", { dimensions: 3, perCell: 21.4 }],
+];
+
 function nanoseconds(items, run) {
   const began = performance.now();
   let best = Infinity;
@@ -29,24 +37,49 @@ function nanoseconds(items, run) {
   return Number(((best * 1e6) / items).toFixed(4));
 }
 
-function peerFor(value, frequency, octaves = 1) {
-  const peer = new FastNoiseLite(1);
+/** The peer's names for the values that it has. */
+const RETURN_TYPES = {
+  f1: "Distance",
+  f2: "Distance2",
+  "f2-f1": "Distance2Sub",
+  "f1*f2": "Distance2Mul",
+  random: "CellValue",
+  id: "CellValue",
+};
+
+/** The peer with the same settings, if it has them. */
+function peerFor({ value, options, period }, frequency) {
+  const { seed, octaves = 1, lacunarity = 2, jitter = 1, metric = "euclidean", ...rest } = options;
+  const distance = { euclidean: "Euclidean", manhattan: "Manhattan" }[metric];
+  if (period || !distance || !RETURN_TYPES[value] || Object.keys(rest).length > 0) return null;
+  const peer = new FastNoiseLite(seed);
   peer.SetNoiseType(FastNoiseLite.NoiseType.Cellular);
-  peer.SetCellularDistanceFunction(FastNoiseLite.CellularDistanceFunction.Euclidean);
-  peer.SetCellularReturnType(
-    FastNoiseLite.CellularReturnType[value === "f1" ? "Distance" : "Distance2Sub"],
-  );
+  peer.SetCellularDistanceFunction(FastNoiseLite.CellularDistanceFunction[distance]);
+  peer.SetCellularReturnType(FastNoiseLite.CellularReturnType[RETURN_TYPES[value]]);
+  peer.SetCellularJitter(jitter);
   peer.SetFrequency(frequency);
   peer.SetFractalType(octaves > 1 ? FastNoiseLite.FractalType.FBm : FastNoiseLite.FractalType.None);
   peer.SetFractalOctaves(octaves);
+  peer.SetFractalLacunarity(lacunarity);
   return peer;
 }
 
-/** Each workload gives its number of samples, our way to compute them, and the peer's. */
-function grid({ dimensions, perCell, octaves = 1 }, value) {
+function oursFor({ options, period = 0 }) {
+  return new Worley({ ...options, period: [period, period, period] });
+}
+
+/** Our way to compute many samples, into `out`. */
+function filler(cells, samples, value, out) {
+  const ids = new Uint32Array(out.buffer);
+  return value === "id" ? () => cells.ids(samples, ids) : () => cells.fill(samples, value, out);
+}
+
+/** Each workload gives its number of samples, our way to compute them, and any peer's. */
+function grid({ dimensions, perCell, octaves }, feature) {
   const side = dimensions === 2 ? 1024 : 128;
   const out = new Float32Array(side ** dimensions);
-  const [cells, peer] = [new Worley({ seed: 1, octaves }), peerFor(value, 1 / perCell, octaves)];
+  const layered = { ...feature, options: { ...feature.options, ...(octaves && { octaves }) } };
+  const [cells, peer] = [oursFor(layered), peerFor(layered, 1 / perCell)];
   const samples = { size: Array(dimensions).fill(side), step: 1 / perCell };
   function flat() {
     for (let y = 0, i = 0; y < side; y++)
@@ -58,22 +91,24 @@ function grid({ dimensions, perCell, octaves = 1 }, value) {
         for (let x = 0; x < side; x++) out[i++] = peer.GetNoise(x, y, z);
     }
   }
-  return [out.length, () => cells.fill(samples, value, out), dimensions === 2 ? flat : solid];
+  const theirs = dimensions === 2 ? flat : solid;
+  return [out.length, filler(cells, samples, feature.value, out), peer && theirs];
 }
 
-function scattered({ dimensions, isSingle }, value) {
+function scattered({ dimensions, isSingle }, feature) {
   let state = 1;
   const points = Float32Array.from({ length: SCATTERED * dimensions }, () => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
     return (state / 2 ** 32) * 2000 - 1000;
   });
   const out = new Float32Array(SCATTERED);
-  const [cells, peer] = [new Worley({ seed: 1 }), peerFor(value, 1)];
+  const [cells, peer, value] = [oursFor(feature), peerFor(feature, 1), feature.value];
   const is2d = dimensions === 2;
   function ours() {
     for (let i = 0, at = 0; i < SCATTERED; i++, at += dimensions) {
       const [x, y, z] = [points[at], points[at + 1], is2d ? undefined : points[at + 2]];
-      out[i] = value === "f1" ? cells.f1(x, y, z) : cells.value(value, x, y, z);
+      if (value === "f1") out[i] = cells.f1(x, y, z);
+      else out[i] = value === "id" ? cells.id(x, y, z) : cells.value(value, x, y, z);
     }
   }
   function theirs() {
@@ -85,33 +120,36 @@ function scattered({ dimensions, isSingle }, value) {
   }
   return [
     SCATTERED,
-    isSingle ? ours : () => cells.fill({ points, dimensions }, value, out),
-    theirs,
+    isSingle ? ours : filler(cells, { points, dimensions }, value, out),
+    peer && theirs,
   ];
 }
 
 const WORKLOADS = new Map([
-  ...GRIDS.map(([name, field]) => [name, (value) => grid(field, value)]),
+  ...[...GRIDS, ...OTHER_GRIDS].map(([name, field]) => [name, (feature) => grid(field, feature)]),
   ...[2, 3].flatMap((dimensions) => [
-    [`scatter${dimensions}d`, (value) => scattered({ dimensions }, value)],
-    [`single${dimensions}d`, (value) => scattered({ dimensions, isSingle: true }, value)],
+    [`scatter${dimensions}d`, (feature) => scattered({ dimensions }, feature)],
+    [`single${dimensions}d`, (feature) => scattered({ dimensions, isSingle: true }, feature)],
   ]),
 ]);
 
 if (isMainThread) {
-  const words = (process.env.WORLEY_BENCH_ONLY ?? "").split("|");
-  for (const workload of WORKLOADS.keys()) {
-    for (const value of ["f1", "f2-f1"]) {
-      if (!words.some((word) => `${workload}/${value}`.includes(word))) continue;
+  const [words, ours] = [(process.env.WORLEY_BENCH_ONLY ?? "").split("|"), process.argv[2]];
+  const features = ours
+    ? JSON.parse(execFileSync(ours, ["features"]))
+    : ["f1", "f2-f1"].map((value) => ({ name: value, value, options: { seed: 1 } }));
+  const skipped = new Map(ours ? GRIDS : OTHER_GRIDS);
+  for (const workload of [...WORKLOADS.keys()].filter((name) => !skipped.has(name))) {
+    for (const feature of features) {
+      if (!words.some((word) => `${workload}/${feature.name}`.includes(word))) continue;
       // A thread for each row, so that what V8 learnt from one does not slow the next.
-      await once(new Worker(new URL(import.meta.url), { workerData: { workload, value } }), "exit");
+      await once(new Worker(new URL(import.meta.url), { workerData: { workload, feature } }), "exit");
     }
   }
 } else {
-  const { workload, value } = workerData;
-  const [samples, ours, theirs] = WORKLOADS.get(workload)(value);
-  const [ns, peer_ns] = [nanoseconds(samples, ours), nanoseconds(samples, theirs)];
-  console.log(
-    JSON.stringify({ interface: "js", workload, value, ns, peer: "fastnoise-lite", peer_ns }),
-  );
+  const { workload, feature } = workerData;
+  const [samples, ours, theirs] = WORKLOADS.get(workload)(feature);
+  const [ns, peer_ns] = [nanoseconds(samples, ours), theirs && nanoseconds(samples, theirs)];
+  const peer = theirs && "fastnoise-lite";
+  console.log(JSON.stringify({ interface: "js", workload, value: feature.name, ns, peer, peer_ns }));
 }

@@ -1,7 +1,8 @@
 """The Python rows: the installed wheel on one thread, beside Python's other cellular noises.
 
 Every library allocates its own result, as it does for a user. Peers get their coordinates, and
-SciPy its points, for free. Given the path of `ours`, this compares with the Rust library instead.
+SciPy its points, for free. Given `rust` or `costs` and the path of `ours`, this compares with
+the Rust library instead.
 """
 
 import json
@@ -71,11 +72,13 @@ def against_peers() -> None:
                 print_row(workload, value, ns, min(peers(grid, value)))
 
 
-def rust(program: str, workload: str) -> Timing:
-    """The same row of the `rust` suite, which fills one aligned buffer again and again."""
-    environment = {"WORLEY_BENCH_ONLY": f"{workload}/f1"}
-    row = subprocess.run([program, "rust"], env=environment, check=True, capture_output=True)
-    return Timing(json.loads(row.stdout)["ns"], "worley in Rust")
+def rust(program: str, workload: str, suite: str = "rust", value: str = "f1") -> Timing:
+    """The same row of a Rust suite, which fills one aligned buffer again and again."""
+    environment = {"WORLEY_BENCH_ONLY": f"{workload}/{value}"}
+    run = subprocess.run([program, suite], env=environment, check=True, capture_output=True)
+    rows = map(json.loads, run.stdout.splitlines())
+    same = next(row for row in rows if (row["workload"], row["value"]) == (workload, value))
+    return Timing(same["ns"], "worley in Rust")
 
 
 def against_rust(program: str) -> None:
@@ -92,6 +95,27 @@ def against_rust(program: str) -> None:
             print_row(workload, "f1", ns, rust(program, f"scatter{dimensions}d"))
 
 
+def costs(program: str) -> None:
+    """Every feature, on four of the shapes of the suite `costs`."""
+    points = np.random.default_rng(1).uniform(-1e3, 1e3, (2**16, 3)).astype("f4")
+    calls: dict[str, Callable[..., Any]] = {
+        "image": partial(worley.noise, (300, 1000), cells=12),
+        "volume": partial(worley.noise, (30, 70, 100), cells=(1.4, 3.27, 4.67)),
+        "points2d": partial(worley.sample, points[:, :2].copy()),
+        "points3d": partial(worley.sample, points),
+    }
+    for feature in json.loads(subprocess.check_output([program, "features"])):
+        name, options = feature["name"], feature["options"] | {"value": feature["value"]}
+        if feature["period"]:
+            options |= {"cells": feature["period"], "tile": True}
+        for workload, call in calls.items():
+            # Here a grid's period is its own size.
+            if wanted(workload, name) and (workload.startswith("points") or not feature["period"]):
+                out = call(**options)
+                ns = nanoseconds(partial(call, **options, threads=1, out=out), out.size)
+                print_row(workload, name, ns, rust(program, workload, "costs", name))
+
+
 def overhead() -> None:
     """The whole time of a call for one sample."""
     point = np.array([[0.3, 0.7]])
@@ -106,7 +130,7 @@ def overhead() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        against_rust(sys.argv[1])
+        {"rust": against_rust, "costs": costs}[sys.argv[1]](sys.argv[2])
     else:
         against_peers()
         overhead()

@@ -18,13 +18,17 @@ type Suite = (&'static str, bool, fn(&Shell) -> Result<Command>);
 #[rustfmt::skip]
 const SUITES: &[Suite] = &[
     ("rust", true, |sh| ours(sh, "rust")),
-    ("cli", true, cli),
+    ("cli", true, |sh| cli(sh, "cli")),
     ("recipe", true, |sh| ours(sh, "recipe")),
     ("python", true, python),
-    ("python-rust", false, python_beside_rust),
+    ("python-rust", false, |sh| python_beside_rust(sh, "rust")),
     ("gpu", false, gpu),
     ("js", true, crate::web::bench),
     ("costs", false, |sh| ours(sh, "costs")),
+    ("cli-costs", false, |sh| cli(sh, "cli-costs")),
+    ("recipe-costs", false, |sh| ours(sh, "recipe-costs")),
+    ("python-costs", false, |sh| python_beside_rust(sh, "costs")),
+    ("js-costs", false, js_costs),
     ("geometry", true, |sh| ours(sh, "geometry")),
 ];
 
@@ -120,8 +124,8 @@ pub fn set_up_peers(sh: &Shell) -> Result<()> {
 }
 
 /// The command as users build it.
-fn cli(sh: &Shell) -> Result<Command> {
-    let mut command = ours(sh, "cli")?;
+fn cli(sh: &Shell, suite: &str) -> Result<Command> {
+    let mut command = ours(sh, suite)?;
     command.env("WORLEY", setup::worley(sh)?);
     Ok(command)
 }
@@ -143,9 +147,16 @@ fn python(sh: &Shell) -> Result<Command> {
 }
 
 /// The wheel, beside the library that it wraps.
-fn python_beside_rust(sh: &Shell) -> Result<Command> {
+fn python_beside_rust(sh: &Shell, suite: &str) -> Result<Command> {
     let mut command = python(sh)?;
-    command.arg(ours(sh, "rust")?.get_program());
+    command.arg(suite).arg(ours(sh, suite)?.get_program());
+    Ok(command)
+}
+
+/// The npm package, with the features that `ours` lists.
+fn js_costs(sh: &Shell) -> Result<Command> {
+    let mut command = crate::web::bench(sh)?;
+    command.arg(ours(sh, "features")?.get_program());
     Ok(command)
 }
 

@@ -44,7 +44,8 @@ fn node_modules(sh: &Shell) -> Result<()> {
     setup::node(sh)?;
     let (lock, installed) = (sh.read_file("package-lock.json")?, "node_modules/installed-lock");
     if sh.read_file(installed).ok().as_ref() != Some(&lock) {
-        cmd!(sh, "npm ci --ignore-scripts --no-audit --no-fund").run()?;
+        // Its report would land among the benchmark's rows.
+        cmd!(sh, "npm ci --ignore-scripts --no-audit --no-fund").ignore_stdout().run()?;
         sh.write_file(installed, lock)?;
     }
     Ok(())

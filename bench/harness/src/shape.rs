@@ -30,7 +30,7 @@ pub struct Block {
 }
 
 impl Block {
-    fn new(size: &[usize], per_cell: f64) -> Self {
+    pub fn new(size: &[usize], per_cell: f64) -> Self {
         let (axes, size) = (size.len(), from_fn(|axis| size.get(axis).copied().unwrap_or(1)));
         Self { axes, dimensions: axes, size, step: [1.0 / per_cell; 4], origin: [0.0; 4] }
     }

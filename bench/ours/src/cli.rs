@@ -5,6 +5,8 @@ use std::{env, fs};
 
 use harness::{nanoseconds, print_row, wanted};
 
+use crate::features::{features, options};
+
 /// A workload, its value, its samples or pixels, and the command line.
 #[rustfmt::skip]
 const RUNS: &[(&str, &str, usize, &str)] = &[
@@ -25,15 +27,38 @@ const RUNS: &[(&str, &str, usize, &str)] = &[
 ];
 
 pub fn run() {
+    time(
+        RUNS.iter().map(|&(workload, value, samples, line)| {
+            (workload, value.into(), samples, line.into())
+        }),
+    );
+}
+
+/// Every feature, as an image and as a volume.
+pub fn costs() {
+    let shapes = [("noise 2000² npy", "2000", 24), ("noise 200×200×100 npy", "200x200x100", 10)];
+    time(features().into_iter().flat_map(|(name, cells, value)| {
+        let value = value.map_or("id".into(), |value| value.to_string());
+        let flags: String =
+            options(&cells).map(|(name, text)| format!(" --{name} {text}")).collect();
+        shapes.map(|(workload, size, count)| {
+            let tile = if cells.settings().period[0] > 0 { " --tile" } else { "" };
+            let line = format!("noise --size {size} --cells {count}{tile} --value {value}{flags}");
+            (workload, name.clone(), 4_000_000, line + " -o a.npy")
+        })
+    }));
+}
+
+fn time(runs: impl Iterator<Item = (&'static str, String, usize, String)>) {
     let worley = env::var_os("WORLEY").expect("WORLEY names the command");
     let folder = env::temp_dir().join(format!("worley-bench-{}", process::id()));
     fs::create_dir(&folder).expect("a temporary folder");
-    for &(workload, value, samples, line) in RUNS {
-        if wanted(workload, value) {
+    for (workload, value, samples, line) in runs {
+        if wanted(workload, &value) {
             let mut command = Command::new(&worley);
             command.args(line.split(' ')).current_dir(&folder).stdout(Stdio::null());
             let bake = || assert!(command.status().is_ok_and(|status| status.success()), "{line}");
-            print_row("cli", workload, value, nanoseconds(samples, bake), None);
+            print_row("cli", workload, &value, nanoseconds(samples, bake), None);
         }
     }
     fs::remove_dir_all(folder).expect("the temporary folder is ours");

@@ -4,38 +4,12 @@
 use std::hint::black_box;
 
 use harness::{
-    Block, Shape, VARIANTS, Variant, awkward_shapes, fastest_peer, nanoseconds, one_by_one,
-    print_row, time_fill, usual_shapes, wanted,
+    Block, Shape, awkward_shapes, fastest_peer, nanoseconds, one_by_one, print_row, time_fill,
+    usual_shapes, wanted,
 };
-use worley::{Gradient, Grid, Layout, Metric, Output, Samples, Value, Worley};
+use worley::{Gradient, Grid, Output, Samples, Value, Worley};
 
-/// A pattern and a value, by name. `None` asks for ids.
-fn features() -> Vec<(String, Worley, Option<Value>)> {
-    let cells = black_box(Worley::new(9));
-    let values = Value::NAMES.iter().map(|name| (name.to_string(), cells, name.parse().ok()));
-    let variants = VARIANTS.iter().map(|&(name, variant)| (name, varied(cells, variant)));
-    let patterns = variants.chain([
-        ("hex", cells.with_layout(Layout::Hex)),
-        ("poisson", cells.with_layout(Layout::Poisson)),
-        ("points-4", cells.with_points(4)),
-        ("animated", cells.with_phase(0.3)),
-    ]);
-    let patterns = patterns.map(|(name, cells)| (name.to_string(), cells, Some(Value::F1)));
-    values.chain([("id".into(), cells, None)]).chain(patterns).collect()
-}
-
-fn varied(cells: Worley, variant: Variant) -> Worley {
-    match variant {
-        Variant::Plain => cells,
-        Variant::Manhattan => cells.with_metric(Metric::Manhattan),
-        Variant::Chebyshev => cells.with_metric(Metric::Chebyshev),
-        Variant::Minkowski(power) => cells.with_metric(Metric::Minkowski(power)),
-        Variant::HalfJitter => cells.with_jitter(0.5),
-        Variant::Period(period) => cells.with_period([period; 4]),
-        Variant::Octaves(count, lacunarity) => cells.with_octaves(count, lacunarity, 0.5),
-        Variant::Warp(amount) => cells.with_warp(amount, 1.0, 1),
-    }
-}
+use crate::features::features;
 
 fn row(workload: &str, feature: &str, time: impl FnOnce() -> f64) {
     if wanted(workload, feature) {
@@ -58,7 +32,7 @@ fn whole(shape: Shape, time: impl FnOnce(Samples, usize) -> f64) -> f64 {
     }
 }
 
-fn time(cells: Worley, value: Option<Value>, shape: Shape) -> f64 {
+pub fn time(cells: Worley, value: Option<Value>, shape: Shape) -> f64 {
     match (shape, value) {
         (Shape::Single(2), _) => single::<2>(cells, value),
         (Shape::Single(_), _) => single::<3>(cells, value),
@@ -123,7 +97,6 @@ pub fn run() {
             });
         }
         // What the memory alone allows.
-
         row(name, "only-writing", || time_fill(grid.len(), |out| out.fill(black_box(0.5))));
         row(&format!("{name}-threads"), "only-writing", || {
             time_fill(grid.len(), |out| {

@@ -3,6 +3,7 @@
 mod cli;
 mod costs;
 mod engine;
+mod features;
 mod geometry;
 mod recipe;
 
@@ -12,6 +13,9 @@ fn main() {
         Some("cli") => cli::run(),
         Some("recipe") => recipe::run(),
         Some("costs") => costs::run(),
+        Some("cli-costs") => cli::costs(),
+        Some("recipe-costs") => recipe::costs(),
+        Some("features") => features::print(),
         Some("geometry") => geometry::run(),
         other => panic!("there is no suite {other:?}"),
     }

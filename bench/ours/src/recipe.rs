@@ -1,8 +1,10 @@
 //! Recipes on one thread: their overhead on the engine, mud against a node tree, and every look.
 
-use harness::{Field, Peer, fastest_peer, nanoseconds, print_row, time_fill, wanted};
+use harness::{Block, Field, Peer, Shape, fastest_peer, nanoseconds, print_row, time_fill, wanted};
 use worley::{Value, Worley};
 use worley_recipe::{LOOKS, Recipe, tile};
+
+use crate::features::{features, options};
 
 /// The example of the language, which the peers imitate. The built-in look does more.
 const MUD: &str = include_str!("../../../crates/worley-recipe/tests/recipe/mud.worley");
@@ -49,6 +51,33 @@ fn bare_cells(workload: &str, field: Field, value: Value) {
     let direct =
         Peer { name: "direct call".into(), ns: crate::engine::time(Worley::new(0), tiled, value) };
     print_row("recipe", workload, &value.to_string(), ns, Some(direct));
+}
+
+/// Every feature in a recipe that only calls `cells`, beside the same call to the engine.
+pub fn costs() {
+    let shapes = [("image", &[1000, 1000][..], 12), ("volume", &[64, 64, 64], 3)];
+    for (name, cells, value) in features() {
+        let arguments = options(&cells).map(|(name, text)| match text.split_once(':') {
+            Some((metric, power)) => format!(", {name}: {metric}({power})"),
+            None => format!(", {name}: {text}"),
+        });
+        let arguments: String = arguments.collect();
+        for (workload, size, count) in shapes.into_iter().filter(|shape| wanted(shape.0, &name)) {
+            let call = format!("cells(p, count: {count}{arguments})");
+            let reading = match value {
+                // An id can't be an output.
+                None | Some(Value::Random(_)) => format!("random({call}.id)"),
+                Some(value) => {
+                    format!("{call}.{value}").replace('-', "_minus_").replace('*', "_times_")
+                }
+            };
+            let recipe = Recipe::parse(&format!("out v = {reading}")).unwrap();
+            let block = Block::new(size, size[0] as f64 / f64::from(count));
+            let ns = crate::costs::time(cells.with_period([count; 3]), value, Shape::Grid(block));
+            let direct = Peer { name: "direct call".into(), ns };
+            print_row("recipe", workload, &name, time(&recipe, &["v"], size), Some(direct));
+        }
+    }
 }
 
 /// Compiling is part of the time.
