@@ -143,7 +143,10 @@ if (isMainThread) {
     for (const feature of features) {
       if (!words.some((word) => `${workload}/${feature.name}`.includes(word))) continue;
       // A thread for each row, so that what V8 learnt from one does not slow the next.
-      await once(new Worker(new URL(import.meta.url), { workerData: { workload, feature } }), "exit");
+      await once(
+        new Worker(new URL(import.meta.url), { workerData: { workload, feature } }),
+        "exit",
+      );
     }
   }
 } else {
@@ -151,5 +154,7 @@ if (isMainThread) {
   const [samples, ours, theirs] = WORKLOADS.get(workload)(feature);
   const [ns, peer_ns] = [nanoseconds(samples, ours), theirs && nanoseconds(samples, theirs)];
   const peer = theirs && "fastnoise-lite";
-  console.log(JSON.stringify({ interface: "js", workload, value: feature.name, ns, peer, peer_ns }));
+  console.log(
+    JSON.stringify({ interface: "js", workload, value: feature.name, ns, peer, peer_ns }),
+  );
 }

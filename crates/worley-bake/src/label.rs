@@ -57,7 +57,8 @@ impl<'a> Raster<'a> {
 
     /// The labels of a list of points, each of `dimensions` consecutive `coordinates`.
     pub fn labels_at_points(labels: Labels, coordinates: &'a [f64], dimensions: usize) -> Self {
-        Self::of_labels(&[coordinates.len() / dimensions], move |region, out| {
+        // Sampling refuses a wrong number of dimensions.
+        Self::of_labels(&[coordinates.len() / dimensions.max(1)], move |region, out| {
             labels
                 .fill(Samples::interleaved(region.among(coordinates, dimensions), dimensions), out)
         })

@@ -2,6 +2,7 @@
 //!
 //! It is exposed so that level ground keeps its own colour.
 
+use crate::supersample::number;
 use crate::surface::Surface;
 
 /// Towards the lamp, which is up and to the left.
@@ -35,7 +36,7 @@ pub(crate) fn shade(surface: Surface, strength: f32) -> Vec<Vec<f32>> {
     }
     for plane in &mut color {
         for ((value, gain), glint) in plane.iter_mut().zip(&gain).zip(&glint) {
-            *value = *value * gain + glint;
+            *value = number(*value * gain + glint);
         }
     }
     color

@@ -118,6 +118,7 @@ impl Noise {
     }
 
     /// Applies `range`, if there is one, and then `invert` to raw values.
+    #[doc(hidden)]
     pub fn remap(&self, values: &mut [f32]) {
         if let Some([low, high]) = self.range {
             values.iter_mut().for_each(|value| *value = (*value - low) / (high - low));

@@ -10,7 +10,7 @@ use crate::{Error, Region, Work, atlas};
 pub enum Content {
     /// One to four channels of numbers. Integer formats hold 0 to 1, with no gamma.
     Data(usize),
-    /// Linear RGB (3) or RGBA (4). Integer formats hold it as sRGB.
+    /// Linear RGB, in three channels. Integer formats hold it as sRGB.
     Color(usize),
     /// 32-bit ids. Pictures show them as colours.
     Id,
@@ -77,7 +77,7 @@ pub struct Raster<'a> {
 
 impl<'a> Raster<'a> {
     /// A raster whose samples come from `sampler`, which may be called from several threads.
-    pub fn new(
+    pub(crate) fn new(
         shape: Shape,
         sampler: impl Fn(&Region) -> Result<Planes, Error> + Sync + 'a,
     ) -> Self {
@@ -108,6 +108,9 @@ impl<'a> Raster<'a> {
 
     /// Computes the raster and streams it to `out`. A refusal comes before the first byte.
     pub fn write(&self, encoding: Encoding, mut out: impl Write, work: Work) -> Result<(), Error> {
+        if self.shape.size.len() > 1 && self.shape.size.contains(&0) {
+            return Err(Error::option("size", "a picture or a volume can't have a side of 0"));
+        }
         if self.atlas(encoding).is_some() {
             return atlas::flatten(self)?.write(encoding, &mut out as &mut dyn Write, work);
         }

@@ -26,6 +26,7 @@ impl Region {
     }
 
     /// This region of a list of points, each of `dimensions` consecutive `coordinates`.
+    #[doc(hidden)]
     pub fn among<'a, T>(&self, coordinates: &'a [T], dimensions: usize) -> &'a [T] {
         &coordinates[self.start[0] * dimensions..][..self.size[0] * dimensions]
     }

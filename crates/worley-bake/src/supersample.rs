@@ -6,6 +6,7 @@ use worley_recipe::Recipe;
 use crate::{Device, Error, Region, Size};
 
 /// The most samples along each axis of a pixel.
+#[doc(hidden)]
 pub const MAX_ANTIALIAS: usize = 8;
 
 /// A recipe laid over the pixels of an image or volume.
@@ -93,7 +94,7 @@ impl<'a> Supersampler<'a> {
         }
         let count = self.offsets.len() as f32;
         let planes = |sums: Vec<f32>| match sums.len() / grid.len() {
-            1 => vec![sums.into_iter().map(|sum| sum / count).collect()],
+            1 => vec![sums.into_iter().map(|sum| number(sum / count)).collect()],
             2 => means::<2>(&sums, count),
             3 => means::<3>(&sums, count),
             _ => means::<4>(&sums, count),
@@ -102,9 +103,15 @@ impl<'a> Supersampler<'a> {
     }
 }
 
+/// Infinities make NaN of a mean or a slope, and its bits differ between CPUs. It becomes 0.
+pub(crate) fn number(value: f32) -> f32 {
+    if value.is_nan() { 0.0 } else { value }
+}
+
 fn means<const CHANNELS: usize>(sums: &[f32], count: f32) -> Vec<Vec<f32>> {
     let pixels = sums.as_chunks::<CHANNELS>().0;
-    let plane = |channel: usize| pixels.iter().map(|pixel| pixel[channel] / count).collect();
+    let plane =
+        |channel: usize| pixels.iter().map(|pixel| number(pixel[channel] / count)).collect();
     (0..CHANNELS).map(plane).collect()
 }
 

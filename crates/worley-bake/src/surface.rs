@@ -1,6 +1,6 @@
 //! A band of a recipe as a physical surface: its colour, finish and normals.
 
-use crate::supersample::Supersampler;
+use crate::supersample::{Supersampler, number};
 use crate::{Error, Region};
 
 /// Each output that describes a surface, and its value when a recipe lacks it.
@@ -89,7 +89,8 @@ fn bends(height: &[f32], width: usize, depth: f32) -> Vec<f32> {
 fn normals(height: &[f32], width: usize, depth: f32) -> [Vec<f32>; 3] {
     let rows: Vec<&[f32]> = height.chunks(width + 2).collect();
     let [mut x, mut y] = [(); 2].map(|()| Vec::with_capacity(width * (rows.len() - 2)));
-    let descent = |(from, to): (&f32, &f32)| (from - to) * (0.5 * depth);
+    // A cliff of infinite height is as steep as any other.
+    let descent = |(from, to): (&f32, &f32)| number((from - to) * (0.5 * depth)).clamp(-1e18, 1e18);
     for near in rows.windows(3) {
         x.extend(near[1].iter().zip(&near[1][2..]).map(descent));
         y.extend(near[2][1..=width].iter().zip(&near[0][1..]).map(descent));

@@ -30,6 +30,7 @@ impl Work<'_> {
     /// Calls `produce` for `0..count` in parallel, and `consume` on each result in turn.
     ///
     /// Only two results per thread exist at a time, however slow `consume` is.
+    #[doc(hidden)]
     pub fn in_order<T: Send>(
         self,
         count: usize,

@@ -7,14 +7,15 @@ use crate::field::{Channel, Kind};
 /// Where samples go. A `&Buffer`, a `BufferSlice`, a `&Texture` or a `TexelCopyTextureInfo`
 /// converts into one.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Target<'a> {
     /// The start of part of a `STORAGE` buffer, with x fastest and channels interleaved.
     Buffer(wgpu::BufferSlice<'a>),
     /// A mip level of a 2D or 3D `STORAGE_BINDING` texture, from an origin on.
     ///
     /// Ids need `R32Uint`, and the rest a float or normalised format with enough channels. One
-    /// channel gives grey, and alpha is 1 unless there are four. Colours are linear, but for 8-bit
-    /// formats: there they are sRGB-encoded, to be sampled through an sRGB view.
+    /// channel gives grey, and alpha is 1 unless there are four. Colours are linear, but in
+    /// `Rgba8Unorm` and `Bgra8Unorm` they are sRGB-encoded, to be sampled through an sRGB view.
     Texture(wgpu::TexelCopyTextureInfo<'a>),
 }
 

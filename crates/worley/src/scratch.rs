@@ -1,4 +1,4 @@
-//! Working memory, kept for each thread so that small calls allocate nothing.
+//! Working memory, kept for each thread so that small calls needn't allocate it.
 
 use std::cell::RefCell;
 

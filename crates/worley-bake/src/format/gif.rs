@@ -25,6 +25,12 @@ impl Gif {
             let problem = format!("a .gif is at most {MAX_SIDE} pixels a side: write .png");
             return Err(Error::option("size", problem));
         }
+        if shape.content.channels() > 3 {
+            return Err(Error::option(
+                "out",
+                "a .gif has no room for a fourth channel: write .png",
+            ));
+        }
         Ok(Self { shape, fps: fps.into() })
     }
 
@@ -52,14 +58,13 @@ impl Encoder for Gif {
     fn encode(&self, band: &Region, planes: &Planes) -> Piece<'_> {
         let [width, height] = self.size();
         let pixel = Pixel::picture(self.shape.content, Scalar::U8);
-        let mut pixels = pixel.pack(planes);
+        let pixels = pixel.pack(planes);
         let mut frame = match pixel.channels {
             1 => {
                 let greys: Vec<u8> = (0..=255).flat_map(|grey| [grey; 3]).collect();
                 Frame::from_palette_pixels(width, height, pixels, greys, None)
             }
-            3 => Frame::from_rgb_speed(width, height, &pixels, PALETTE_STRIDE),
-            _ => Frame::from_rgba_speed(width, height, &mut pixels, PALETTE_STRIDE),
+            _ => Frame::from_rgb_speed(width, height, &pixels, PALETTE_STRIDE),
         };
         // Delays are whole hundredths of a second, so they vary to keep the rate.
         let start = |frame: usize| frame * 100 / self.fps;

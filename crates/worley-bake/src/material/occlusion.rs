@@ -1,7 +1,7 @@
 //! Ambient occlusion: how far each pixel lies below its surroundings, near and far.
 //!
-//! The surroundings are blurs of one small copy of the height, so neither the result nor the
-//! memory depends on the resolution.
+//! The surroundings are blurs of one small copy of the height, so once the image is larger than
+//! that, neither the result nor the memory depends on the resolution.
 
 use crate::light::at_least;
 use crate::region::Bands;

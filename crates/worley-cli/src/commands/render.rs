@@ -113,6 +113,10 @@ impl<'a> Numbering<'a> {
         }
         let (before, rest) = name.rsplit_once('%')?;
         let (digits, after) = rest.split_once('d')?;
+        // In `50%done.png`, the `d` starts a word.
+        if after.starts_with(char::is_alphabetic) {
+            return None;
+        }
         let digits = if digits.is_empty() { 1 } else { digits.parse::<u8>().ok()?.into() };
         Some(Self { path, before, digits, after })
     }

@@ -61,8 +61,13 @@ fn the_gpu_bakes_what_the_cpu_does() {
         folder.pixels("a.png")
     });
     assert!(cpu.iter().zip(gpu).all(|(a, b)| a.abs_diff(b) <= 1));
-    folder.run("material a.worley --size 16 -o maps --gpu");
-    assert!(!folder.names("maps").is_empty());
+    folder.run("material a.worley --size 16 -o cpu");
+    folder.run("material a.worley --size 16 -o gpu --gpu");
+    assert_eq!(folder.names("cpu"), folder.names("gpu"));
+    for map in ["albedo", "normal"] {
+        let [cpu, gpu] = ["cpu", "gpu"].map(|maps| folder.pixels(&format!("{maps}/a_{map}.png")));
+        assert!(cpu.iter().zip(gpu).all(|(a, b)| a.abs_diff(b) <= 1), "{map}");
+    }
 }
 
 #[test]

@@ -142,6 +142,27 @@ fn frames_step_through_one_loop() {
     folder.run("render clock.worley --size 1 --frames 2 --bits 8 -o b%03d.png");
     let frames = ["a_00.png", "a_01.png", "b001.png"].map(|name| folder.pixels(name));
     assert_eq!(frames, [[0], [128], [128]]);
+    folder.run("render clock.worley --size 1 --bits 8 -o 50%done.png");
+    assert_eq!(folder.pixels("50%done.png"), [0]);
+}
+
+#[test]
+fn infinities_never_come_out_as_nan() {
+    let folder = Folder::new();
+    folder.write("a.worley", "set light = 1; out color = #888; out height = 1 / floor(2 * p.x)");
+    folder.write("b.worley", "out v = (p.x - 0.5) / floor(p.y)");
+    for line in ["render a.worley --size 4x1 --antialias 1", "render b.worley --size 1"] {
+        assert!(!folder.array::<f32>(line).iter().any(|value| value.is_nan()), "{line}");
+    }
+}
+
+#[test]
+fn a_gif_refuses_a_fourth_channel() {
+    let folder = Folder::new();
+    folder.write("a.worley", "out v = vec4(p, 0)");
+    let output = folder.command("render a.worley -o a.gif").output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && message.contains("fourth channel"), "{message}");
 }
 
 #[test]

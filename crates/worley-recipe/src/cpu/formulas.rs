@@ -97,7 +97,7 @@ impl Graph {
         match op {
             Op::Add => f!(Add a b),
             Op::Subtract => f!(Subtract a b),
-            Op::Negate => f!(Subtract 0.0 a),
+            Op::Negate => self.negate(a),
             Op::Multiply | Op::And => f!(Multiply a b),
             Op::Divide => f!(Divide a b),
             Op::Less => f!(Less a b),
@@ -111,7 +111,7 @@ impl Graph {
             Op::Abs => f!(Abs a),
             Op::Sign => f!(Subtract (Less 0.0 a) (Less a 0.0)),
             Op::Floor => f!(Floor a),
-            Op::Ceil => f!(Subtract 0.0 (Floor (Subtract 0.0 a))),
+            Op::Ceil => { let minus = self.negate(a); let floor = f!(Floor minus); self.negate(floor) }
             Op::Round => f!(Floor (Add a 0.5)),
             Op::Fract => f!(Subtract a (Floor a)),
             Op::Mod => f!(Subtract a (Multiply b (Floor (Divide a b)))),
@@ -151,6 +151,14 @@ impl Graph {
             formula!(self, (Select (LessOrEqual from at) after before))
         } else {
             formula!(self, (Mix before after (Fraction at from {to - from})))
+        }
+    }
+
+    /// Unlike `0 - a`, it changes the sign of zero too.
+    fn negate(&mut self, a: Ref) -> Ref {
+        match self.constant(a) {
+            Some(number) => self.number(-number),
+            None => formula!(self, (Multiply a {-1.0})),
         }
     }
 

@@ -74,14 +74,14 @@ impl Graph {
         let operands @ [a, b, c] =
             [0, 1, 2].map(|index| *operands.get(index).unwrap_or(&operands[0]));
         match (kernel, operands.map(|operand| self.constant(operand))) {
-            (_, [Some(a), Some(b), Some(c)]) => self.number(kernel.fold(self.level, [a, b, c])),
-            (Kernel::Add | Kernel::Subtract, [_, Some(0.0), _]) => a,
-            (Kernel::Multiply | Kernel::Divide, [_, Some(1.0), _]) => a,
-            (Kernel::Add, [Some(0.0), ..]) | (Kernel::Multiply, [Some(1.0), ..]) => b,
             // These drop the z axis in 2D, and whole layers whose parameter is at zero.
             (Kernel::Multiply, [Some(0.0), ..] | [_, Some(0.0), _]) => self.number(0.0),
             (Kernel::Mix, [.., Some(0.0)]) => a,
             (Kernel::Mix, [.., Some(1.0)]) => b,
+            (_, [Some(a), Some(b), Some(c)]) => self.number(kernel.fold(self.level, [a, b, c])),
+            (Kernel::Add | Kernel::Subtract, [_, Some(0.0), _]) => a,
+            (Kernel::Multiply | Kernel::Divide, [_, Some(1.0), _]) => a,
+            (Kernel::Add, [Some(0.0), ..]) | (Kernel::Multiply, [Some(1.0), ..]) => b,
             (Kernel::Select, [Some(0.0), ..]) => c,
             (Kernel::Select, [Some(_), ..]) => b,
             _ => {

@@ -89,6 +89,10 @@ fn open_cases_have_one_answer_on_every_level() {
         ("min(nan, 1) + 5", 0.0),
         ("1 / min(zero, minus_zero)", f32::INFINITY),
         ("1 / max(minus_zero, zero)", f32::NEG_INFINITY),
+        ("1 / -zero", f32::NEG_INFINITY),
+        ("1 / ceil(zero - 0.5)", f32::NEG_INFINITY),
+        ("5 + k * (zero / k) + k * (1 / k)", 5.0),
+        ("mix(5, zero / k, k) + mix(5, 1 / k, k) + mix(1 / k, 5, 1 - k)", 15.0),
         ("saturate(nan) + 5", 5.0),
         ("clamp(nan, 2, 3)", 2.0),
         ("smoothstep(0, 0, zero) + smoothstep(0, 0, zero + 1)", 1.0),
@@ -101,7 +105,9 @@ fn open_cases_have_one_answer_on_every_level() {
         ("cells(vec3(nan), count: 4).f1", 0.0),
     ];
     for (formula, wanted) in cases {
-        let source = format!("zero = p.x; minus_zero = p.y; nan = zero / zero; out v = {formula}");
+        let source = format!(
+            "param k = 0 in 0..1; zero = p.x; minus_zero = p.y; nan = zero / zero; out v = {formula}"
+        );
         for level in Level::available() {
             let found = at_points(&parse(&source).with_level(level), &[[0.0, -0.0]]);
             assert_eq!(f32::from_bits(found[0][0]), wanted, "{formula} on {level}");

@@ -5,7 +5,7 @@ use worley_simd::{greatest, prelude::*};
 
 use super::blend::{Between, fade};
 use crate::hasher::Hasher;
-use crate::positions::{Axis, BATCH, MAX_COORDINATE, Plane, split_down, transpose, vectors};
+use crate::positions::{Axis, BATCH, MAX_COORDINATE, Plane, WIDE, split_down, transpose, vectors};
 use crate::search::span::Span;
 
 #[derive(Default)]
@@ -39,11 +39,12 @@ impl Ruler {
         }
     }
 
-    /// Starts to mark off some coordinates, for [`Self::finish`].
+    /// Starts to mark off some coordinates, for [`Self::finish`]. Their padding is marked too, so
+    /// that a warp moves it as it does the last sample.
     #[simd]
     #[inline(never)]
     pub fn start<S: Simd>(&mut self, simd: S, coordinates: &Axis) {
-        for at in vectors::<S>(0..coordinates.len) {
+        for at in vectors::<S>(0..coordinates.len.next_multiple_of(WIDE)) {
             let span = Span::load(simd, coordinates, at, 1);
             store(span.first, &mut self.hashes[0], at);
             store(span.sample, &mut self.fractions, at);
@@ -76,7 +77,7 @@ impl Ruler {
         axis: usize,
         len: usize,
     ) {
-        for at in vectors::<S>(0..len) {
+        for at in vectors::<S>(0..len.next_multiple_of(WIDE)) {
             let (cell, salt) =
                 (load(simd, &self.hashes[0], at), hasher.salt(simd, axis, seeds, at));
             let [low, high] = hasher.run(simd, axis, cell, salt);

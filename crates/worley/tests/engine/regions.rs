@@ -138,6 +138,25 @@ fn bad_samples_have_no_cells_and_bad_requests_are_refused() {
     assert!(cells.with_octaves(2, 2.0, 0.5).regions::<2>(0.1).is_err());
 }
 
+#[test]
+fn a_warped_grid_lists_the_cells_that_its_points_do() {
+    for level in Level::available() {
+        // The first leaves other numbers in the working memory of the next.
+        for size in [[64, 16], [4, 16], [40, 16]] {
+            let (cells, grid) = (Worley::new(1).with_warp(2.0, 1.0, 1), Grid::new(size, 0.5));
+            let listed = |samples: Samples| {
+                let mut regions = cells.with_level(level).regions::<2>(0.3).unwrap();
+                regions.fill(samples).unwrap();
+                let mut ids: Vec<u32> = regions.points().iter().map(|point| point.id).collect();
+                ids.sort();
+                ids
+            };
+            let on_grid = listed((&grid).into());
+            assert_eq!(on_grid, listed((&positions::<2>(&grid)).into()), "{size:?} on {level}");
+        }
+    }
+}
+
 /// Run on every architecture.
 #[test]
 fn pinned_regions_and_polygons() {
