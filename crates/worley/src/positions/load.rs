@@ -129,7 +129,17 @@ impl Axis {
         match lines {
             Lines::Even(grid) => match grid.progression(axis, start) {
                 Some(progression) => {
-                    self.fill_evenly(simd, at, len, progression);
+                    if progression.origin == 0.0 {
+                        // Adding −0 changes no number, so the compiler leaves it out.
+                        self.fill_evenly(
+                            simd,
+                            at,
+                            len,
+                            Progression { origin: -0.0, ..progression },
+                        );
+                    } else {
+                        self.fill_evenly(simd, at, len, progression);
+                    }
                     in_range(grid.coordinate(axis, start))
                         & in_range(grid.coordinate(axis, start + len - 1))
                 }

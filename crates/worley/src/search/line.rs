@@ -11,7 +11,7 @@ use super::cull::View;
 use super::span::Span;
 use super::{Block, Query, SLACK};
 use crate::lattice::{BIAS, Lattice};
-use crate::positions::{Axis, BATCH, Plane, vectors};
+use crate::positions::{Axis, BATCH, Plane, WIDE, vectors};
 use crate::ranks::{Formula, keep_least, no_ranks};
 
 /// The most cells across a ribbon.
@@ -23,15 +23,33 @@ const GROUP: usize = 4;
 /// The most windows that a group may cross, and have exact offsets and a bit for each point.
 const MOST_WINDOWS: usize = 12;
 
-/// Loading a step is quicker than converting it.
-const STEPS: [f32; 16] =
-    [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0];
+/// For each bit of a group's members: how far on in a [`Table`] its point is, and how many cells
+/// along. Loading these is quicker than working them out.
+static MEMBERS: [(u32, f32); 64] = {
+    let (mut members, mut bit) = ([(0, 0.0); _], 0);
+    while bit < 64 {
+        members[bit] = ((bit % WIDEST * BATCH + bit / WIDEST) as u32, (bit / WIDEST) as f32);
+        bit += 1;
+    }
+    members
+};
+
+/// A number for each point of a ribbon: [`BATCH`] of them for each cell across it.
+#[repr(align(64))]
+struct Table([f32; WIDEST * BATCH + 5 * WIDE]);
+
+impl Default for Table {
+    fn default() -> Self {
+        Self([0.0; _])
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Ribbon {
-    /// For each cell across it: each point's place in its cell along the line, its offset from
-    /// the line, and that squared.
-    points: [[Plane<f32>; 3]; WIDEST],
+    /// Each point's place in its cell along the line, its offset from the line, and that squared.
+    along: Table,
+    aside: Table,
+    squares: Table,
     /// For the window that starts at each cell: [`WIDEST`] bits for each step along it, set for the
     /// points that matter there.
     members: Plane<u32>,
@@ -84,13 +102,13 @@ impl Ribbon {
         for at in vectors::<S>(0..count + W - 1) {
             let cell = lane_numbers(simd) + origin.wrapping_add(at as u32);
             let hash = hasher.line(simd, axis, cell, salt).hash;
-            for (side, [along, aside, squares]) in self.points[..W].iter_mut().enumerate() {
+            for side in 0..W {
                 let [x, y] = lattice.still_place::<S, 2>(hash * sides[side]);
                 let place = if axis == 0 { [x, y] } else { [y, x] };
-                store(place[0] - BIAS, along, at);
-                let offset = place[1] + across.shift(side);
-                store(offset, aside, at);
-                store(offset * offset, squares, at);
+                let (offset, at) = (place[1] + across.shift(side), side * BATCH + at);
+                store(place[0] - BIAS, &mut self.along.0, at);
+                store(offset, &mut self.aside.0, at);
+                store(offset * offset, &mut self.squares.0, at);
             }
         }
 
@@ -102,8 +120,8 @@ impl Ribbon {
             let place = {
                 #[inline(always)]
                 |point: usize| {
-                    let (step, [along, aside, _]) = (point / W, &self.points[point % W]);
-                    [load(simd, along, at + step) + step as f32, load(simd, aside, at + step)]
+                    let (step, at) = (point / W, point % W * BATCH + at + point / W);
+                    [load(simd, &self.along.0, at) + step as f32, load(simd, &self.aside.0, at)]
                 }
             };
             let (pivots, mut members) = (view.pivots::<K>(W * W, place), splat(simd, 0u32));
@@ -154,13 +172,12 @@ pub(super) fn fill<S: Simd, const K: usize, const W: usize>(
         let samples: [F32s<S>; GROUP] = each!(|n| line.local(simd, at + n * lanes::<S>(), start));
         let mut best = [no_ranks::<S, K>(simd); GROUP];
         while members != 0 {
-            let point = members.trailing_zeros() as usize;
-            let (step, [along, _, squares]) = (point / WIDEST, &ribbon.points[point % WIDEST]);
-            let cell = (first + step) % BATCH;
-            let along = splat(simd, along[cell] + STEPS[step]);
+            let (ahead, step) = MEMBERS[members.trailing_zeros() as usize];
+            let point = (first + ahead as usize) % (WIDEST * BATCH);
+            let along = splat(simd, ribbon.along.0[point] + step);
             for n in 0..GROUP {
                 let offset = samples[n] - along;
-                keep_least(&mut best[n], offset * offset + squares[cell]);
+                keep_least(&mut best[n], offset * offset + ribbon.squares.0[point]);
             }
             members &= members - 1;
         }

@@ -8,7 +8,10 @@ use std::ops::Range;
 use fearless_simd_macros::simd;
 use worley_simd::{greatest, least, prefetch, prelude::*};
 
-use super::narrow::{CORE_AND_FACES, EUCLIDEAN, FACES, MIRRORED, Runs, look, place, stage_len};
+use super::narrow::{
+    CORE_AND_FACES, EUCLIDEAN, FACES, FOURTH, MIRRORED, Runs, look, look_for_fourth, place,
+    stage_len,
+};
 use super::{Batch, Found, Searcher};
 use crate::lattice::Lattice;
 use crate::positions::{BATCH, MAX_COORDINATE, Plane, Positions, carry, transpose, vectors};
@@ -63,7 +66,7 @@ pub(crate) fn fill<S: Simd, const D: usize>(simd: S, stream: Stream, searcher: &
         }
         3 => pass.run::<S, D, 3, 3, EUCLIDEAN>(simd, points, out, indices),
         _ if const { D > 2 } => pass.run::<S, D, 4, 3, EUCLIDEAN>(simd, points, out, indices),
-        _ => pass.run::<S, D, 4, 4, EUCLIDEAN>(simd, points, out, indices),
+        _ => pass.run::<S, D, 1, 4, FOURTH>(simd, points, out, indices),
     };
     let indices = &indices[..unproven];
     if indices.len() < lanes::<S>() / 2 {
@@ -107,14 +110,17 @@ impl Pass<'_> {
             let (batch, stage) =
                 (Batch { positions: self.positions, seeds: None }, 0..points.len());
             place::<S, D, W>(simd, self.lattice, batch, stage.clone(), self.runs);
-            look::<S, D, K, W, KIND>(simd, self.lattice, self.runs, stage.clone(), self.found);
+            let look =
+                if const { KIND == FOURTH } { look_for_fourth } else { look::<S, D, K, W, KIND> };
+            look(simd, self.lattice, self.runs, stage.clone(), self.found);
             if !valid {
                 self.runs.horizons[..stage_len(D)].fill(f32::NAN);
             }
             for (at, out) in vectors::<S>(stage).zip(out.chunks_exact_mut(lanes::<S>())) {
                 let best: [F32s<S>; K] = each!(|rank| load(simd, &self.found.ranks[rank], at));
                 let horizon = load(simd, &self.runs.horizons, at);
-                let horizon = if W == MIRRORED { horizon } else { horizon * horizon };
+                let horizon =
+                    if W == MIRRORED || KIND == FOURTH { horizon } else { horizon * horizon };
                 let mut left = !best[K - 1].simd_lt(horizon);
                 if KIND == FACES {
                     let before = load(simd, out, 0);

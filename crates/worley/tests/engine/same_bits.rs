@@ -129,6 +129,25 @@ fn f32_positions_agree_with_the_same_in_f64() {
 }
 
 #[test]
+fn rare_scattered_points_agree_in_f32_and_f64() {
+    // It takes many samples to find those that draw on cells that the first search passes over.
+    check_cases("scattered in 2D", 4, |mut dice| {
+        let cells = Worley::new(dice.bits() as u32);
+        let narrow: Vec<[f32; 2]> =
+            (0..500_000).map(|_| [(); 2].map(|()| dice.between(-1e3, 1e3) as f32)).collect();
+        let wide: Vec<[f64; 2]> = narrow.iter().map(|point| point.map(f64::from)).collect();
+        for value in [Value::F1, Value::F2, Value::F3, Value::F4] {
+            let expected = fill(&cells, &wide, wide.len(), value);
+            for level in Level::available() {
+                let found = fill(&cells.with_level(level), &narrow, wide.len(), value);
+                assert_same_bits(&expected, &found, (value, level, cells));
+            }
+        }
+        wide.len()
+    });
+}
+
+#[test]
 fn uneven_axes_agree_with_their_points() {
     for mut dice in cases(600) {
         let (cells, span) =

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd_macros::simd;
 use worley_simd::{least, prelude::*};
 
-use super::place::{MIRRORED, Runs, step_at};
+use super::place::{MIRRORED, Runs, Step, step_at};
 use crate::Metric;
 use crate::lattice::{BIAS, Lattice};
 use crate::positions::vectors;
@@ -25,6 +25,8 @@ pub(in crate::search) const FACES: u8 = 5;
 pub(in crate::search) const CORE_AND_FACES: u8 = 6;
 // In a window of four, the core of two and the cells across its faces, under the Manhattan metric.
 pub(super) const CROSS: u8 = 7;
+// F4 alone in 2D, which has a loop of its own.
+pub(in crate::search) const FOURTH: u8 = 8;
 
 /// Writes the `K` least ranks in each placed window. `TAGGED` also writes the nearest point's tag,
 /// less that of the window's first cell.
@@ -119,11 +121,7 @@ pub(in crate::search) fn look<
             // Any other cell of the window is past two of the core's walls.
             let mut gaps = no_ranks::<S, 2>(simd);
             for axis in 0..D {
-                let shift = F32s::<S>::from_bits(load(
-                    simd,
-                    placed,
-                    step_at::<S, D, W>(axis, 2) + lanes::<S>(),
-                ));
+                let shift = Step::load::<D, W>(simd, placed, axis, 2).shift;
                 keep_least(&mut gaps, splat(simd, 1.0 - SLACK) - (shift + BIAS).abs());
             }
             store(least(load(simd, &runs.horizons, at), gaps[0] + gaps[1]), &mut runs.horizons, at);
@@ -136,16 +134,26 @@ pub(in crate::search) fn look<
 
 /// The rank of the point in the cell at these steps.
 #[inline(always)]
-fn rank<S: Simd, const D: usize, const W: usize, const KIND: u8>(
+pub(super) fn rank<S: Simd, const D: usize, const W: usize, const KIND: u8>(
     simd: S,
     lattice: &Lattice,
     placed: &[u32],
     steps: [usize; D],
 ) -> F32s<S> {
-    let at: [usize; D] = each!(|axis| step_at::<S, D, W>(axis, steps[axis]));
-    let mut key = load(simd, placed, at[D - 1]);
+    let cell = each!(|axis| Step::load::<D, W>(simd, placed, axis, steps[axis]));
+    rank_in::<S, D, KIND>(simd, lattice, cell)
+}
+
+/// The rank of the point in a cell.
+#[inline(always)]
+pub(super) fn rank_in<S: Simd, const D: usize, const KIND: u8>(
+    simd: S,
+    lattice: &Lattice,
+    cell: [Step<S>; D],
+) -> F32s<S> {
+    let mut key = cell[D - 1].hash;
     for axis in (0..D - 1).rev() {
-        key *= load(simd, placed, at[axis]);
+        key *= cell[axis].hash;
     }
     let offset: [F32s<S>; D] = each!(|axis| {
         let place = if KIND == JITTERED {
@@ -153,7 +161,7 @@ fn rank<S: Simd, const D: usize, const W: usize, const KIND: u8>(
         } else {
             lattice.still::<S, false>(key, axis)
         };
-        place + F32s::<S>::from_bits(load(simd, placed, at[axis] + lanes::<S>()))
+        place + cell[axis].shift
     });
     let metric = match KIND {
         MANHATTAN | CROSS => Metric::Manhattan,

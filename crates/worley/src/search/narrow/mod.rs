@@ -4,6 +4,7 @@
 //! result is a longer chain of dependent instructions than a processor can see ahead, so the work
 //! is in short loops over a *stage* of samples, each a function with the registers to itself.
 
+mod fourth;
 mod look;
 mod place;
 
@@ -19,8 +20,9 @@ use super::{Batch, Found, Job, Query};
 use crate::Metric;
 use crate::lattice::Lattice;
 use crate::positions::{BATCH, Plane, vectors};
+pub(super) use fourth::look_for_fourth;
 use look::{CHEBYSHEV, CROSS, JITTERED, MANHATTAN, TAGGED};
-pub(super) use look::{CORE_AND_FACES, EUCLIDEAN, FACES, look};
+pub(super) use look::{CORE_AND_FACES, EUCLIDEAN, FACES, FOURTH, look};
 pub(super) use place::{MIRRORED, Runs, place};
 
 /// How many samples go through each loop at a time: few enough for the first-level cache.

@@ -33,8 +33,34 @@ impl Default for Steps {
     }
 }
 
-/// Where a step's hash is in its vector's part of [`Steps`]. Its shift follows, which turns a biased
-/// coordinate in that cell into an offset.
+/// One cell of each lane's run along an axis.
+#[derive(Clone, Copy)]
+pub(super) struct Step<S: Simd> {
+    pub hash: U32s<S>,
+    /// Turns a biased coordinate in the cell into an offset.
+    pub shift: F32s<S>,
+}
+
+impl<S: Simd> Step<S> {
+    #[inline(always)]
+    pub fn load<const D: usize, const W: usize>(
+        simd: S,
+        placed: &[u32],
+        axis: usize,
+        step: usize,
+    ) -> Self {
+        let at = step_at::<S, D, W>(axis, step);
+        let shift = F32s::<S>::from_bits(load(simd, placed, at + lanes::<S>()));
+        Self { hash: load(simd, placed, at), shift }
+    }
+
+    #[inline(always)]
+    pub fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
+        Self { hash: mask.select(yes.hash, no.hash), shift: mask.select(yes.shift, no.shift) }
+    }
+}
+
+/// Where a step's hash is in its vector's part of [`Steps`]. Its shift follows.
 #[inline(always)]
 pub(super) const fn step_at<S: Simd, const D: usize, const W: usize>(
     axis: usize,
