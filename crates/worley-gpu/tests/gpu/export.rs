@@ -194,3 +194,19 @@ fn the_comparison_fails_a_search_of_only_the_adjacent_cells() {
     );
     assert!(!strays(&found, &cpu_values(&pattern, Value::F4, &grid), TOLERANCE).is_empty());
 }
+
+#[test]
+fn generated_recipes_compile_in_every_language() {
+    let mut compiled = 0;
+    for mut dice in crate::generate::cases(60) {
+        let source = crate::generate::recipe(&mut dice);
+        let Ok(recipe) = Recipe::parse(&source) else { continue };
+        let shader = Shader::look(&recipe, dice.pick(&[2, 3])).unwrap();
+        let shader = if dice.below(2) == 0 { shader.with_uniforms() } else { shader };
+        for language in Language::ALL {
+            compile(language, &[shader.source(language)]);
+        }
+        compiled += 1;
+    }
+    assert!(compiled >= 30, "{compiled}");
+}

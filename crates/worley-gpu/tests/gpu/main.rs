@@ -4,6 +4,8 @@
 
 mod compilers;
 mod export;
+#[path = "../../../worley-recipe/tests/recipe/generate.rs"]
+mod generate;
 mod noise;
 mod recipes;
 mod targets;

@@ -4,6 +4,7 @@ mod docs;
 mod errors;
 mod files;
 mod fuzz;
+mod generate;
 mod looks;
 mod maths;
 mod patterns;
