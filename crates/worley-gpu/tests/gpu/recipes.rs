@@ -1,7 +1,7 @@
 //! The kernel for recipes, which runs the exported WGSL.
 
 use worley_gpu::{Field, Filler};
-use worley_recipe::{LOOKS, Recipe, tile};
+use worley_recipe::{LOOKS, ParamKind, Recipe, tile};
 
 use crate::{GPU, assert_same_look, cpu_look, download, gpu_values, names};
 
@@ -14,6 +14,25 @@ fn every_look_matches_the_cpu() {
         let field = Field::recipe(&recipe, &names(&recipe)).unwrap();
         let found = gpu_values(&GPU, &field, &tile(size));
         assert_same_look(&found, &cpu_look(&recipe, &tile(size)), field.channels(), look.name);
+    }
+}
+
+#[test]
+fn every_look_matches_the_cpu_at_each_end_of_each_parameter() {
+    for look in LOOKS {
+        let usual = Recipe::look(look.name).unwrap();
+        let grid = tile(if usual.volume().is_some() { &[13, 11, 7][..] } else { &[47, 31] });
+        for param in usual.params() {
+            let ParamKind::Number { min, max, .. } = param.kind else { continue };
+            for end in [min, max] {
+                let mut recipe = usual.clone();
+                recipe.set_value(&param.name, end).unwrap();
+                let field = Field::recipe(&recipe, &names(&recipe)).unwrap();
+                let (found, wanted) = (gpu_values(&GPU, &field, &grid), cpu_look(&recipe, &grid));
+                let what = format!("{} with {} = {end}", look.name, param.name);
+                assert_same_look(&found, &wanted, field.channels(), &what);
+            }
+        }
     }
 }
 

@@ -94,7 +94,8 @@ impl Kernel {
             Self::Mix => lanes!(|a, b, t| a * (one - t) + b * t),
             Self::Fraction => lanes!(|a, b, c| min(max(zero, (a - b) / c), one)),
             Self::Ease => lanes!(|a, b, c| {
-                let t = min(max(zero, (a - b) / c), one);
+                // Adding zero makes a width of −0 a rising step too, as in shaders.
+                let t = min(max(zero, (a - b) / (c + zero)), one);
                 t * t * (t * -2.0 + 3.0)
             }),
             Self::Exp2 => lanes!(|a, b| exp2(simd, a * b)),

@@ -96,6 +96,7 @@ fn open_cases_have_one_answer_on_every_level() {
         ("saturate(nan) + 5", 5.0),
         ("clamp(nan, 2, 3)", 2.0),
         ("smoothstep(0, 0, zero) + smoothstep(0, 0, zero + 1)", 1.0),
+        ("smoothstep(0, minus_zero, 1) + 2 * smoothstep(0, minus_zero, -1)", 1.0),
         ("sqrt(zero - 1) + sqrt(nan) + pow(zero - 1, 0.5) + 5", 5.0),
         ("log2(nan) == log2(zero - 1) ? 1 : 0", 1.0),
         ("atan(zero, zero) + atan(minus_zero, minus_zero) + 5", 5.0),

@@ -5,9 +5,11 @@ vec3 worley_srgb(uint hex) {
 }
 
 #each widths
-// Like smoothstep, but the edges may come in either order.
+// Like smoothstep, but the edges may come in either order, or be equal.
 $T worley_ease$width($T start, $T end, $T x) {
-    $T t = clamp((x - start) / (end - start), $splat(0.0), $splat(1.0));
+    $T sharp = step(abs(end - start), $splat(0.0));
+    $T t = clamp((x - start) / (end - start + sharp), $splat(0.0), $splat(1.0));
+    t = mix(t, sign(t), sharp);
     return t * t * (3.0 - 2.0 * t);
 }
 
