@@ -28,7 +28,7 @@ pub fn fastest_peer(workload: &str, value: &str) -> Option<Peer> {
 }
 
 pub fn print_row(interface: &str, workload: &str, value: &str, ns: f64, peer: Option<Peer>) {
-    let rounded = |ns: f64| (ns * 1e4).round() / 1e4;
+    let rounded = |ns: f64| (ns * 1e6).round() / 1e6;
     let row = serde_json::json!({
         "interface": interface,
         "workload": workload,
