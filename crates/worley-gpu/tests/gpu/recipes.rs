@@ -5,15 +5,22 @@ use worley_recipe::{LOOKS, ParamKind, Recipe, tile};
 
 use crate::{GPU, assert_same_look, cpu_look, download, gpu_values, names};
 
+fn small_size(recipe: &Recipe) -> &'static [usize] {
+    if recipe.volume().is_some() { &[13, 11, 7] } else { &[47, 31] }
+}
+
+fn check_outputs(recipe: &Recipe, what: &str) {
+    let (field, grid) = (Field::recipe(recipe, &names(recipe)).unwrap(), tile(small_size(recipe)));
+    let found = gpu_values(&GPU, &field, &grid);
+    assert_same_look(&found, &cpu_look(recipe, &grid), field.channels(), what);
+}
+
 #[test]
 fn every_look_matches_the_cpu() {
     for look in LOOKS {
         let recipe = Recipe::look(look.name).unwrap();
-        let size: &[usize] = if recipe.volume().is_some() { &[13, 11, 7] } else { &[47, 31] };
-        let recipe = recipe.with_seed(9).with_phase(0.3).with_shape(size);
-        let field = Field::recipe(&recipe, &names(&recipe)).unwrap();
-        let found = gpu_values(&GPU, &field, &tile(size));
-        assert_same_look(&found, &cpu_look(&recipe, &tile(size)), field.channels(), look.name);
+        let size = small_size(&recipe);
+        check_outputs(&recipe.with_seed(9).with_phase(0.3).with_shape(size), look.name);
     }
 }
 
@@ -21,16 +28,12 @@ fn every_look_matches_the_cpu() {
 fn every_look_matches_the_cpu_at_each_end_of_each_parameter() {
     for look in LOOKS {
         let usual = Recipe::look(look.name).unwrap();
-        let grid = tile(if usual.volume().is_some() { &[13, 11, 7][..] } else { &[47, 31] });
         for param in usual.params() {
             let ParamKind::Number { min, max, .. } = param.kind else { continue };
             for end in [min, max] {
                 let mut recipe = usual.clone();
                 recipe.set_value(&param.name, end).unwrap();
-                let field = Field::recipe(&recipe, &names(&recipe)).unwrap();
-                let (found, wanted) = (gpu_values(&GPU, &field, &grid), cpu_look(&recipe, &grid));
-                let what = format!("{} with {} = {end}", look.name, param.name);
-                assert_same_look(&found, &wanted, field.channels(), &what);
+                check_outputs(&recipe, &format!("{} with {} = {end}", look.name, param.name));
             }
         }
     }

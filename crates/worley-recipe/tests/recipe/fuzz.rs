@@ -10,12 +10,12 @@ use worley_recipe::{LOOKS, Language, Level, ParamKind, Recipe, Shader, tile};
 
 /// Runs the cases, and gives the share of them that were valid recipes.
 fn fuzz(source: impl Fn(&mut Dice) -> String) -> f32 {
-    let all = cases(3000).len();
     let valid = cases(3000).map(|mut dice| {
         let (case, source) = (dice.case, source(&mut dice));
         let outcome = std::panic::catch_unwind(AssertUnwindSafe(|| exercise(&source, &mut dice)));
         outcome.unwrap_or_else(|_| panic!("case {case}:\n{source}"))
     });
+    let all = valid.len();
     valid.filter(|&is_valid| is_valid).count() as f32 / all as f32
 }
 
@@ -40,9 +40,9 @@ fn exercise(source: &str, dice: &mut Dice) -> bool {
     assert!(found.iter().flatten().all(|&bits| !f32::from_bits(bits).is_nan()));
     assert!(found == at_points::<2>(&other, &points_of(&image)));
     assert!(on_grid(&other, &volume) == at_points::<3>(&recipe, &points_of(&volume)));
-    // The tests of worley-gpu compile such text. Here it only has to be printed without a panic.
+    // The tests of worley-gpu compile the shaders of generated recipes, but not of damaged ones.
     let shader = Shader::look(&recipe, dice.pick(&[2, 3])).unwrap();
-    std::hint::black_box(shader.source(dice.pick(&Language::ALL)));
+    assert!(shader.source(dice.pick(&Language::ALL)).contains("return"));
     true
 }
 

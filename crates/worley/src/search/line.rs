@@ -34,7 +34,8 @@ static MEMBERS: [(u32, f32); 64] = {
     members
 };
 
-/// A number for each point of a ribbon: [`BATCH`] of them for each cell across it.
+/// A number for each point of a ribbon: [`BATCH`] of them for each cell across it. The rest is
+/// room for loads that overhang, and keeps tables from lying a multiple of 4 KiB apart.
 #[repr(align(64))]
 struct Table([f32; WIDEST * BATCH + 5 * WIDE]);
 

@@ -66,6 +66,7 @@ pub(crate) fn fill<S: Simd, const D: usize>(simd: S, stream: Stream, searcher: &
         }
         3 => pass.run::<S, D, 3, 3, EUCLIDEAN>(simd, points, out, indices),
         _ if const { D > 2 } => pass.run::<S, D, 4, 3, EUCLIDEAN>(simd, points, out, indices),
+        // The one rank that this keeps is the fourth.
         _ => pass.run::<S, D, 1, 4, FOURTH>(simd, points, out, indices),
     };
     let indices = &indices[..unproven];

@@ -19,7 +19,8 @@ pub(in crate::search) const MIRRORED: usize = 5;
 #[derive(Default)]
 pub(in crate::search) struct Runs {
     pub(super) steps: Box<Steps>,
-    /// How far any point outside a sample's window is at least; squared, if it is `MIRRORED`.
+    /// How far any point outside a sample's window is at least. It is squared if the window is
+    /// `MIRRORED`, and after the search for `FOURTH`.
     pub horizons: Plane<f32>,
 }
 
