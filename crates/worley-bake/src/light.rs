@@ -42,6 +42,19 @@ pub(crate) fn shade(surface: Surface, strength: f32) -> Vec<Vec<f32>> {
     color
 }
 
+/// The light that a surface gives off, to be added to its picture after any shading: in each
+/// channel of linear light, `max(emission - color, 0)`, where `color` is unlit.
+///
+/// A recipe may put the same light in both outputs, so that its colour alone looks right, as
+/// `stained-glass` does. Adding only the excess shows that light once, and makes a dark surface with
+/// a bright emission glow. An unlit picture is thus the greater of the two.
+pub(crate) fn glow(color: &[Vec<f32>], mut emission: Vec<Vec<f32>>) -> Vec<Vec<f32>> {
+    for (emission, color) in emission.iter_mut().flatten().zip(color.iter().flatten()) {
+        *emission = at_least(*emission - color, 0.0);
+    }
+    emission
+}
+
 /// The GGX lobe, against the brightness of a matt white surface.
 ///
 /// A pixel on a crease holds many normals, so `bend` widens its lobe. Its mean normal alone would

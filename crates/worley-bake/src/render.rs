@@ -1,6 +1,6 @@
 use worley_recipe::Recipe;
 
-use crate::supersample::Supersampler;
+use crate::supersample::{Supersampler, number};
 use crate::surface::Surface;
 use crate::{Content, Device, Error, Planes, Raster, Region, Shape, Size, light};
 
@@ -27,7 +27,8 @@ pub struct Render {
     pub recipe: Recipe,
     /// Two or three axes.
     pub size: Size,
-    /// One output as it is. By default the main output, lit if the recipe asks for that.
+    /// One output as it is. By default the main output; if that is `color`, it is lit as the recipe
+    /// asks, and glows where `emission` is brighter.
     pub output: Option<String>,
     /// Samples along each axis of a pixel, up to 8. By default 2 to 4, and 1 in a volume.
     pub antialias: Option<usize>,
@@ -60,9 +61,7 @@ impl Render {
             None => self.recipe.main_output(),
         };
         let (name, content) = (output.name.clone(), Content::of(output));
-        let strength = self.recipe.light();
-        let is_lit =
-            strength > 0.0 && self.output.is_none() && name == "color" && self.size.len() == 2;
+        let is_picture = self.output.is_none() && name == "color";
 
         let first = self.supersampler(device)?;
         let shape = Shape { size: self.size.to_vec(), frames: self.frames, content };
@@ -70,8 +69,8 @@ impl Render {
             let mut pixels = first.clone();
             let phase = first.recipe.phase() + region.frame as f32 / frames as f32;
             pixels.recipe = pixels.recipe.with_phase(phase - phase.floor());
-            Ok(Planes::Floats(if is_lit {
-                light::shade(Surface::sample(&pixels, region, &[])?, strength)
+            Ok(Planes::Floats(if is_picture {
+                picture(&pixels, region)?
             } else {
                 pixels.sample(&[&name], region, 0)?.remove(0)
             }))
@@ -99,4 +98,24 @@ impl Render {
         pixels.tiles = self.tiles;
         Ok(pixels)
     }
+}
+
+/// The recipe's `color`, lit if it asks for that, plus the [glow](light::glow) of its `emission`.
+fn picture(pixels: &Supersampler, region: &Region) -> Result<Channels, Error> {
+    let emission = pixels.recipe.output("emission").ok().map(|_| "emission");
+    let strength = pixels.recipe.light();
+    let (mut picture, glow) = if strength > 0.0 && pixels.size.len() == 2 {
+        let mut surface = Surface::sample(pixels, region, emission.as_slice())?;
+        let glow = surface.others.pop().map(|emission| light::glow(&surface.color, emission));
+        (light::shade(surface, strength), glow)
+    } else {
+        let mut outputs = pixels.sample(&[&["color"], emission.as_slice()].concat(), region, 0)?;
+        let color = outputs.remove(0);
+        let glow = outputs.pop().map(|emission| light::glow(&color, emission));
+        (color, glow)
+    };
+    for (value, glow) in picture.iter_mut().flatten().zip(glow.iter().flatten().flatten()) {
+        *value = number(*value + glow);
+    }
+    Ok(picture)
 }

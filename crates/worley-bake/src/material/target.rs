@@ -129,7 +129,8 @@ impl Material {
             let id = map.suffix().unwrap_or("emission");
             text += &format!("[ext_resource type=\"Texture2D\" path=\"{path}\" id=\"{id}\"]\n");
         }
-        // Godot counts depth in hundredths of the texture's width.
+        // Godot counts depth in hundredths of the texture's width. Its plain parallax takes one step,
+        // which melts a steep relief seen at a slant; deep parallax marches to the surface.
         let depth =
             100.0 * self.recipe.relief() * (self.size[1] as f32 / self.size[0] as f32).min(1.0);
         text += &format!(
@@ -142,6 +143,7 @@ normal_texture = ExtResource("normal")
 ao_enabled = true
 heightmap_enabled = true
 heightmap_scale = {depth:.3}
+heightmap_deep_parallax = true
 heightmap_texture = ExtResource("height")
 "#
         );

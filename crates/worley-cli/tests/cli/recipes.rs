@@ -58,6 +58,25 @@ fn the_lamp_is_at_the_top_left_and_output_is_unlit() {
 }
 
 #[test]
+fn emission_glows_and_light_in_both_outputs_shows_once() {
+    let folder = Folder::new();
+    let picture = |source: &str, options: &str| -> Vec<f32> {
+        folder.write("a.worley", source);
+        folder.array(&format!("render a.worley --antialias 1 {options}"))
+    };
+    let lamp = "out color = rgb(0.25); out emission = rgb(3, 0.5, 0)";
+    assert_eq!(picture(lamp, "--size 1"), [3.0, 0.5, 0.25]);
+    assert_eq!(picture(lamp, "--size 1x1x1"), [3.0, 0.5, 0.25]);
+    assert_eq!(picture(lamp, "--size 1 --output color"), [0.25; 3]);
+    let lit = picture(&format!("{lamp}; out height = 0; set light = 1"), "--size 1");
+    assert!((lit[0] - lit[2] - 2.75).abs() < 1e-6, "{lit:?}");
+
+    let glass = folder.run("looks stained-glass");
+    let unlit_glass = glass.replace("out emission", "daylight");
+    assert!(picture(&glass, "--size 64") == picture(&unlit_glass, "--size 64"));
+}
+
+#[test]
 fn normals_are_the_true_ones_at_any_size() {
     use std::f64::consts::{PI, TAU};
     let folder = Folder::new();
@@ -128,6 +147,7 @@ fn every_other_output_gets_a_map_and_none_replaces_another() {
 
     folder.run("material lamp.worley --size 1 --for godot -o .");
     let resource = String::from_utf8(folder.read("lamp.tres")).unwrap();
+    assert!(resource.contains("heightmap_deep_parallax = true"), "{resource}");
     assert!(resource.contains(r#"path="lamp_emission.png" id="emission""#), "{resource}");
     assert!(resource.contains(r#"emission_texture = ExtResource("emission")"#), "{resource}");
 }
