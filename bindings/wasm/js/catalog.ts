@@ -20,12 +20,18 @@ export interface Catalog {
   looks: Look[];
   /** The recipe language's functions. Several forms may share a name. */
   functions: { name: string; usage: string; help: string }[];
+  /** The names that every recipe can read, such as `p`. */
+  inputs: string[];
+  /** What can follow the dot of a recipe's `cells(…)`. */
+  cellValues: string[];
   languages: Language[];
   /** The programs that a material can be made for. */
   targets: string[];
   /** How far from the origin a sample may be, in cells. */
   maxCoordinate: number;
   maxSourceBytes: number;
+  /** The most samples in a file, frames included. */
+  maxFileSamples: number;
 }
 
 /** What there is to choose from, for building a user interface. */

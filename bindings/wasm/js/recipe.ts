@@ -131,9 +131,12 @@ export class Recipe {
     return this.#program.sample(String(output), at.points as Float32Array, at.dimensions);
   }
 
-  /** The outputs as a shader function. The present parameters and seed are its defaults. */
-  shader(dimensions: 2 | 3 = this.about.volume === null ? 2 : 3): Shader {
-    return new Shader(this.#program.shader(dimensions));
+  /** These outputs as a shader function. The present parameters and seed are its defaults. */
+  shader(
+    dimensions: 2 | 3 = this.about.volume === null ? 2 : 3,
+    outputs: readonly string[] = this.about.outputs.map(({ name }) => name),
+  ): Shader {
+    return new Shader(this.#program.shader(JSON.stringify(outputs), dimensions));
   }
 
   /** Gives its memory back now. Otherwise that waits for the garbage collector and the event loop. */

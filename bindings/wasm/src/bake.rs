@@ -12,7 +12,7 @@ use crate::recipe::Program;
 use crate::{Result, refuse};
 
 /// 8192², as every file is held whole.
-const MAX_SAMPLES: u64 = 1 << 26;
+pub(crate) const MAX_SAMPLES: u64 = 1 << 26;
 
 #[wasm_bindgen]
 extern "C" {

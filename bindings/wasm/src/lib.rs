@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use worley::{MAX_COORDINATE, OptionInfo, OptionKind, Settings};
 use worley_bake::{Quantity, Target};
-use worley_recipe::{LOOKS, Language, MAX_SOURCE_BYTES, functions};
+use worley_recipe::{LOOKS, Language, MAX_SOURCE_BYTES, cell_values, functions, inputs};
 
 type Result<T> = std::result::Result<T, JsError>;
 
@@ -34,10 +34,13 @@ pub fn catalog() -> String {
         "values": Quantity::names(),
         "looks": Value::from_iter(looks),
         "functions": Value::from_iter(functions),
+        "inputs": Value::from_iter(inputs()),
+        "cellValues": Value::from_iter(cell_values()),
         "languages": Language::NAMES,
         "targets": Target::NAMES,
         "maxCoordinate": MAX_COORDINATE,
         "maxSourceBytes": MAX_SOURCE_BYTES,
+        "maxFileSamples": bake::MAX_SAMPLES,
     })
     .to_string()
 }

@@ -51,7 +51,9 @@ impl Pattern {
 
 #[wasm_bindgen]
 impl Program {
-    pub fn shader(&self, dimensions: usize) -> Result<Export> {
-        Ok(Export { shader: Shader::look(&self.0, dimensions)?, is_noise: false })
+    pub fn shader(&self, outputs: &str, dimensions: usize) -> Result<Export> {
+        let names: Vec<String> = serde_json::from_str(outputs)?;
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        Ok(Export { shader: Shader::outputs(&self.0, &names, dimensions)?, is_noise: false })
     }
 }

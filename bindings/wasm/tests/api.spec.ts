@@ -65,6 +65,7 @@ test("files and shaders are the command line's, byte for byte", () => {
   expect(sameBytes(volume, native(`noise ${flags}`, "a.ktx2"))).toBe(true);
 
   expect(mud.shader(3).source("wgsl")).toBe(worley(`shader ${words} --dim 3 --lang wgsl`));
+  expect(mud.shader(2, ["height"]).source()).toBe(worley(`shader ${words} --output height`));
   expect(Recipe.look("cloud-detail").shader().source()).toBe(worley("shader cloud-detail"));
 
   const film = Recipe.look("foam").image({ size: 8, frames: 2, fps: 10 });

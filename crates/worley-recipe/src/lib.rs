@@ -48,7 +48,7 @@ pub use limits::MAX_SOURCE_BYTES;
 pub use looks::{LOOKS, Look};
 pub use op::{Function, functions};
 pub use param::{Param, ParamKind, ParamValue};
-pub use program::{Output, Type};
+pub use program::{Output, Type, cell_values, inputs};
 pub use recipe::Recipe;
 #[doc(hidden)]
 pub use shader::Tile;
