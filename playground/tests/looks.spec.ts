@@ -1,15 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { PNG } from "pngjs";
 import { native, scratch } from "../../bindings/wasm/tests/native.ts";
-import { encode } from "../src/state/link.ts";
-import { INITIAL } from "../src/state/state.ts";
 import {
   ADDRESS,
   control,
   difference,
   drawn,
-  open,
+  openRecipe,
   PEBBLES,
   picture,
   SIDE,
@@ -25,7 +24,7 @@ function pebbles(words = "") {
   return native(`render pebbles.worley --size ${SIDE} ${words}`.trim());
 }
 
-const openPebbles = (page) => open(page, encode({ ...INITIAL, recipe: PEBBLES }));
+const openPebbles = (page) => openRecipe(page, PEBBLES);
 
 test("it opens moving, with a gallery, and reduced motion holds it still", async ({ page }) => {
   await page.emulateMedia({ reducedMotion: "no-preference" });
@@ -111,6 +110,32 @@ test("maps, tiles and the light", async ({ page }) => {
   await page.mouse.move(190, 220);
   await page.mouse.up();
   expect(difference(await picture(page), lit)).toBeGreaterThan(3 * CLOSE);
+});
+
+test("emission glows, and light that is also in the colour shows once", async ({ page }) => {
+  const glowing = `c = cells(p, count: 3)
+out color = mix(#222, #80c040, step(0, sin(tau * p.y)))
+out height = c.f1
+out emission = mix(#f40 * c.f1, color, step(0, sin(tau * p.y)))
+`;
+  for (const [lighting, preview] of [
+    ["", "flat"],
+    ["set light = 1", "flat"],
+    ["set light = 1", "lit"],
+  ]) {
+    writeFileSync(join(scratch(), "a.worley"), glowing + lighting);
+    await openRecipe(page, glowing + lighting, { preview });
+    const expected = native(`render a.worley --size ${SIDE}`);
+    expect(difference(await picture(page), expected), preview).toBeLessThan(CLOSE);
+  }
+  await openRecipe(page, glowing, { map: "color" });
+  const unlit = native(`render a.worley --size ${SIDE} --output color`);
+  expect(difference(await picture(page), unlit)).toBeLessThan(CLOSE);
+
+  await openRecipe(page, "out color = #222; out emission = #f00", { preview: "solid" });
+  const { data } = PNG.sync.read(await picture(page));
+  const [red, green] = data.subarray(4 * (SIDE + 1) * (SIDE / 2));
+  expect(red - green).toBeGreaterThan(180);
 });
 
 test("without WebGL2, the engine draws", async ({ page }) => {

@@ -2,6 +2,8 @@
 
 import { test as base, expect } from "@playwright/test";
 import { PNG } from "pngjs";
+import { encode } from "../src/state/link.ts";
+import { INITIAL } from "../src/state/state.ts";
 
 export const ADDRESS = new URL("../../dist/playground.html", import.meta.url).href;
 /** The stage's side in the tests' viewport. */
@@ -30,6 +32,9 @@ export async function open(page, parts = "") {
   await page.goto(`${ADDRESS}#v=1&${parts}`);
   await drawn(page);
 }
+
+export const openRecipe = (page, recipe, more = {}) =>
+  open(page, encode({ ...INITIAL, recipe, ...more }));
 
 export async function drawn(page) {
   await page.evaluate(() => new Promise(requestAnimationFrame));

@@ -3,15 +3,18 @@
 import { signal } from "@preact/signals";
 import { get, set } from "idb-keyval";
 import { catalog } from "worley";
+import { openLook } from "../state/look.js";
 import { messageOf, notify } from "../state/notice.js";
+import { newOwn } from "../state/saved.js";
 import { INITIAL } from "../state/state.js";
-import { update } from "../state/store.js";
+import { state, update } from "../state/store.js";
 import { Helper, Stopped } from "../worker/helper.js";
 import type { MeshData } from "../worker/mesh.js";
 
 /** A mesh is too large for a link, so the browser keeps it for the next reload. */
 const STORED = "worley-playground-mesh";
 const PATIENCE_SECONDS = 60;
+const RECIPE_ENDING = /\.worley(\.txt)?$/i;
 
 const reader = new Helper();
 
@@ -25,8 +28,10 @@ async function openRecipe(file: File): Promise<void> {
   const most = catalog.maxSourceBytes;
   if (file.size > most) throw new Error(`a recipe is at most ${most} bytes long`);
   const recipe = (await file.text()).replace(/\r\n?/g, "\n");
-  update({ view: "looks", recipe, params: new Map(), map: "" });
+  const { look, seed } = state.value;
+  const own = newOwn(file.name.replace(RECIPE_ENDING, ""));
   notify(null);
+  openLook({ look, recipe, params: new Map(), seed, own });
 }
 
 async function openMesh(file: File): Promise<void> {
@@ -49,7 +54,7 @@ async function openMesh(file: File): Promise<void> {
 export async function openFile(file: File | undefined): Promise<void> {
   if (file === undefined) return;
   try {
-    await (/\.worley(\.txt)?$/i.test(file.name) ? openRecipe(file) : openMesh(file));
+    await (RECIPE_ENDING.test(file.name) ? openRecipe(file) : openMesh(file));
   } catch (error) {
     if (!(error instanceof Stopped)) notify(`${file.name} can't be opened: ${messageOf(error)}.`);
   }

@@ -4,11 +4,11 @@ import { computed, effect, signal } from "@preact/signals";
 import { recipe } from "../state/look.js";
 import { messageOf, notify } from "../state/notice.js";
 import { patternCost } from "../state/pattern.js";
-import { hasLamp } from "../state/state.js";
+import { hasLamp, type State } from "../state/state.js";
 import { advance, linked, state } from "../state/store.js";
 import { CpuPainter } from "./cpu.js";
 import { GpuPainter } from "./gpu.js";
-import { isAnimated, type Size, scene } from "./scene.js";
+import { isAnimated, type Size, scene, spanOf } from "./scene.js";
 
 /** Each pixel takes 72 bytes of the GPU's memory. */
 const MAX_PIXELS = 2.5e6;
@@ -17,6 +17,8 @@ const HEAVY = { recipeCost: 24, searches: 6, recipeLength: 4000, patternCost: 48
 
 /** The stage's size in CSS pixels. */
 export const stageSize = signal<Size>([1, 1]);
+/** Pixels for each cell or tile. */
+export const scaleOf = (state: State): number => Math.min(...stageSize.value) / spanOf(state);
 export const isBusy = signal(true);
 
 const trouble = signal<"missing" | "lost" | "refused" | null>(null);
@@ -42,6 +44,11 @@ function isHeavy(): boolean {
 export const cpuReason = computed(
   () => trouble.value ?? (isWary.value && isHeavy() ? "heavy" : null),
 );
+
+/** Call before opening a recipe that may be a stranger's. */
+export function beWary(): void {
+  isWary.value = true;
+}
 
 export function retryGpu(): void {
   isWary.value = false;
@@ -78,7 +85,7 @@ export function startPainting(holder: HTMLElement): void {
   canvas.addEventListener("webglcontextrestored", () => {
     trouble.value = null;
     // A heavy shader may be what lost it.
-    isWary.value = true;
+    beWary();
     notify(null);
   });
 

@@ -1,70 +1,21 @@
 // What is drawn over the picture: the tiles' edges, the lattice, the points and the probe.
 
-import { computed, effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { Worley } from "worley";
 import { clamp } from "../maths.js";
-import { onSlice, optionNumber, patternCost, patternOptions } from "../state/pattern.js";
+import { optionNumber, optionText, patternOptions } from "../state/pattern.js";
 import type { State } from "../state/state.js";
-import { latestOnly } from "../worker/helper.js";
-import type { Lines, Probe, ProbeRequest } from "../worker/probe.js";
-import { stageSize } from "./loop.js";
-import { analyst, type Scene, scene, spanOf } from "./scene.js";
+import { scaleOf, stageSize } from "./loop.js";
+import { COLORS, stroke } from "./pen.js";
+import { drawProbeAbove, drawProbeBelow } from "./probe.js";
+import { type Scene, scene } from "./scene.js";
 
-export const COLORS = { f1: "#ffc247", f2: "#4cc9ff", edge: "#ff5d8f", point: "#2ef2c5" };
 /** With cells smaller than this many pixels, the lattice and the points would hide the picture. */
 const LEAST_CELL = 14;
 const MAX_POINTS = 6000;
 
-/** Where the pointer is, in pixels from the middle of the stage. */
-export const cursor = signal<readonly [number, number] | null>(null);
-const found = signal<Probe | null>(null);
-
-/** Pixels for each cell or tile. */
-const scaleOf = (state: State): number => Math.min(...stageSize.value) / spanOf(state);
-
 /** A warp moves the picture, and leaves the lattice and the points where they were. */
 export const hasLattice = (state: State): boolean => optionNumber(state, "warp") === 0;
-
-const request = computed((): ProbeRequest | null => {
-  const { state, phase } = scene.value;
-  if (state.view !== "noise" || !state.probe || cursor.value === null) return null;
-  const [[x, y], [dx, dy], scale] = [state.field, cursor.value, scaleOf(state)];
-  return {
-    pattern: patternOptions(state, phase),
-    at: onSlice(state, x + dx / scale, y + dy / scale),
-    value: state.value,
-    radius: Math.min(2.2, (0.6 * Math.min(...stageSize.value)) / scale),
-    samples: Math.round(clamp(220 / Math.sqrt(patternCost(state)), 48, 150)),
-  };
-});
-
-export const probed = computed(() => request.value && found.value);
-
-const runProbe = latestOnly(async (wanted: ProbeRequest) => {
-  found.value = await analyst.run((jobs) => jobs.probe(wanted));
-});
-
-effect(() => {
-  if (request.value === null) found.value = null;
-  else runProbe(request.value);
-});
-
-/** With a dark edge, to show on black and on white. */
-function stroke(
-  context: CanvasRenderingContext2D,
-  path: Path2D,
-  color: string,
-  width: number,
-): void {
-  for (const [style, extra] of [
-    ["#0006", 1.5],
-    [color, 0],
-  ] as const) {
-    context.strokeStyle = style;
-    context.lineWidth = width + extra;
-    context.stroke(path);
-  }
-}
 
 /** Lines at every multiple of `spacing`, for a stage with [x, y] in its middle. */
 function grid([x, y]: readonly number[], spacing: number, scale: number): Path2D {
@@ -77,6 +28,26 @@ function grid([x, y]: readonly number[], spacing: number, scale: number): Path2D
   };
   for (const at of places(x ?? 0, width)) path.rect(at, -height, 0, 2 * height);
   for (const at of places(y ?? 0, height)) path.rect(-width, at, 2 * width, 0);
+  return path;
+}
+
+/** The cells of the hex layout, whose rows slide sideways like courses of bricks. */
+function bricks(state: State, scale: number): Path2D {
+  const [x, y] = state.field;
+  const [halfWidth = 0, halfHeight = 0] = stageSize.value.map((length) => length / 2 / scale + 1);
+  // With no jitter, each cell's point is at its centre.
+  const centres = new Worley({ ...patternOptions(state, 0), jitter: 0, points: 1 });
+  const layer = (side: number): number[] => (state.slice ? [Math.floor(state.z) + side] : []);
+  const min = [x - halfWidth, y - halfHeight, ...layer(0)];
+  const { positions } = centres.points(min, [x + halfWidth, y + halfHeight, ...layer(1)]);
+  const path = new Path2D();
+  for (let at = 0; at < positions.length; at += min.length) {
+    const [px = 0, py = 0] = positions.subarray(at, at + 2);
+    const [left, top] = [(px - 0.5 - x) * scale, (py - 0.5 - y) * scale];
+    path.moveTo(left, top + scale);
+    path.lineTo(left, top);
+    path.lineTo(left + scale, top);
+  }
   return path;
 }
 
@@ -118,36 +89,16 @@ function drawPoints(
   context.fill(dots);
 }
 
-function drawProbe(
-  context: CanvasRenderingContext2D,
-  state: State,
-  probe: Probe,
-  scale: number,
-): void {
-  const { at, radius } = probe.request;
-  const pathOf = (lines: Lines): Path2D => {
-    const path = new Path2D();
-    for (const line of lines) {
-      line.forEach(([x, y], i) => void path[i === 0 ? "moveTo" : "lineTo"](x * scale, y * scale));
-    }
-    return path;
-  };
-  context.save();
-  context.translate((at[0] - state.field[0]) * scale, (at[1] - state.field[1]) * scale);
-  stroke(context, pathOf(probe.f2), COLORS.f2, 1.5);
-  stroke(context, pathOf(probe.f1), COLORS.f1, 1.5);
-  stroke(context, pathOf(probe.border), COLORS.edge, 2.5);
-  if (hasLattice(state)) stroke(context, pathOf([[[0, 0], probe.nearest]]), "#fff", 1.5);
-
-  // Fades the lines out before the edge of what was traced.
-  const reach = 0.97 * radius * scale;
-  const fade = context.createRadialGradient(0, 0, 0.55 * reach, 0, 0, reach);
-  fade.addColorStop(0, "#000");
-  fade.addColorStop(1, "#0000");
-  context.globalCompositeOperation = "destination-in";
-  context.fillStyle = fade;
-  context.fillRect(-reach, -reach, 2 * reach, 2 * reach);
-  context.restore();
+function drawLatticeAndPoints(context: CanvasRenderingContext2D, now: Scene, scale: number): void {
+  const { state } = now;
+  if (state.lattice && state.tiling)
+    stroke(context, grid(state.field, state.period, scale), "#fff", 1.5);
+  if (scale < LEAST_CELL) return;
+  if (state.lattice) {
+    const isHex = optionText(state, "layout") === "hex";
+    stroke(context, isHex ? bricks(state, scale) : grid(state.field, 1, scale), "#fff7", 0.75);
+  }
+  if (state.points) drawPoints(context, now, scale);
 }
 
 function draw(context: CanvasRenderingContext2D, now: Scene): void {
@@ -157,12 +108,9 @@ function draw(context: CanvasRenderingContext2D, now: Scene): void {
     stroke(context, corners(state, scale), "#fff", 1.5);
     return;
   }
-  if (probed.value !== null) drawProbe(context, state, probed.value, scale);
-  if (state.lattice && state.tiling)
-    stroke(context, grid(state.field, state.period, scale), "#fff", 1.5);
-  if (scale < LEAST_CELL || !hasLattice(state)) return;
-  if (state.lattice) stroke(context, grid(state.field, 1, scale), "#fff7", 0.75);
-  if (state.points) drawPoints(context, now, scale);
+  drawProbeBelow(context, state);
+  if (hasLattice(state)) drawLatticeAndPoints(context, now, scale);
+  drawProbeAbove(context, state);
 }
 
 /** Keeps `canvas` up to date, for as long as the page lasts. */

@@ -30,6 +30,12 @@ const CAMERA_DISTANCE = 4.5;
 const jitter = (index: number): number[] =>
   [0.754877666, 0.569840291].map((step) => ((0.5 + index * step) % 1) - 0.5);
 
+/** Colour and height; roughness, metal and occlusion; and emission. */
+function samplersOf({ textures }: WebGLRenderTarget): Record<string, unknown> {
+  const [stage_mean, stage_finish, stage_emission] = textures;
+  return { stage_mean, stage_finish, stage_emission };
+}
+
 export class Passes {
   readonly #renderer: WebGLRenderer;
   /** One set for every material. three.js fixes the names at the first draw, so none is removed. */
@@ -50,14 +56,13 @@ export class Passes {
       throw new Error(gl.getShaderInfoLog(fragment) || gl.getProgramInfoLog(program) || "no log");
     };
     // Halves terrace the height a little, but some phones have nothing else.
-    const type = gl.getExtension("EXT_color_buffer_float") ? FloatType : HalfFloatType;
-    const target = (): WebGLRenderTarget =>
-      new WebGLRenderTarget(1, 1, {
-        count: 2,
-        type,
-        minFilter: NearestFilter,
-        magFilter: NearestFilter,
-      });
+    const heightType = gl.getExtension("EXT_color_buffer_float") ? FloatType : HalfFloatType;
+    const target = (): WebGLRenderTarget => {
+      const filters = { minFilter: NearestFilter, magFilter: NearestFilter };
+      const made = new WebGLRenderTarget(1, 1, { count: 3, type: HalfFloatType, ...filters });
+      made.texture.type = heightType;
+      return made;
+    };
     this.#targets = [target(), target()];
     this.#screen.frustumCulled = this.#model.frustumCulled = false;
     this.#screen.renderOrder = -1;
@@ -87,8 +92,7 @@ export class Passes {
     for (const target of this.#targets) target.setSize(width, height);
     this.#set({
       ...program.uniforms,
-      stage_mean: mean.textures[0],
-      stage_finish: mean.textures[1],
+      ...samplersOf(mean),
       stage_weight: 1 / (index + 1),
       stage_middle: [width / 2 + dx, height / 2 + dy],
       stage_step: step,
@@ -114,12 +118,12 @@ export class Passes {
   }
 
   show(): void {
-    const { width, height, textures } = this.#targets[0];
+    const { width, height } = this.#targets[0];
     const canvas = this.#renderer.domElement;
     if (canvas.width !== width || canvas.height !== height) {
       this.#renderer.setSize(width, height, false);
     }
-    this.#set({ stage_mean: textures[0], stage_finish: textures[1] });
+    this.#set(samplersOf(this.#targets[0]));
     this.#screen.material = this.#show;
     this.#model.visible = false;
     this.#renderer.setRenderTarget(null);

@@ -11,7 +11,7 @@ import tile from "./glsl/tile.frag.glsl";
 import type { Scene } from "./scene.js";
 
 export const PRECISION = "precision highp float;\nprecision highp int;\n";
-export const EMPTY = `${PRECISION}${accumulate}\nvoid main() { stage_add(vec4(0.0), vec3(0.0)); }`;
+export const EMPTY = `${PRECISION}${accumulate}\nvoid main() { stage_add(vec4(0.0)); }`;
 
 export interface Program {
   shader: Shader;
@@ -45,7 +45,7 @@ function noiseProgram({ state, phase, range }: Scene): Program {
       void main() {
           vec3 p = stage_within + vec3(stage_offset(), 0.0);
           WorleyCells cells = worley_cells_at(stage_cell.${axes}, p.${axes}, worley_defaults());
-          stage_add(vec4(${color}, 0.0), vec3(0.0));
+          stage_add(vec4(${color}, 0.0));
       }`;
   };
   // Whole cells go as integers, so that the picture is as sharp far out as near the origin.
@@ -56,6 +56,7 @@ function noiseProgram({ state, phase, range }: Scene): Program {
     stage_within: centre.map((x) => x - Math.floor(x)),
     stage_range: state.invert ? range.toReversed() : range,
     stage_light: 0,
+    stage_glows: false,
     stage_lamp: [0, 0, 1],
     stage_is_color: false,
     stage_shows_normal: false,
@@ -76,8 +77,8 @@ function surfaceFunction({ about }: Recipe, shader: Shader, dimensions: number):
         WorleyLook look = worley_look(p, stage_phase, worley_defaults());
         vec3 color = vec3(0.5);
         ${about.outputs.map(choice).join("\n")}
-        return Surface(color, ${readOr("height", "0.5")}, ${readOr("roughness", "0.7")},
-            ${readOr("metal", "0.0")}, ${readOr("ao", "1.0")});
+        return Surface(color, ${readOr("emission", "vec3(0.0)")}, ${readOr("height", "0.5")},
+            ${readOr("roughness", "0.7")}, ${readOr("metal", "0.0")}, ${readOr("ao", "1.0")});
     }`;
 }
 
@@ -92,7 +93,8 @@ function lookProgram({ state, phase, recipe }: Scene): Program {
   // Under the lamp, a recipe with a height and no colour is plain clay.
   const isClay = isLit && mainOutput !== "color" && outputs.some(({ name }) => name === "height");
   const output = isClay ? -1 : outputs.findIndex(({ name }) => name === (map || mainOutput));
-  const ownLight = map === "" && mainOutput === "color" ? recipe.light : 0;
+  const isPicture = map === "" && mainOutput === "color";
+  const ownLight = isPicture ? recipe.light : 0;
   const [x, y] = isLit ? state.lamp : INITIAL.lamp;
 
   const dimensions = isSolid ? 3 : 2;
@@ -113,6 +115,7 @@ function lookProgram({ state, phase, recipe }: Scene): Program {
     stage_relief: recipe.relief,
     stage_lamp: [x, y, Math.sqrt(1 - x * x - y * y)],
     stage_light: isLit ? 1 : ownLight,
+    stage_glows: (isPicture || isClay) && outputs.some(({ name }) => name === "emission"),
     stage_is_color: isClay || (outputs[output]?.isColor ?? false),
     stage_shows_normal: map === NORMAL_MAP,
   };

@@ -33,7 +33,7 @@ const NUMBER = /^-?\d{1,40}(\.\d{1,50})?(e[-+]?\d{1,3})?$/;
 
 /** Each reader throws at text that it can't take. */
 type Reader<T> = (text: string) => T;
-type Field = Exclude<keyof State, "params" | "options">;
+type Field = Exclude<keyof State, "params" | "options" | "own">;
 
 function insist(condition: unknown): asserts condition {
   if (!condition) throw new Error("damaged");

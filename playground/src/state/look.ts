@@ -3,32 +3,39 @@
 import { computed } from "@preact/signals";
 import { type Param, Recipe, RecipeError } from "worley";
 import { paramNamed, parse, type RecipeData, takes } from "./inputs.js";
-import { lookNamed, NORMAL_MAP, type State, sourceOf } from "./state.js";
+import { newOwn, type Saved } from "./saved.js";
+import { INITIAL, lookNamed, NORMAL_MAP, type State, sourceOf } from "./state.js";
 import { state, update } from "./store.js";
 
+/** What stands in for a recipe that has never been without a mistake. */
+const BLANK = "out color = #808080";
+
 export const source = computed(() => sourceOf(state.value));
-const lookName = computed(() => state.value.look);
+const lastGood = computed(() => state.value.own?.lastGood);
 const parsed = computed(() => parse(source.value));
-let lastGood: { look: string; recipe: Recipe } | undefined;
 
 export const mistake = computed(() => (parsed.value instanceof RecipeError ? parsed.value : null));
 
-/** The last recipe that had no mistake. */
-export const recipe = computed(() => {
-  const look = lookName.value;
-  if (parsed.value instanceof Recipe) lastGood = { look, recipe: parsed.value };
-  else if (lastGood?.look !== look) lastGood = { look, recipe: Recipe.look(look) };
-  return lastGood.recipe;
-});
+/** The recipe, or its last good version if it has a mistake. */
+export function workingVersion(latest: Recipe | RecipeError, lastGood?: string | null): Recipe {
+  const working = latest instanceof Recipe ? latest : parse(lastGood ?? BLANK);
+  return working instanceof Recipe ? working : new Recipe(BLANK);
+}
+
+export const recipe = computed(() => workingVersion(parsed.value, lastGood.value));
+export const isBlank = computed(() => mistake.value !== null && !lastGood.value);
 
 /** A parameter's value. While the text has a mistake, the one that is set may not fit. */
-export function paramText({ params }: State, param: Param): string {
+export function paramText({ params }: Pick<State, "params">, param: Param): string {
   const text = params.get(param.name) ?? "";
   return takes(param, text) ? text : String(param.default);
 }
 
-export function recipeData(now: State, phase: number): RecipeData {
-  const { source, about } = recipe.value;
+export function recipeData(
+  now: Pick<State, "params" | "seed">,
+  phase: number,
+  { source, about } = recipe.value,
+): RecipeData {
   const params = about.params
     .filter((param) => paramText(now, param) !== String(param.default))
     .map((param): [string, string] => [param.name, paramText(now, param)]);
@@ -46,15 +53,26 @@ export function shownMap({ map, preview }: State): string {
 
 /** Takes the editor's text. A default that was retyped wins over its slider. */
 export function edit(text: string): void {
-  const { look, params } = state.value;
+  const { look, params, own = newOwn(`my-${look}`) } = state.value;
   const next = parse(text);
   const kept = [...params].filter(([name, value]) => {
     if (next instanceof RecipeError) return true;
-    const param = paramNamed(next, name);
-    return takes(param, value) && param?.default === paramNamed(recipe.value, name)?.default;
+    const [before, after] = [paramNamed(recipe.value, name), paramNamed(next, name)];
+    return takes(after, value) && (before === undefined || before.default === after?.default);
   });
+  const lastGood = next instanceof Recipe || isBlank.value ? null : recipe.value.source;
   update(
-    { recipe: text === lookNamed(look)?.source ? null : text, params: new Map(kept) },
+    {
+      recipe: text === lookNamed(look)?.source ? null : text,
+      params: new Map(kept),
+      own: { ...own, lastGood },
+    },
     "recipe",
   );
+}
+
+/** Opens a built-in look, or one of the user's recipes. */
+export function openLook(chosen: Pick<State, "look"> | Saved): void {
+  const fresh = { recipe: null, own: undefined, params: new Map(), map: "", tile: INITIAL.tile };
+  update({ view: "looks", ...fresh, ...chosen });
 }

@@ -1,4 +1,4 @@
-// Everything that a link holds and that undo restores.
+// Everything that undo restores. A link holds all of it but `own`.
 
 import { catalog, type Look, type Value } from "worley";
 import { clamp, fract, rounded } from "../maths.js";
@@ -12,6 +12,17 @@ export const MESHES = ["sphere", "knot", "cube", "file"] as const;
 export type Camera = readonly [x: number, y: number, span: number];
 export type CameraName = "tile" | "orbit" | "field";
 
+/** What this browser knows of one of the user's recipes, beside its text. */
+export interface Own {
+  id: string;
+  /** Fit for a file's name. */
+  name: string;
+  /** While the text has a mistake, the last version that had none. */
+  lastGood: string | null;
+  /** Whether it came in a link, and so may be a stranger's. */
+  isFromLink: boolean;
+}
+
 export interface State {
   view: (typeof VIEWS)[number];
   playing: boolean;
@@ -21,6 +32,8 @@ export interface State {
   look: string;
   /** The recipe, once it differs from the look's. It may have mistakes. */
   recipe: string | null;
+  /** Which recipe of the gallery that is. */
+  own?: Own | undefined;
   /** The parameters that have been changed. */
   params: ReadonlyMap<string, string>;
   seed: number;
@@ -56,12 +69,18 @@ export const NORMAL_MAP = "normal-map";
 export const MAX_SEED = 2 ** 32 - 1;
 export const MAX_PERIOD = 64;
 export const MAX_Z = 1000;
+/** How long an animation takes to go round, on the stage and in a GIF. */
+export const LOOP_SECONDS = 12;
 
 export const lookNamed = (name: string): Look | undefined =>
   catalog.looks.find((look) => look.name === name);
 
 export const sourceOf = ({ recipe, look }: State): string =>
   recipe ?? lookNamed(look)?.source ?? "";
+
+/** What the recipe that is open, and the files made from it, are called. */
+export const nameOf = ({ recipe, look, own }: State): string =>
+  recipe === null ? look : (own?.name ?? "recipe");
 
 /** Links leave out what has these values, so changing one needs a new link version. */
 export const INITIAL: State = {

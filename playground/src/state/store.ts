@@ -4,18 +4,23 @@ import { batch, computed, signal } from "@preact/signals";
 import { fract, rounded } from "../maths.js";
 import { decode, encode } from "./link.js";
 import { notify } from "./notice.js";
-import { INITIAL, type State } from "./state.js";
+import { keep, ownOf } from "./saved.js";
+import { INITIAL, LOOP_SECONDS, type State } from "./state.js";
 
 /** Changes to the same fields within this many milliseconds are one step of undo. */
 const GESTURE = 700;
 const MAX_UNDO = 200;
 /** Safari refuses more than about three changes of address a second. */
 const ADDRESS_INTERVAL = 350;
-const LOOP_SECONDS = 12;
+/** The address can lag by that long, so a reload reads the last state from this item instead. */
+const LAST_STATE = "worley-playground-state";
+
+/** A step of the history holds only the fields that it changes, so a pause outlasts an undo. */
+type Change = Partial<State>;
 
 const present = signal(INITIAL);
-const past = signal<readonly State[]>([]);
-const future = signal<readonly State[]>([]);
+const past = signal<readonly Change[]>([]);
+const future = signal<readonly Change[]>([]);
 const clock = signal(0);
 let gesture = { name: "", time: 0 };
 let addressTimer: number | undefined;
@@ -27,27 +32,37 @@ export const canRedo = computed(() => future.value.length > 0);
 /** The state as the last link gave it. */
 export const linked = signal(INITIAL);
 
-/** Changes the state. Calls that follow closely with the same `gesture` are undone together. */
-export function update(change: Partial<State>, name = ""): void {
+/** The change that would take this one back. */
+const reverseOf = (change: Change): Change =>
+  Object.fromEntries(Object.keys(change).map((key) => [key, present.value[key as keyof State]]));
+
+/** Notes in the history a change that is about to be made. */
+function record(change: Change, name: string): void {
   const time = performance.now();
+  const goesOn = name !== "" && name === gesture.name && time - gesture.time <= GESTURE;
+  past.value = goesOn
+    ? past.value.with(-1, { ...reverseOf(change), ...past.value.at(-1) })
+    : [...past.value.slice(-MAX_UNDO), reverseOf(change)];
+  future.value = [];
+  gesture = { name, time };
+}
+
+/** Changes the state. Calls that follow closely with the same `gesture` are undone together. */
+export function update(change: Change, name = ""): void {
   batch(() => {
-    if (name === "" || name !== gesture.name || time - gesture.time > GESTURE) {
-      past.value = [...past.value.slice(-MAX_UNDO), present.value];
-    }
-    gesture = { name, time };
-    future.value = [];
-    show({ ...present.value, ...change });
+    record(change, name);
+    apply(change);
   });
 }
 
 function step(from: typeof past, to: typeof past): void {
-  const next = from.value.at(-1);
-  if (next === undefined) return;
+  const change = from.value.at(-1);
+  if (change === undefined) return;
   batch(() => {
     from.value = from.value.slice(0, -1);
-    to.value = [...to.value, present.value];
+    to.value = [...to.value, reverseOf(change)];
     gesture = { name: "", time: 0 };
-    show({ ...next, playing: present.value.playing });
+    apply(change);
   });
 }
 
@@ -58,7 +73,7 @@ export function setPlaying(playing: boolean): void {
   const now = rounded(phase.value, 4);
   batch(() => {
     clock.value = now;
-    show({ ...present.value, playing, phase: now });
+    apply({ playing, phase: now });
   });
 }
 
@@ -68,8 +83,9 @@ export function advance(seconds: number): void {
 
 export const link = (): string => new URL(`#${encode(present.value)}`, location.href).href;
 
-function show(next: State): void {
-  present.value = next;
+function apply(change: Change): void {
+  present.value = { ...present.value, ...change };
+  keep(present.value);
   if (addressTimer === undefined) writeAddress();
 }
 
@@ -83,22 +99,39 @@ function writeAddress(): void {
   }, ADDRESS_INTERVAL);
 }
 
-function readAddress(): void {
-  const { state: read, problem } = decode(location.hash.slice(1));
+function openLink(fragment: string, isUndoable: boolean): void {
+  const { state: read, problem } = decode(fragment);
+  const { playing, ...change } = { ...read, own: read.recipe === null ? undefined : ownOf(read) };
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   clearTimeout(addressTimer);
   addressTimer = undefined;
   batch(() => {
-    present.value = linked.value = { ...read, playing: read.playing && !isCalm };
+    if (isUndoable) record(change, "");
+    present.value = linked.value = { ...change, playing: playing && !isCalm };
     clock.value = read.phase;
     notify(problem);
+    keep(present.value);
   });
 }
 
+/** The tab's own storage, unless the browser has closed it to this page. */
+function tabStorage(): Storage | undefined {
+  try {
+    return sessionStorage;
+  } catch {
+    return undefined;
+  }
+}
+
 export function followAddress(): void {
-  readAddress();
-  addEventListener("hashchange", () => {
-    past.value = [...past.value, present.value];
-    readAddress();
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const last = arrival?.type === "reload" ? tabStorage()?.getItem(LAST_STATE) : null;
+  tabStorage()?.removeItem(LAST_STATE);
+  if (last) history.replaceState(null, "", `#${last}`);
+  openLink(location.hash.slice(1), false);
+
+  addEventListener("hashchange", () => openLink(location.hash.slice(1), true));
+  addEventListener("pagehide", () => {
+    if (present.value !== linked.value) tabStorage()?.setItem(LAST_STATE, encode(present.value));
   });
 }

@@ -1,7 +1,8 @@
-// Makes a file in a worker, and saves it.
+// Makes a file in a worker, and saves it. A bake outlasts the dialog that started it.
 
 import { signal } from "@preact/signals";
 import { proxy } from "comlink";
+import { messageOf } from "../state/notice.js";
 import { Helper, Stopped } from "../worker/helper.js";
 import type { Plan } from "./plan.js";
 
@@ -12,8 +13,15 @@ export const progress = signal<number | null>(null);
 
 export const cancel = (): void => baker.stop();
 
-/** The size of the file that was saved, or null if it was cancelled. */
-export async function download({ order, file }: Plan): Promise<number | null> {
+export function save(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // The browser reads the file after the click returns.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Makes and saves the file, and says how that ended. */
+export async function download({ order, file }: Plan): Promise<string> {
   let isOver = false;
   const report = proxy((done: number): void => {
     if (!isOver) progress.value = done;
@@ -21,14 +29,10 @@ export async function download({ order, file }: Plan): Promise<number | null> {
   progress.value = 0;
   try {
     const blob = await baker.run((jobs) => jobs.make(order, report));
-    const href = URL.createObjectURL(blob);
-    Object.assign(document.createElement("a"), { href, download: file }).click();
-    // The browser reads the file after the click returns.
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    return blob.size;
+    save(blob, file);
+    return `Made ${file}, ${Math.ceil(blob.size / 1000)} kB.`;
   } catch (error) {
-    if (error instanceof Stopped) return null;
-    throw error;
+    return error instanceof Stopped ? "Cancelled." : messageOf(error);
   } finally {
     isOver = true;
     progress.value = null;

@@ -1,6 +1,6 @@
 // The state as code to paste.
 
-import { type Language, Worley } from "worley";
+import { type ImageOptions, type Language, Worley } from "worley";
 import { openRecipe } from "../state/inputs.js";
 import { OPTIONS, patternOptions } from "../state/pattern.js";
 import { NORMAL_MAP } from "../state/state.js";
@@ -25,6 +25,8 @@ const snakeCase = (name: string): string => name.replace("-", "_");
 const float = (number: number | string): string =>
   /[.e]/.test(`${number}`) ? `${number}` : `${number}.0`;
 const isInverted = ({ state }: NoisePlan): boolean => state.invert && state.value !== "id";
+/** The output that a map is made from. */
+const outputOf = (map: string): string => (map === NORMAL_MAP ? "height" : map);
 const lines = (...parts: (string | false)[]): string =>
   parts.filter((part) => part !== false).join("\n");
 
@@ -32,38 +34,50 @@ const lines = (...parts: (string | false)[]): string =>
 const flag = (name: string, text: string | number): string =>
   `--${name}${`${text}`.startsWith("-") ? "=" : " "}${shellWord(`${text}`)}`;
 
-function command(plan: Plan): string {
-  const { order } = plan;
-  if ("noise" in plan) {
-    const { state, size, cells, origin } = plan.noise;
-    const words = [
-      flag("value", state.value),
-      flag("size", size.join("x")),
-      flag("cells", cells.join("x")),
-      origin.some((at, axis) => at !== 0 || axis > 1) && flag("origin", origin.join(",")),
-      state.tiling && "--tile",
-      isInverted(plan.noise) && "--invert",
-      ...settingsOf(plan.noise).map((setting) => flag(...setting)),
-    ];
-    return `worley noise ${words.filter(Boolean).join(" ")} -o ${plan.file}`;
-  }
-  const { look, recipe, size } = plan.recipe;
-  const output = order.kind === "image" ? order.options.output : undefined;
-  const isMaterial = order.kind === "material" || output === NORMAL_MAP;
-  const words = [
-    isMaterial ? "material" : "render",
-    look ?? `${plan.name}.worley`,
+const worley = (words: (string | false)[]): string => `worley ${words.filter(Boolean).join(" ")}`;
+
+function noiseCommand(plan: NoisePlan, file: string): string {
+  const { state, size, cells, origin } = plan;
+  return worley([
+    "noise",
+    flag("value", state.value),
+    flag("size", size.join("x")),
+    flag("cells", cells.join("x")),
+    origin.some((at, axis) => at !== 0 || axis > 1) && flag("origin", origin.join(",")),
+    state.tiling && "--tile",
+    isInverted(plan) && "--invert",
+    ...settingsOf(plan).map((setting) => flag(...setting)),
+    `-o ${file}`,
+  ]);
+}
+
+function lookCommand({ look, recipe, size, map }: LookPlan, { order, name, file }: Plan): string {
+  const temporary = (name: string): string => `"$tmp"/${shellWord(name)}`;
+  const inputs = [
+    look ?? temporary(`${name}.worley`),
     flag("size", size.join("x")),
     ...recipe.params.map(([name, text]) => flag("set", `${name}=${text}`)),
     recipe.seed !== 0 && flag("seed", recipe.seed),
     recipe.phase !== 0 && flag("phase", recipe.phase),
-    !isMaterial && output !== undefined && flag("output", output),
-    order.kind === "material" && flag("for", order.options.target ?? ""),
-    `-o ${isMaterial ? plan.name : plan.file}`,
   ];
-  // With `set -C`, a recipe that is there already is not overwritten.
-  const save = `(set -C; printf %s ${shellWord(recipe.source)} > ${plan.name}.worley) &&`;
-  return lines(look === null && save, `worley ${words.filter(Boolean).join(" ")}`);
+  const steps: string[] = [];
+  if (look === null) steps.push(`printf %s ${shellWord(recipe.source)} > ${inputs[0]}`);
+  if (order.kind === "material") {
+    const target = flag("for", order.options.target ?? "");
+    steps.push(worley(["material", ...inputs, target, `-o ${shellWord(name)}`]));
+  } else if (map === NORMAL_MAP) {
+    steps.push(worley(["material", ...inputs, '-o "$tmp" > /dev/null']));
+    steps.push(`mv ${temporary(`${name}_normal.png`)} ${shellWord(file)}`);
+  } else {
+    const { output, frames, fps, antialias } = order.options as ImageOptions;
+    const options = Object.entries({ output, frames, fps, antialias }).map(
+      ([name, value]) => value !== undefined && flag(name, value),
+    );
+    steps.push(worley(["render", ...inputs, ...options, `-o ${shellWord(file)}`]));
+  }
+  // What is needed only on the way goes in a folder of its own, so it replaces no file of the user's.
+  const folder = `tmp=$(mktemp -d) && trap 'rm -r "$tmp"' EXIT`;
+  return steps.length > 1 ? `(${[folder, ...steps].join(" &&\n")})` : lines(...steps);
 }
 
 const rustMain = (imports: string, body: string[]): string =>
@@ -103,13 +117,24 @@ function rustNoise(plan: NoisePlan): string {
   ]);
 }
 
-function rustLook({ look, recipe, size, output }: LookPlan): string {
+function rustLook({ look, recipe, size, map }: LookPlan): string {
   const opened = look === null ? `parse(${rustString(recipe.source)})` : `look("${look}")`;
   const inputs = `.with_seed(${recipe.seed}).with_phase(${float(recipe.phase)})`;
-  return rustMain("worley_recipe::Recipe", [
+  const setUp = [
     `let ${recipe.params.length > 0 ? "mut " : ""}recipe = Recipe::${opened}?${inputs};`,
     ...recipe.params.map(([name, text]) => `recipe.set("${name}", "${text}")?;`),
-    `let values = recipe.render("${output}", &[${size.join(", ")}])?;`,
+  ];
+  if (map !== NORMAL_MAP) {
+    const output = map || openRecipe(recipe).about.mainOutput;
+    const render = `let values = recipe.render("${output}", &[${size.join(", ")}])?;`;
+    return rustMain("worley_recipe::Recipe", [...setUp, render]);
+  }
+  return rustMain("{std::io::Cursor, worley_bake::{Cpu, Material, Work}, worley_recipe::Recipe}", [
+    ...setUp,
+    `let material = Material { size: "${size.join("x")}".parse()?, ..Material::new("map", recipe) };`,
+    "let files = material.write(&Cpu, Work::default(), |_| Ok(Cursor::new(Vec::new())))?;",
+    'let (_, png) = files.iter().find(|(name, _)| name == "map_normal.png").ok_or("no normals")?;',
+    'std::fs::write("normal.png", png.get_ref())?;',
   ]);
 }
 
@@ -135,20 +160,39 @@ function pythonNoise(plan: NoisePlan): string {
   ]);
 }
 
-function pythonLook({ look, recipe, size }: LookPlan): string {
+function pythonLook({ look, recipe, size, map }: LookPlan): string {
   const param = ([name, text]: Setting): string =>
     `"${name}": ${text.startsWith("#") ? `"${text}"` : Number(text)}`;
-  return pythonCall("maps = worley.render", [
+  const output = outputOf(map);
+  const call = pythonCall(`${map ? "values" : "maps"} = worley.render`, [
     pythonString(look ?? `${recipe.source.trimEnd()}\n`),
     tuple(size),
     recipe.seed !== 0 && `seed=${recipe.seed}`,
     recipe.phase !== 0 && `phase=${recipe.phase}`,
     recipe.params.length > 0 && `params={${recipe.params.map(param).join(", ")}}`,
+    map !== "" && `output="${output}"`,
   ]);
+  if (map === "") return call;
+  if (map !== NORMAL_MAP) return `${call}["${output}"]`;
+  const depth = Number((openRecipe(recipe).relief * Math.min(...size)).toPrecision(6));
+  return lines(
+    "import numpy as np",
+    `${call}["height"]`,
+    `height = values * ${depth}  # In pixels`,
+    "right = (np.roll(height, 1, axis=1) - np.roll(height, -1, axis=1)) / 2",
+    "up = (np.roll(height, -1, axis=0) - np.roll(height, 1, axis=0)) / 2",
+    "normal = np.dstack([right, up, np.ones_like(height)])",
+    "normal_map = 0.5 + 0.5 * normal / np.linalg.norm(normal, axis=2, keepdims=True)",
+  );
 }
 
 function shader(plan: Plan, language: Language, dimensions: 2 | 3): string {
-  if ("recipe" in plan) return openRecipe(plan.recipe.recipe).shader(dimensions).source(language);
+  if ("recipe" in plan) {
+    const { recipe, map } = plan.recipe;
+    return openRecipe(recipe)
+      .shader(dimensions, map ? [outputOf(map)] : undefined)
+      .source(language);
+  }
   const { state, phase } = plan.noise;
   const pattern = new Worley(patternOptions(state, phase));
   return pattern
@@ -164,7 +208,7 @@ export function snippetOf(
 ): string {
   switch (kind) {
     case "command":
-      return command(plan);
+      return "noise" in plan ? noiseCommand(plan.noise, plan.file) : lookCommand(plan.recipe, plan);
     case "rust":
       return "noise" in plan ? rustNoise(plan.noise) : rustLook(plan.recipe);
     case "python":

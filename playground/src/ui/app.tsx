@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { type JSX, render } from "preact";
 import { droppedMesh, openFile, restoreMesh } from "../draw/dropped.js";
 import { notify } from "../state/notice.js";
+import { followSaved } from "../state/saved.js";
 import { VIEWS } from "../state/state.js";
 import {
   canRedo,
@@ -13,13 +14,19 @@ import {
   undo,
   update,
 } from "../state/store.js";
+import { progress } from "../takeaway/download.js";
 import { ExportDialog } from "./export.js";
 import { CopyButton, choicesOf, IconButton, Segments } from "./fields.js";
 import { Gallery } from "./gallery.js";
 import { Icon } from "./icons.js";
+import { historyKey } from "./keys.js";
 import { LookPanel } from "./look-panel.js";
 import { NoisePanel } from "./noise-panel.js";
 import { Stage } from "./stage.js";
+
+/** A download goes on after its dialog is closed. */
+const Baking = (): JSX.Element | null =>
+  progress.value === null ? null : <progress aria-label="Download" value={progress.value} />;
 
 function App(): JSX.Element {
   const isExporting = useSignal(false);
@@ -56,6 +63,7 @@ function App(): JSX.Element {
             <span class="words">Export</span>
           </button>
         </div>
+        {!isExporting.value && <Baking />}
       </header>
       <main>
         <Stage />
@@ -69,11 +77,10 @@ function App(): JSX.Element {
 
 /** One history serves the sliders, the camera and the editor. */
 function onKey(event: KeyboardEvent): void {
-  const key = event.key.toLowerCase();
-  const isOurs = (event.ctrlKey || event.metaKey) && !event.altKey && (key === "z" || key === "y");
-  if (!isOurs || document.querySelector("dialog")) return;
+  const action = historyKey(event);
+  if (action === null || document.querySelector("dialog")) return;
   event.preventDefault();
-  (key === "y" || event.shiftKey ? redo : undo)();
+  ({ undo, redo })[action]();
 }
 
 function acceptFiles(): void {
@@ -90,6 +97,7 @@ function acceptFiles(): void {
 }
 
 export async function start(): Promise<void> {
+  followSaved();
   followAddress();
   addEventListener("keydown", onKey);
   acceptFiles();

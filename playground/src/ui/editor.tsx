@@ -1,4 +1,3 @@
-import { autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
@@ -10,6 +9,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { catalog, type RecipeError } from "worley";
 import { edit, mistake, source } from "../state/look.js";
 import { notify } from "../state/notice.js";
+import { recipeCompletion } from "./completion.js";
 import { recipeLanguage } from "./language.js";
 
 /** Marks a change that came from the state: a link, an undo or another look. */
@@ -44,7 +44,7 @@ function mount(parent: HTMLElement): () => void {
       withinLimit,
       lineNumbers(),
       bracketMatching(),
-      autocompletion({ icons: false }),
+      recipeCompletion,
       keymap.of(defaultKeymap),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Recipe's text" }),

@@ -1,16 +1,18 @@
 // The dialog that takes the work home: as a file, or as code.
 
-import { signal, useSignal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { catalog, type Format, type Language } from "worley";
-import { hasOutput, mistake, recipe, shownMap } from "../state/look.js";
-import { messageOf } from "../state/notice.js";
+import { stageSize } from "../draw/loop.js";
+import { hasOutput, isBlank, mistake, shownMap } from "../state/look.js";
+import { messageOf, notify } from "../state/notice.js";
 import { NORMAL_MAP } from "../state/state.js";
 import { phase, state } from "../state/store.js";
 import { cancel, download, progress } from "../takeaway/download.js";
-import { type Choices, type Plan, planOf } from "../takeaway/plan.js";
+import { type Choices, type Plan, planOf, usualSize } from "../takeaway/plan.js";
 import { SNIPPETS, type Snippet, snippetOf } from "../takeaway/snippets.js";
+import { ExportPreview } from "./export-preview.js";
 import {
   type Choice,
   CopyButton,
@@ -45,21 +47,20 @@ const chosen = signal<Omit<Choices, "size"> & { size?: string }>({
 });
 const snippet = signal<Snippet>("command");
 const language = signal<Language>("glsl");
+/** How the last download ended. */
+const outcome = signal("");
 
 function Download({ choices, plan }: { choices: Choices; plan: Plan | string }): JSX.Element {
-  const outcome = useSignal("");
   const isBaking = progress.value !== null;
   const choose = (change: Partial<Choices>): void => {
     chosen.value = { ...chosen.value, ...change };
     outcome.value = "";
   };
-  async function start(plan: Plan): Promise<void> {
+  async function start({ detail: clicks }: MouseEvent): Promise<void> {
+    if (isBaking || clicks > 1 || typeof plan === "string") return;
     outcome.value = "";
-    outcome.value = await download(plan).then(
-      (bytes) =>
-        bytes === null ? "Cancelled." : `Made ${plan.file}, ${Math.ceil(bytes / 1000)} kB.`,
-      messageOf,
-    );
+    outcome.value = await download(plan);
+    if (!document.querySelector("dialog")) notify(outcome.value);
   }
   const isLook = state.value.view === "looks";
   const kinds: Choice<Choices["kind"]>[] = [
@@ -82,6 +83,13 @@ function Download({ choices, plan }: { choices: Choices; plan: Plan | string }):
   );
   return (
     <Section title="Download" action={action}>
+      {typeof plan === "string" ? (
+        <figure>
+          <div />
+        </figure>
+      ) : (
+        <ExportPreview plan={plan} />
+      )}
       <TextRow
         label="Size"
         suggestions={SIZES}
@@ -111,14 +119,21 @@ function Download({ choices, plan }: { choices: Choices; plan: Plan | string }):
         <p role="status" hidden={isBaking}>
           {typeof plan === "string" ? plan : outcome.value}
         </p>
+        {/* Not in Download's place, where the second click of a double click would land on it. */}
+        {isBaking && (
+          <button type="button" onClick={cancel}>
+            Cancel
+          </button>
+        )}
         <button
           type="button"
-          class={isBaking ? "" : "primary"}
+          class="primary"
           disabled={typeof plan === "string"}
-          onClick={() => (isBaking ? cancel() : typeof plan !== "string" && start(plan))}
+          aria-disabled={isBaking || undefined}
+          onClick={start}
         >
-          <Icon name={isBaking ? "close" : "download"} />
-          {isBaking ? "Cancel" : "Download"}
+          <Icon name="download" />
+          Download
         </button>
       </div>
     </Section>
@@ -127,6 +142,7 @@ function Download({ choices, plan }: { choices: Choices; plan: Plan | string }):
 
 function Code({ plan }: { plan: Plan | string }): JSX.Element {
   const { view, slice, preview } = state.value;
+  const isNormal = typeof plan !== "string" && "recipe" in plan && plan.recipe.map === NORMAL_MAP;
   const box = useRef<HTMLTextAreaElement>(null);
   const dimensions = (view === "noise" ? slice : preview === "solid") ? 3 : 2;
   const text =
@@ -155,6 +171,9 @@ function Code({ plan }: { plan: Plan | string }): JSX.Element {
         wrap={snippet.value === "command" ? "soft" : "off"}
       />
       <div class="actions">
+        {snippet.value === "shader" && isNormal && (
+          <p>This is the height. Its slopes are the normals.</p>
+        )}
         {snippet.value === "shader" && (
           <Menu
             label="Language"
@@ -184,13 +203,12 @@ export function ExportDialog({ onClose }: { onClose(): void }): JSX.Element {
   const moment = useRef(phase.peek());
   useEffect(() => {
     dialog.current?.showModal();
-    return cancel;
+    outcome.value = "";
   }, []);
 
   const isLook = state.value.view === "looks";
-  const volume = isLook ? recipe.value.about.volume : null;
   const kind = canBeMaterial() ? chosen.value.kind : "image";
-  const usual = kind === "material" ? "2048" : volume ? [volume, volume, volume].join("x") : "1024";
+  const usual = usualSize(state.value, { ...chosen.value, kind }, stageSize.value);
   const choices = { ...chosen.value, kind, size: chosen.value.size ?? usual };
   let plan: Plan | string;
   try {
@@ -205,7 +223,7 @@ export function ExportDialog({ onClose }: { onClose(): void }): JSX.Element {
         <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />
       </header>
       <p>
-        {isLook && mistake.value
+        {isLook && mistake.value && !isBlank.value
           ? "The recipe has a mistake, so this is its last good version."
           : "Made in this tab, with the same pixels as the command line's."}
       </p>

@@ -2,11 +2,9 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useState } from "preact/hooks";
-import { clamp } from "../maths.js";
-import { MAX_SEED } from "../state/state.js";
 import { Icon, type IconName } from "./icons.js";
 
-interface FieldProps<T> {
+export interface FieldProps<T> {
   label: string;
   help?: string;
   value: T;
@@ -63,7 +61,7 @@ export function CopyButton(props: {
   );
 }
 
-function Row(props: {
+export function Row(props: {
   id: string;
   label: string;
   help?: string;
@@ -73,73 +71,8 @@ function Row(props: {
     <div class="row" title={props.help}>
       <label for={props.id}>{props.label}</label>
       {props.children}
+      {props.help && <p class="help">{props.help}</p>}
     </div>
-  );
-}
-
-type Bounds = { min: number; max: number; whole?: boolean };
-
-/** Takes a number when it is entered, and says so if it is out of range. */
-function NumberBox(props: FieldProps<number> & Bounds & { id?: string }): JSX.Element {
-  const { label, min, max, whole, value } = props;
-  // What is being typed, so that a running animation does not overwrite it.
-  const [draft, setDraft] = useState<string | null>(null);
-  return (
-    <input
-      type="number"
-      id={props.id}
-      aria-label={props.id ? undefined : `${label}, as a number`}
-      {...{ min, max, value: draft ?? value, step: whole ? 1 : "any", disabled: props.disabled }}
-      required
-      onInput={(event) => setDraft(event.currentTarget.value)}
-      onBlur={() => setDraft(null)}
-      onChange={({ currentTarget: box }) => {
-        if (!box.reportValidity()) return;
-        setDraft(null);
-        props.onChange(box.valueAsNumber);
-      }}
-    />
-  );
-}
-
-/** `track` is the part of the range that the slider covers. The rest can be typed. */
-export function Slider(
-  props: FieldProps<number> & Bounds & { track?: readonly [number, number] | undefined },
-): JSX.Element {
-  const id = useId();
-  const [min, max] = props.track ?? [props.min, props.max];
-  const step = props.whole ? 1 : 10 ** Math.floor(Math.log10((max - min) / 100 || 1));
-  return (
-    <Row id={id} {...props}>
-      <input
-        type="range"
-        {...{
-          id,
-          min,
-          max,
-          step: Number(step.toPrecision(1)),
-          value: props.value,
-          disabled: props.disabled,
-        }}
-        aria-description={props.help}
-        style={{ "--filled": `${100 * clamp((props.value - min) / (max - min), 0, 1)}%` }}
-        onInput={(event) => props.onChange(event.currentTarget.valueAsNumber)}
-      />
-      <NumberBox {...props} />
-    </Row>
-  );
-}
-
-export function Seed(props: Omit<FieldProps<number>, "label">): JSX.Element {
-  const id = useId();
-  const shuffle = (): void => props.onChange(Math.floor(Math.random() * 100_000));
-  return (
-    <Row id={id} label="Seed" help="Picks the pattern">
-      <span class="wide seed">
-        <NumberBox {...props} id={id} label="Seed" min={0} max={MAX_SEED} whole />
-        <IconButton icon="dice" label="Shuffle the seed" onClick={shuffle} />
-      </span>
-    </Row>
   );
 }
 
@@ -160,15 +93,18 @@ export function ColorPicker(props: FieldProps<string>): JSX.Element {
 
 export function Switch(props: FieldProps<boolean>): JSX.Element {
   return (
-    <label class="switch" title={props.help}>
-      <input
-        type="checkbox"
-        checked={props.value}
-        disabled={props.disabled}
-        onChange={(event) => props.onChange(event.currentTarget.checked)}
-      />
-      {props.label}
-    </label>
+    <>
+      <label class="switch" title={props.help}>
+        <input
+          type="checkbox"
+          checked={props.value}
+          disabled={props.disabled}
+          onChange={(event) => props.onChange(event.currentTarget.checked)}
+        />
+        {props.label}
+      </label>
+      <p class="help">{props.help}</p>
+    </>
   );
 }
 

@@ -1,20 +1,28 @@
-// Thumbnails of the looks or of the values, made by the engine when they are first shown.
+// The user's recipes and the looks, or the noise's values, with thumbnails that the engine makes.
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { catalog } from "worley";
-import { INITIAL, type State } from "../state/state.js";
+import { beWary } from "../draw/loop.js";
+import { parse, type RecipeData } from "../state/inputs.js";
+import { openLook, recipeData, workingVersion } from "../state/look.js";
+import { saved } from "../state/saved.js";
+import type { State } from "../state/state.js";
 import { state, update } from "../state/store.js";
-import { Helper } from "../worker/helper.js";
+import { Helper, latestOnly } from "../worker/helper.js";
 import type { Order } from "../worker/jobs.js";
 import { titled } from "./fields.js";
 import { valueChoices } from "./noise-panel.js";
 
 const SIDE = 128;
+/** A recipe's thumbnail is made again once it has been left alone for this many milliseconds. */
+const QUIET = 500;
 
 interface Item {
   key: string;
+  /** Changes when the thumbnail should. */
+  version?: unknown;
   label: string;
   disabled?: boolean;
   isChosen: boolean;
@@ -22,32 +30,49 @@ interface Item {
   order(): Order;
 }
 
-const thumbnails = signal<ReadonlyMap<string, string>>(new Map());
+const thumbnails = signal<ReadonlyMap<string, { version: unknown; url: string }>>(new Map());
 
-async function makeThumbnails(items: Item[]): Promise<void> {
+const makeThumbnails = latestOnly(async (items: Item[]) => {
   const helper = new Helper();
-  for (const { key, order } of items) {
-    if (thumbnails.value.has(key)) continue;
+  for (const { key, version, order } of items) {
+    const old = thumbnails.value.get(key);
+    if (old !== undefined && old.version === version) continue;
     const file = await helper.run((jobs) => jobs.make(order()));
     const url = URL.createObjectURL(new Blob([file], { type: "image/png" }));
-    thumbnails.value = new Map(thumbnails.value).set(key, url);
+    thumbnails.value = new Map(thumbnails.value).set(key, { version, url });
+    if (old !== undefined) URL.revokeObjectURL(old.url);
   }
   helper.stop();
-}
+});
+
+/** Half a tile, as a whole one is too fine to know at this size. */
+const thumbnailOf = (recipe: RecipeData): Order => ({
+  kind: "image",
+  recipe,
+  options: { size: SIDE, antialias: 2, tiles: 0.5 },
+});
+
+const ownRecipes = (now: State): Item[] =>
+  [...saved.value.values()].reverse().map((entry) => ({
+    key: `own ${entry.own.id}`,
+    version: entry,
+    label: titled(entry.own.name),
+    isChosen: now.own?.id === entry.own.id,
+    choose() {
+      if (entry.own.isFromLink) beWary();
+      openLook(entry);
+    },
+    order: () =>
+      thumbnailOf(recipeData(entry, 0, workingVersion(parse(entry.recipe), entry.own.lastGood))),
+  }));
 
 const looks = (now: State): Item[] =>
   catalog.looks.map(({ name, source }) => ({
     key: `look ${name}`,
     label: titled(name),
     isChosen: now.look === name && now.recipe === null,
-    choose: () =>
-      update({ look: name, recipe: null, params: new Map(), map: "", tile: INITIAL.tile }),
-    order: () => ({
-      kind: "image",
-      recipe: { source, params: [], seed: 0, phase: 0 },
-      // Half a tile, as a whole one is too fine to know at this size.
-      options: { size: SIDE, antialias: 2, tiles: 0.5 },
-    }),
+    choose: () => openLook({ look: name }),
+    order: () => thumbnailOf({ source, params: [], seed: 0, phase: 0 }),
   }));
 
 const values = (now: State): Item[] =>
@@ -65,17 +90,23 @@ const values = (now: State): Item[] =>
   }));
 
 export function Gallery(): JSX.Element {
-  const { view } = state.value;
-  const items = (view === "looks" ? looks : values)(state.value);
+  const now = state.value;
+  const { view } = now;
+  const items = view === "looks" ? [...ownRecipes(now), ...looks(now)] : values(now);
   const strip = useRef<HTMLDivElement>(null);
+  useEffect(() => void makeThumbnails(items), [view]);
   useEffect(() => {
-    void makeThumbnails(items);
+    const timer = setTimeout(() => makeThumbnails(items), QUIET);
+    return () => clearTimeout(timer);
+  }, [view, saved.value]);
+  // Only sideways: `scrollIntoView` would also take a phone's page away from the editor.
+  useEffect(() => {
     const chosen = strip.current?.querySelector<HTMLElement>("label:has(:checked)");
-    if (strip.current && chosen) {
-      strip.current.scrollLeft =
-        chosen.offsetLeft - (strip.current.clientWidth - chosen.clientWidth) / 2;
-    }
-  }, [view]);
+    if (!strip.current || !chosen) return;
+    const room = strip.current.clientWidth - chosen.clientWidth;
+    const left = chosen.offsetLeft - strip.current.scrollLeft;
+    if (left < 0 || left > room) strip.current.scrollLeft = chosen.offsetLeft - room / 2;
+  }, [items.find((item) => item.isChosen)?.key]);
   return (
     <div
       class="gallery"
@@ -93,7 +124,7 @@ export function Gallery(): JSX.Element {
             onChange={choose}
           />
           <span class="thumbnail">
-            {thumbnails.value.has(key) && <img src={thumbnails.value.get(key)} alt="" />}
+            {thumbnails.value.has(key) && <img src={thumbnails.value.get(key)?.url} alt="" />}
           </span>
           <span class="caption">{label}</span>
         </label>

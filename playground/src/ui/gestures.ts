@@ -1,21 +1,16 @@
 // Dragging, pinching, scrolling and keys on the stage, as moves of the camera.
 
 import { stageSize } from "../draw/loop.js";
-import { cursor } from "../draw/overlay.js";
+import { cursor } from "../draw/probe.js";
 import { spanOf } from "../draw/scene.js";
 import { type Camera, cameraName, confined, INITIAL } from "../state/state.js";
 import { setPlaying, state, update } from "../state/store.js";
+import { ARROWS } from "./keys.js";
 
 /** Pixels from the middle of the stage. */
 type Place = readonly [x: number, y: number];
 
 const MIDDLE: Place = [0, 0];
-export const ARROWS: Record<string, Place> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 /** Brings what is at `from` to `to`, and magnifies it. */
 function move(from: Place, to: Place, magnification: number): void {
@@ -84,12 +79,9 @@ export function listenForGestures(element: HTMLElement): void {
   element.onpointerup = element.onpointercancel = (event) => held.delete(event.pointerId);
   // A finger's probe stays where it was lifted.
   element.onpointerleave = (event) => {
-    if (event.pointerType !== "touch") cursor.value = null;
+    if (event.pointerType !== "touch") cursor.value = MIDDLE;
   };
   element.onkeydown = onKey;
-  element.onblur = () => {
-    cursor.value = null;
-  };
 
   const onWheel = (event: WheelEvent): void => {
     event.preventDefault();

@@ -1,10 +1,8 @@
-// Colours and completions for recipes. Mistakes are found by the real compiler, not here.
+// Colours for recipes. Mistakes are found by the real compiler, not here.
 
-import { completeFromList } from "@codemirror/autocomplete";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
-import { catalog } from "worley";
 
 const TOKENS: [RegExp, string][] = [
   [/^\/\/.*/, "comment"],
@@ -16,12 +14,6 @@ const TOKENS: [RegExp, string][] = [
   [/^\.\w+/, "propertyName"],
   [/^\w+/, "variableName"],
 ];
-
-const completions = catalog.functions.map(({ name, usage, help }) => ({
-  label: name,
-  detail: usage.slice(name.length),
-  info: help,
-}));
 
 const language = StreamLanguage.define({
   startState: () => ({ isInComment: false }),
@@ -35,7 +27,7 @@ const language = StreamLanguage.define({
     if (found === undefined) stream.next();
     return found?.[1] ?? null;
   },
-  languageData: { commentTokens: { line: "//" }, autocomplete: completeFromList(completions) },
+  languageData: { commentTokens: { line: "//" } },
 });
 
 const style = HighlightStyle.define([

@@ -1,11 +1,16 @@
 import type { JSX } from "preact";
 import type { Param } from "worley";
-import { edit, mistake, paramText, recipe } from "../state/look.js";
-import { changed, sourceOf } from "../state/state.js";
+import { mistake, openLook, paramText, recipe } from "../state/look.js";
+import { notify } from "../state/notice.js";
+import { forget } from "../state/saved.js";
+import { changed, nameOf, type Own, sourceOf } from "../state/state.js";
 import { state, update } from "../state/store.js";
+import { save } from "../takeaway/download.js";
 import { Editor } from "./editor.js";
-import { ColorPicker, Section, Seed, Slider, titled } from "./fields.js";
+import { ColorPicker, Section, titled } from "./fields.js";
+import { Panel } from "./panel.js";
 import { Phase } from "./phase.js";
+import { Seed, Slider } from "./slider.js";
 
 function ParamRow({ param }: { param: Param }): JSX.Element {
   const { name, help } = param;
@@ -22,8 +27,31 @@ function ParamRow({ param }: { param: Param }): JSX.Element {
   );
 }
 
+function RecipeActions(): JSX.Element {
+  const now = state.value;
+  const { own } = now;
+  const file = `${nameOf(now)}.worley`;
+  function remove({ id, name }: Own): void {
+    openLook({ look: now.look });
+    forget(id);
+    notify(`${titled(name)} is deleted. Undo brings it back.`);
+  }
+  return (
+    <span>
+      {own !== undefined && now.recipe !== null && (
+        <button type="button" class="quiet" onClick={() => remove(own)}>
+          Delete
+        </button>
+      )}
+      <button type="button" class="quiet" onClick={() => save(new Blob([sourceOf(now)]), file)}>
+        Download .worley
+      </button>
+    </span>
+  );
+}
+
 export function LookPanel(): JSX.Element {
-  const { look, seed, params, recipe: edited } = state.value;
+  const { seed, params, recipe: edited } = state.value;
   const { about } = recipe.value;
   const error = mistake.value;
   const [summary = ""] = about.description.split("\n");
@@ -37,26 +65,15 @@ export function LookPanel(): JSX.Element {
       Reset
     </button>
   );
-  const revert = (
-    <button
-      type="button"
-      class="quiet"
-      disabled={edited === null}
-      onClick={() => edit(sourceOf({ ...state.value, recipe: null }))}
-    >
-      Revert to {titled(look).toLowerCase()}
-    </button>
-  );
   return (
-    <aside class="panel looks" aria-label="Look">
-      <hgroup>
-        <h2>{edited === null ? titled(look) : "Your recipe"}</h2>
-        <p>
-          {edited === null
-            ? summary.replace(/^.*?: (.)/, (_, first) => first.toUpperCase())
-            : summary}
-        </p>
-      </hgroup>
+    <Panel
+      kind="looks"
+      label="Look"
+      title={titled(nameOf(state.value))}
+      summary={
+        edited === null ? summary.replace(/^.*?: (.)/, (_, first) => first.toUpperCase()) : summary
+      }
+    >
       <Section title="Parameters" action={reset}>
         {about.params.map((param) => (
           <ParamRow key={param.name} param={param} />
@@ -64,12 +81,12 @@ export function LookPanel(): JSX.Element {
         {about.isAnimated && <Phase />}
         <Seed value={seed} onChange={(seed) => update({ seed })} />
       </Section>
-      <Section title="Recipe" action={revert}>
+      <Section title="Recipe" action={<RecipeActions />}>
         <Editor />
         <p class="mistake" role="status" aria-label="Recipe's mistake">
           {error?.message.replace(/^l/, "L")}
         </p>
       </Section>
-    </aside>
+    </Panel>
   );
 }

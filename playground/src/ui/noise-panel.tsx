@@ -3,12 +3,15 @@
 import type { JSX } from "preact";
 import { catalog, type OptionInfo } from "worley";
 import { hasLattice } from "../draw/overlay.js";
+import { COLORS } from "../draw/pen.js";
 import { messageOf, notify } from "../state/notice.js";
 import { applies, checkPattern, needsEuclidean, OPTIONS, optionText } from "../state/pattern.js";
 import { changed, INITIAL, MAX_PERIOD, MAX_Z, type State } from "../state/state.js";
 import { state, update } from "../state/store.js";
-import { MenuRow, Section, Seed, Slider, Switch, titled } from "./fields.js";
+import { MenuRow, Section, Switch, titled } from "./fields.js";
+import { Panel } from "./panel.js";
 import { Phase } from "./phase.js";
+import { Seed, Slider } from "./slider.js";
 import { valueHelp, valueLabel } from "./values.js";
 
 /** Options that are in no group here go under Points. */
@@ -88,7 +91,7 @@ const rows = (wanted: (name: string) => boolean): JSX.Element[] =>
     <OptionRow key={option.name} option={option} />
   ));
 
-type Flag = { [Name in keyof State]: State[Name] extends boolean ? Name : never }[keyof State];
+type Flag = { [Name in keyof State]-?: State[Name] extends boolean ? Name : never }[keyof State];
 
 function FlagSwitch({
   name,
@@ -100,6 +103,24 @@ function FlagSwitch({
   disabled?: boolean;
 }): JSX.Element {
   return <Switch {...rest} value={state.value[name]} onChange={(on) => attempt({ [name]: on })} />;
+}
+
+const LEGEND = [
+  ["f1", "The dashes go to the nearest point. F1 is the same all along the solid line."],
+  ["f2", "The same for the second nearest point."],
+  ["edge", "The dashes go to the border, past which another point is the nearest."],
+] as const;
+
+function Legend(): JSX.Element {
+  return (
+    <ul class="help legend" aria-label="The probe's lines">
+      {LEGEND.map(([name, text]) => (
+        <li key={name} style={{ borderColor: COLORS[name] }}>
+          <b>{valueLabel(name)}.</b> {text}
+        </li>
+      ))}
+    </ul>
+  );
 }
 
 export function NoisePanel(): JSX.Element {
@@ -116,11 +137,7 @@ export function NoisePanel(): JSX.Element {
   );
   const grouped = Object.values(GROUPS).flat();
   return (
-    <aside class="panel" aria-label="Noise">
-      <hgroup>
-        <h2>{valueLabel(now.value)}</h2>
-        <p>{valueHelp(now.value)}</p>
-      </hgroup>
+    <Panel kind="noise" label="Noise" title={valueLabel(now.value)} summary={valueHelp(now.value)}>
       <Section title="Show" action={reset}>
         <div class="switches">
           <FlagSwitch
@@ -132,21 +149,22 @@ export function NoisePanel(): JSX.Element {
           <FlagSwitch
             name="lattice"
             label="Lattice"
-            help="The cells that points belong to, without a warp"
+            help="The boxes in which points are placed. A warp hides them."
             disabled={!hasLattice(now)}
           />
           <FlagSwitch
             name="points"
             label="Dots"
-            help="The points, without a warp"
+            help="The points that distances are measured to. A warp hides them."
             disabled={!hasLattice(now)}
           />
           <FlagSwitch
             name="probe"
             label="Probe"
-            help="Contours, the border and the values under the cursor"
+            help="Point at the picture, or tap it, to see how the values there come about"
           />
         </div>
+        {now.probe && <Legend />}
       </Section>
       <Section title="Points">{rows((name) => !grouped.includes(name))}</Section>
       {Object.entries(GROUPS).map(([title, names]) => (
@@ -183,6 +201,6 @@ export function NoisePanel(): JSX.Element {
         />
         <Phase />
       </Section>
-    </aside>
+    </Panel>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { isAnimated } from "../draw/scene.js";
 import { rounded } from "../maths.js";
 import { phase, setPlaying, update } from "../state/store.js";
-import { Slider } from "./fields.js";
+import { Slider } from "./slider.js";
 
 /** A component of its own, as it changes on every frame. */
 export function Phase(): JSX.Element {
@@ -12,7 +12,7 @@ export function Phase(): JSX.Element {
       help="Where the animation is in its loop"
       min={0}
       max={1}
-      value={isAnimated.value ? rounded(phase.value, 3) : 0}
+      value={isAnimated.value ? rounded(phase.value, 4) : 0}
       disabled={!isAnimated.value}
       onChange={(phase) => {
         setPlaying(false);

@@ -4,15 +4,18 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { droppedMesh, openFile } from "../draw/dropped.js";
 import { cpuReason, isBusy, retryGpu, stageSize, startPainting } from "../draw/loop.js";
-import { COLORS, probed, startOverlay } from "../draw/overlay.js";
+import { startOverlay } from "../draw/overlay.js";
+import { COLORS } from "../draw/pen.js";
+import { probed } from "../draw/probe.js";
 import { isAnimated } from "../draw/scene.js";
-import { hasOutput, recipe, shownMap } from "../state/look.js";
+import { hasOutput, isBlank, recipe, shownMap } from "../state/look.js";
 import { notice, notify } from "../state/notice.js";
 import { aboveHorizon, hasLamp, NORMAL_MAP, type State } from "../state/state.js";
 import { setPlaying, state, update } from "../state/store.js";
 import { type Choice, choicesOf, IconButton, Menu, Segments } from "./fields.js";
-import { ARROWS, listenForGestures, placeOf, resetCamera, zoom } from "./gestures.js";
+import { listenForGestures, placeOf, resetCamera, zoom } from "./gestures.js";
 import { Icon } from "./icons.js";
+import { ARROWS } from "./keys.js";
 import { valueLabel } from "./values.js";
 
 /** How far from the middle the lamp's handle is at the horizon, in shorter sides of the stage. */
@@ -163,17 +166,16 @@ function Lamp(): JSX.Element {
 function Readings(): JSX.Element | null {
   if (probed.value === null) return null;
   const { readings, request } = probed.value;
+  const at = request.at.map((x, axis) => (axis < 2 ? x.toFixed(request.digits) : x));
   const colors: Record<string, string> = COLORS;
   return (
     <dl class="readings" aria-label="Values under the cursor">
-      {[["at", request.at.map((x) => x.toFixed(2)).join(", ")] as const, ...readings].map(
-        ([name, text]) => (
-          <div key={name}>
-            <dt style={{ color: colors[name] }}>{valueLabel(name)}</dt>
-            <dd>{text}</dd>
-          </div>
-        ),
-      )}
+      {[["at", at.join(", ")] as const, ...readings].map(([name, text]) => (
+        <div key={name}>
+          <dt style={{ color: colors[name] }}>{valueLabel(name)}</dt>
+          <dd>{text}</dd>
+        </div>
+      ))}
     </dl>
   );
 }
@@ -194,6 +196,11 @@ export function Stage(): JSX.Element {
               label={playing ? "Pause" : "Play"}
               onClick={() => setPlaying(!playing)}
             />
+          </div>
+        )}
+        {view === "looks" && isBlank.value && (
+          <div class="pill">
+            <span class="note">Mend the recipe to see it</span>
           </div>
         )}
         {reason !== null && (

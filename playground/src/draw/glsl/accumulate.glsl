@@ -1,10 +1,11 @@
 // Each pass adds one sample to every pixel's mean.
 
-uniform highp sampler2D stage_mean, stage_finish;
+uniform highp sampler2D stage_mean, stage_finish, stage_emission;
 uniform float stage_weight, stage_phase, stage_step;
 uniform vec2 stage_middle;
 layout(location = 0) out vec4 stage_next_mean;
 layout(location = 1) out vec4 stage_next_finish;
+layout(location = 2) out vec4 stage_next_emission;
 
 // From the middle of the stage, with y down as in an image.
 vec2 stage_offset() {
@@ -16,7 +17,12 @@ vec4 stage_blend(highp sampler2D mean, vec4 value) {
     return stage_weight < 1.0 ? mix(texelFetch(mean, ivec2(gl_FragCoord.xy), 0), value, stage_weight) : value;
 }
 
-void stage_add(vec4 value, vec3 finish) {
+void stage_add(vec4 value, vec3 finish, vec3 emission) {
     stage_next_mean = stage_blend(stage_mean, value);
     stage_next_finish = stage_blend(stage_finish, vec4(finish, 0.0));
+    stage_next_emission = stage_blend(stage_emission, vec4(emission, 0.0));
+}
+
+void stage_add(vec4 value) {
+    stage_add(value, vec3(0.0), vec3(0.0));
 }

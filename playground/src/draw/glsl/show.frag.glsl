@@ -1,6 +1,6 @@
 // Turns the means into pixels.
 
-uniform highp sampler2D stage_mean, stage_finish;
+uniform highp sampler2D stage_mean, stage_finish, stage_emission;
 uniform float stage_depth; // Of a height of 1, in pixels
 uniform bool stage_is_color, stage_is_solid, stage_shows_normal;
 out vec4 pixel;
@@ -25,11 +25,12 @@ void main() {
         return;
     }
     vec3 color = mean.rgb;
+    vec3 finish = texelFetch(stage_finish, at, 0).rgb, emission = texelFetch(stage_emission, at, 0).rgb;
+    Surface surface = Surface(color, emission, mean.a, finish.x, finish.y, finish.z);
     if (stage_light > 0.0 || stage_shows_normal) {
         vec3 normal = normalize(vec3(descent(at, ivec2(1, 0)), descent(at, ivec2(0, 1)), 1.0));
-        vec3 finish = texelFetch(stage_finish, at, 0).rgb;
-        Surface surface = Surface(color, mean.a, finish.x, finish.y, finish.z);
         color = stage_shows_normal ? 0.5 + 0.5 * normal : stage_shade(surface, normal);
     }
+    color += stage_glow(surface);
     pixel = vec4(stage_is_color ? srgb(color) : color, 1.0);
 }

@@ -1,12 +1,18 @@
 // The lighting of crates/worley-bake/src/light.rs, with a lamp that moves.
 
 struct Surface {
-    vec3 color;
+    vec3 color, emission;
     float height, roughness, metal, ao;
 };
 
 uniform vec3 stage_lamp;
 uniform float stage_light;
+uniform bool stage_glows;
+
+// What the emission has over the unlit colour, so that light which is in both shows once.
+vec3 stage_glow(Surface surface) {
+    return stage_glows ? max(surface.emission - surface.color, 0.0) : vec3(0.0);
+}
 
 vec3 stage_shade(Surface surface, vec3 normal) {
     float lamp = 0.7 / max(stage_lamp.z, 0.64) * max(dot(normal, stage_lamp), 0.0);
