@@ -17,12 +17,14 @@ const SAMPLE_BITS: [u32; 2] = [13, 16];
 const CLIPPED_BITS: u32 = 23;
 /// The same, for a Poisson layout with half its points.
 const SPARSE_CLIPPED_BITS: u32 = 15;
+/// The narrower blends that `round` is tried with first: see [`upper_tail_of_round`].
+const TRIAL_SMOOTHNESS: [f32; 5] = [0.125, 0.25, 0.375, 0.5, 0.7];
 
 impl Worley {
     /// A range that holds `value` at all but one sample in a million, in noise of `dimensions` axes.
     ///
     /// It depends on the settings alone, and not on the seed, the warp or where the phase stands, so
-    /// chunks and frames that are mapped by it match. It takes a few milliseconds: keep the result.
+    /// chunks and frames that are mapped by it match. It surveys thousands of samples: keep the result.
     /// If the pattern has no such value (see [`check`](Self::check)), both ends are NaN.
     ///
     /// ```
@@ -70,23 +72,60 @@ impl Worley {
     fn survey(&self, settings: Settings, value: Value, dimensions: usize) -> Option<Vec<f32>> {
         // Neither a warp nor the time changes which values occur, only where.
         let plain = Settings { warp: 0.0, phase: settings.phase.map(|_| 0.0), ..settings };
-        let plain = plain.build().ok()?.with_level(self.level);
-
         let cost = (settings.octaves * settings.points).ilog2()
             + [0, 1, 3].get(dimensions.checked_sub(2)?)?;
         let count = 1 << SAMPLE_BITS[1].saturating_sub(cost).max(SAMPLE_BITS[0]);
+        // A sample's seed decides its position too.
+        let sample = |smoothness: f32, seeds: &[u32]| {
+            let pattern = Settings { smoothness, ..plain }.build().ok()?.with_level(self.level);
+            let mut coordinates = Vec::with_capacity(seeds.len() * dimensions);
+            for &seed in seeds {
+                // Near the origin too, where the lattices of the octaves line up.
+                let extent = (2 << (seed % 10)) as f32;
+                coordinates.extend((0..dimensions as u32).map(|axis| extent * random(seed, axis)));
+            }
+            let mut values = vec![0.0; seeds.len()];
+            let samples = Samples::interleaved(&coordinates, dimensions).with_seeds(seeds);
+            pattern.fill(samples, value, &mut values).ok()?;
+            Some(values)
+        };
         let seeds: Vec<u32> = (0..count).collect();
-        let mut coordinates = Vec::with_capacity(seeds.len() * dimensions);
-        for &seed in &seeds {
-            // Near the origin too, where the lattices of the octaves line up.
-            let extent = (2 << (seed % 10)) as f32;
-            coordinates.extend((0..dimensions as u32).map(|axis| extent * random(seed, axis)));
+        if value == Value::Round && dimensions > 2 {
+            upper_tail_of_round(settings.smoothness, seeds, sample)
+        } else {
+            sample(settings.smoothness, &seeds)
         }
-        let mut values = vec![0.0; seeds.len()];
-        let samples = Samples::interleaved(&coordinates, dimensions).with_seeds(&seeds);
-        plain.fill(samples, value, &mut values).ok()?;
-        Some(values)
     }
+}
+
+/// `round` for each of `seeds`, in no order, but with zero for samples that can't change its range.
+///
+/// The search reaches twice the smoothness beyond the border, so its cost grows with the third or
+/// fourth power of that. But a wider blend only lowers `round`, by at most 3/8 of the added width.
+/// Narrower blends, which are cheap, thus rule most samples out of the upper tail. The lower tail
+/// stops mattering as soon as one sample is zero, for that is then the range's lower end.
+fn upper_tail_of_round(
+    smoothness: f32,
+    mut seeds: Vec<u32>,
+    sample: impl Fn(f32, &[u32]) -> Option<Vec<f32>>,
+) -> Option<Vec<f32>> {
+    const ROUNDING: f32 = 1e-4;
+    let count = seeds.len();
+    for trial in TRIAL_SMOOTHNESS.into_iter().filter(|&trial| trial < 0.8 * smoothness) {
+        let bounds = sample(trial, &seeds)?;
+        if seeds.len() == count && !bounds.contains(&0.0) {
+            continue;
+        }
+        let mut ranked = bounds.clone();
+        ranked.resize(count, 0.0);
+        let (_, &mut threshold, _) = ranked.select_nth_unstable_by(TAIL, |a, b| b.total_cmp(a));
+        let least = (threshold - 0.375 * (smoothness - trial) - ROUNDING).max(0.0);
+        let candidates = seeds.into_iter().zip(bounds).filter(|&(_, bound)| bound > least);
+        seeds = candidates.map(|(seed, _)| seed).collect();
+    }
+    let mut values = sample(smoothness, &seeds)?;
+    values.resize(count, 0.0);
+    Some(values)
 }
 
 /// The two values beyond which 2 to the minus `clipped_bits` of such `values` lie.
