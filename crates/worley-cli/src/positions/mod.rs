@@ -1,6 +1,8 @@
 //! Reads the points of `--at`.
 
+mod header;
 mod npy;
+mod row;
 mod table;
 
 use std::path::Path;
