@@ -1,6 +1,8 @@
 //! Looks and recipes, rendered to arrays.
 
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use std::ffi::CString;
+
+use pyo3::exceptions::{PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use worley_bake::{Cpu, MAX_ANTIALIAS, Render, Size};
@@ -125,6 +127,17 @@ pub fn render<'py>(
         Ok(())
     })?;
 
+    if !size.contains(&0) {
+        for note in render.seams(&names)? {
+            // Level 2 is the caller of the Python function that wraps this one.
+            PyErr::warn(
+                py,
+                &py.get_type::<PyUserWarning>(),
+                &CString::new(note).map_err(PyErr::from)?,
+                2,
+            )?;
+        }
+    }
     let maps = PyDict::new(py);
     for (name, target) in names.iter().zip(targets) {
         maps.set_item(name, target.finish()?)?;

@@ -98,3 +98,9 @@ def test_advice_is_in_numpy_order():
 def test_sample_warns_of_options_that_do_nothing(option):
     with pytest.warns(UserWarning, match=f"{next(iter(option))} matters only"):
         worley.sample([[1, 2]], **option)
+
+
+def test_a_seam_is_a_warning():
+    with pytest.warns(UserWarning, match="does not tile along x,") as caught:
+        worley.render("out height = p.x", 4)
+    assert caught[0].filename == __file__

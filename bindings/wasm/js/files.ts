@@ -9,6 +9,13 @@ export interface BakeOptions {
   bits?: 8 | 16 | 32 | undefined;
   /** Called with the fraction that is done. To stop the bake, throw. */
   onProgress?: ((done: number) => void) | undefined;
+  /** Told of a seam, or of a map that was scaled or clipped. The default is `console.warn`. */
+  onNote?: ((note: string) => void) | undefined;
+}
+
+interface Watcher {
+  progress(done: number): boolean;
+  note(text: string): void;
 }
 
 export const listOf = (numbers: number | readonly number[]): readonly number[] =>
@@ -16,8 +23,8 @@ export const listOf = (numbers: number | readonly number[]): readonly number[] =
 
 /** Hands the options to the engine, and keeps a callback's exception from passing through it. */
 export function bake<T>(
-  { size, onProgress, ...rest }: BakeOptions,
-  run: (request: string, watcher: { progress(done: number): boolean }) => T,
+  { size, onProgress, onNote = console.warn, ...rest }: BakeOptions,
+  run: (request: string, watcher: Watcher) => T,
 ): T {
   const thrown: unknown[] = [];
   const progress = (done: number): boolean => {
@@ -32,11 +39,15 @@ export function bake<T>(
     { ...rest, size: size === undefined ? size : listOf(size) },
     check,
   );
+  const notes: string[] = [];
+  let result: T;
   try {
-    return run(request, { progress });
+    result = run(request, { progress, note: (text) => notes.push(text) });
   } catch (error) {
     throw thrown.length > 0 ? thrown[0] : error;
   }
+  for (const note of notes) onNote(note);
+  return result;
 }
 
 /** JSON would turn NaN into null, which means the default. */

@@ -16,7 +16,7 @@ export type Value =
   | "smooth"
   | "random"
   | `random:${number}`
-  | `offset:${0 | 1 | 2 | 3}`;
+  | `offset:${"x" | "y" | "z" | "w" | 0 | 1 | 2 | 3}`;
 
 /** The command line's options, in camel case. `catalog.options` has their ranges and defaults. */
 export interface Options {

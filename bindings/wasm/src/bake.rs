@@ -17,12 +17,18 @@ pub(crate) const MAX_SAMPLES: u64 = 1 << 26;
 #[wasm_bindgen]
 extern "C" {
     /// What JavaScript is told during a bake.
-    #[wasm_bindgen(typescript_type = "{ progress(done: number): boolean }")]
+    #[wasm_bindgen(
+        typescript_type = "{ progress(done: number): boolean; note(text: string): void }"
+    )]
     pub type Watcher;
 
     /// Says whether to go on. It must not throw: that would leave Rust's objects borrowed.
     #[wasm_bindgen(method)]
     fn progress(this: &Watcher, done: f64) -> bool;
+
+    /// Takes a remark on the result. It must not throw either.
+    #[wasm_bindgen(method)]
+    fn note(this: &Watcher, text: &str);
 }
 
 #[wasm_bindgen(getter_with_clone)]
@@ -102,7 +108,9 @@ impl Program {
         check(&render.size, render.frames.unwrap_or(1))?;
         let mut encoding = encoding(&request.format, request.bits)?;
         encoding.fps = request.fps.unwrap_or(encoding.fps);
-        write(&render.raster(&Cpu)?, encoding, watcher)
+        let file = write(&render.raster(&Cpu)?, encoding, watcher)?;
+        render.notes(encoding)?.iter().for_each(|note| watcher.note(note));
+        Ok(file)
     }
 
     pub fn material(&self, request: &str, watcher: &Watcher) -> Result<Vec<File>> {
@@ -118,6 +126,7 @@ impl Program {
         check(&material.size, 1)?;
         let files =
             watched(watcher, |work| material.write(&Cpu, work, |_| Ok(Cursor::new(Vec::new()))))?;
+        files.notes.iter().for_each(|note| watcher.note(note));
         Ok(files.into_iter().map(|(name, file)| File { name, bytes: file.into_inner() }).collect())
     }
 }

@@ -26,7 +26,8 @@ impl Error {
     }
 
     pub(crate) fn not_a_value(names: &[&str], text: &str) -> Self {
-        Self::option("value", format!("must be one of {}, not {text:?}", names.join(", ")))
+        let (names, axes) = (names.join(", "), crate::noise::OFFSETS.join(", "));
+        Self::option("value", format!("must be one of {names}, random:N, {axes}, not {text:?}"))
     }
 }
 

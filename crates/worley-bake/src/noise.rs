@@ -4,6 +4,9 @@ use worley::{Grid, Samples, Value, Worley};
 
 use crate::{Content, Cpu, Device, Encoding, Error, Planes, Raster, Region, Shape};
 
+/// [`Value::Offset`] along each axis.
+pub(crate) const OFFSETS: [&str; 4] = ["offset:x", "offset:y", "offset:z", "offset:w"];
+
 /// What to bake of a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantity {
@@ -18,6 +21,14 @@ impl Quantity {
     pub fn names() -> Vec<&'static str> {
         [Value::NAMES, &["id"]].concat()
     }
+
+    /// The value that `text` names. `id` is none.
+    pub fn parse_value(text: &str) -> Result<Value, Error> {
+        match OFFSETS.iter().position(|&name| name == text) {
+            Some(axis) => Ok(Value::Offset(axis)),
+            None => text.parse().map_err(|_| Error::not_a_value(Value::NAMES, text)),
+        }
+    }
 }
 
 impl FromStr for Quantity {
@@ -27,7 +38,9 @@ impl FromStr for Quantity {
         if text == "id" {
             return Ok(Self::Id);
         }
-        text.parse().map(Self::Value).map_err(|_| Error::not_a_value(&Self::names(), text))
+        Self::parse_value(text)
+            .map(Self::Value)
+            .map_err(|_| Error::not_a_value(&Self::names(), text))
     }
 }
 

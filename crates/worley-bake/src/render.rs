@@ -1,8 +1,11 @@
-use worley_recipe::Recipe;
+use worley_recipe::{Output, Recipe};
 
 use crate::supersample::{Supersampler, number};
 use crate::surface::Surface;
-use crate::{Content, Device, Error, Planes, Raster, Region, Shape, Size, light};
+use crate::survey::Survey;
+use crate::{
+    Content, Device, Encoding, Error, Material, Planes, Raster, Region, Shape, Size, light,
+};
 
 const MAX_FRAMES: u64 = 10_000;
 const TILES: std::ops::RangeInclusive<f64> = 0.001..=64.0;
@@ -34,7 +37,7 @@ pub struct Render {
     pub antialias: Option<usize>,
     /// The frames of one loop, starting at the recipe's phase.
     pub frames: Option<usize>,
-    /// How many tiles span each axis: 2 shows the seams, and 0.25 is a close-up.
+    /// How many copies of the tile span each axis: 2 shows the seams, and 0.25 is a close-up.
     pub tiles: f64,
 }
 
@@ -54,14 +57,9 @@ impl Render {
             let problem = format!("must be from 1 to {most} at this size, not {frames}");
             return Err(Error::option("frames", problem));
         }
-        let output = match &self.output {
-            Some(name) => {
-                self.recipe.output(name).map_err(|e| Error::option("output", e.to_string()))?
-            }
-            None => self.recipe.main_output(),
-        };
+        let output = self.shown()?;
         let (name, content) = (output.name.clone(), Content::of(output));
-        let is_picture = self.output.is_none() && name == "color";
+        let is_picture = self.is_picture();
 
         let first = self.supersampler(device)?;
         let shape = Shape { size: self.size.to_vec(), frames: self.frames, content };
@@ -86,6 +84,45 @@ impl Render {
     ) -> Result<impl Fn(&Region) -> Result<Vec<Channels>, Error> + Sync + use<'a>, Error> {
         let pixels = self.supersampler(device)?;
         Ok(move |region: &Region| pixels.sample(names, region, 0))
+    }
+
+    /// What its user should be told of the [`raster`](Self::raster) in `encoding`: that it doesn't
+    /// tile, or that its data is clipped. Both are judged from a few hundred samples of one frame.
+    pub fn notes(&self, encoding: Encoding) -> Result<Vec<String>, Error> {
+        let shown = self.shown()?;
+        let is_lit = self.recipe.light() > 0.0 && self.size.len() == 2;
+        let is_in_picture = |name: &str| name == "emission" || (is_lit && Surface::reads(name));
+        let names = self.recipe.outputs().iter().map(|output| output.name.as_str());
+        let is_read =
+            |name: &&str| *name == shown.name || (self.is_picture() && is_in_picture(name));
+        let mut notes = self.seams(&names.filter(is_read).collect::<Vec<_>>())?;
+        if !shown.is_color() && !encoding.is_exact(Content::of(shown)) {
+            notes.extend(Survey::new(&self.recipe, &self.size, vec![shown])?.clipping()?);
+        }
+        Ok(notes)
+    }
+
+    /// Those of the [`notes`](Self::notes) that say where the outputs in `names` don't tile.
+    pub fn seams(&self, names: &[&str]) -> Result<Vec<String>, Error> {
+        let outputs =
+            names.iter().map(|name| self.recipe.output(name)).collect::<Result<_, _>>()?;
+        Survey::new(&self.recipe, &self.size, outputs)?.seams()
+    }
+
+    fn is_picture(&self) -> bool {
+        self.output.is_none() && self.recipe.main_output().name == "color"
+    }
+
+    fn shown(&self) -> Result<&Output, Error> {
+        let Some(name) = &self.output else { return Ok(self.recipe.main_output()) };
+        self.recipe.output(name).map_err(|error| {
+            let problem = if Material::derives(&self.recipe, name) {
+                format!("the recipe has no output `{name}`, but `material` bakes that map")
+            } else {
+                error.to_string()
+            };
+            Error::option("output", problem)
+        })
     }
 
     fn supersampler<'a>(&self, device: &'a dyn Device) -> Result<Supersampler<'a>, Error> {

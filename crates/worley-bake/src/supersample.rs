@@ -3,7 +3,7 @@
 use worley::Grid;
 use worley_recipe::Recipe;
 
-use crate::{Device, Error, Region, Size};
+use crate::{Device, Error, Region, Size, repeat};
 
 /// The most samples along each axis of a pixel.
 #[doc(hidden)]
@@ -14,8 +14,10 @@ pub const MAX_ANTIALIAS: usize = 8;
 pub(crate) struct Supersampler<'a> {
     pub recipe: Recipe,
     pub size: Size,
-    /// How often the pattern repeats along each axis.
+    /// How often the picture of one tile repeats along each axis.
     pub tiles: f64,
+    /// The part of the recipe's tile that one such picture covers: all, but for a slab's depth.
+    extent: [f64; 3],
     device: &'a dyn Device,
     /// Where the samples lie, in pixels from a pixel's centre.
     offsets: Vec<[f64; 3]>,
@@ -28,9 +30,7 @@ impl<'a> Supersampler<'a> {
         antialias: Option<usize>,
         device: &'a dyn Device,
     ) -> Result<Self, Error> {
-        if size.len() > 3 {
-            return Err(Error::option("size", "a recipe has 2 or 3 axes, not 4"));
-        }
+        check_axes(size)?;
         let side = antialias.unwrap_or(match size[..] {
             // Volumes are data for a shader, which filters them itself.
             [_, _, _] => 1,
@@ -43,8 +43,9 @@ impl<'a> Supersampler<'a> {
             let problem = format!("must be from 1 to {MAX_ANTIALIAS}, not {side}");
             return Err(Error::option("antialias", problem));
         }
+        let extent = extent(recipe, size);
         let (recipe, offsets) = (recipe.clone().with_shape(size), offsets(side, size.len()));
-        Ok(Self { recipe, size: size.clone(), tiles: 1.0, device, offsets })
+        Ok(Self { recipe, size: size.clone(), tiles: 1.0, extent, device, offsets })
     }
 
     /// The same pattern on other pixels, with one sample in each.
@@ -65,7 +66,8 @@ impl<'a> Supersampler<'a> {
             start[axis] -= margin as i64;
             size[axis] += 2 * margin;
         }
-        let step: Vec<f64> = self.size.iter().map(|&side| self.tiles / side as f64).collect();
+        let step: Vec<f64> =
+            (0..axes).map(|axis| self.tiles * self.extent[axis] / self.size[axis] as f64).collect();
         let grid =
             Grid::new(&self.size[..], 0.0).with_step(&step).chunk(&start[..axes], &size[..axes]);
 
@@ -74,7 +76,11 @@ impl<'a> Supersampler<'a> {
             let origin: Vec<f64> =
                 offset.iter().zip(&step).map(|(part, step)| part * step).collect();
             let mut slices: Vec<_> = buffers.iter_mut().map(Vec::as_mut_slice).collect();
-            fill(&grid.with_origin(origin), &mut slices)
+            if self.tiles > 1.0 {
+                repeat::fill(&*fill, &grid, &origin, self.extent, &mut slices)
+            } else {
+                fill(&grid.with_origin(origin), &mut slices)
+            }
         };
         let buffers = || -> Result<Vec<Vec<f32>>, Error> {
             let buffer = |name| Ok(vec![0.0; grid.len() * self.recipe.output(name)?.channels()]);
@@ -101,6 +107,19 @@ impl<'a> Supersampler<'a> {
         };
         Ok(sums.into_iter().map(planes).collect())
     }
+}
+
+pub(crate) fn check_axes(size: &[usize]) -> Result<(), Error> {
+    if size.len() > 3 {
+        return Err(Error::option("size", "a recipe has 2 or 3 axes, not 4"));
+    }
+    Ok(())
+}
+
+/// The part of the recipe's tile that an image or volume of this size covers along each axis.
+pub(crate) fn extent(recipe: &Recipe, size: &[usize]) -> [f64; 3] {
+    let tile = recipe.tile_size(size);
+    std::array::from_fn(|axis| size.get(axis).map_or(1.0, |&side| side as f64 / tile[axis] as f64))
 }
 
 /// Infinities make NaN of a mean or a slope, and its bits differ between CPUs. It becomes 0.

@@ -1,81 +1,41 @@
 //! Files: outputs appear whole or not at all, and inputs are read within a limit.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 use worley_bake::Error;
 
-/// A file being written. Until [`commit`](Self::commit), whatever has its name is untouched.
-pub enum Draft {
-    Temporary(AtomicWriteFile),
-    /// A pipe or a device, which must be written to and never replaced.
-    Stream(File),
-}
-
-impl Draft {
-    pub fn create(path: &Path) -> io::Result<Self> {
-        let path = match fs::metadata(path) {
-            Ok(old) if !old.is_file() => return File::create(path).map(Self::Stream),
-            Ok(old) if old.permissions().readonly() => {
-                return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
-            }
-            // Replace the file that a link points to, and keep the link.
-            Ok(_) => path.canonicalize()?,
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
-            Err(_) => match fs::read_link(path) {
-                Ok(target) => return Self::create(&path.with_file_name(target)),
-                Err(_) => path.into(),
-            },
-        };
-        AtomicWriteFile::options().read(true).open(path).map(Self::Temporary)
-    }
-
-    /// Makes sure that the disk has room for what was written.
-    pub fn sync(&self) -> io::Result<()> {
-        match self {
-            Self::Temporary(file) => file.sync_all(),
-            Self::Stream(_) => Ok(()),
+/// The regular file that writing to `path` replaces or makes, or `None` for a pipe or a device, which
+/// must be written to and never replaced.
+pub fn destination(path: &Path) -> io::Result<Option<PathBuf>> {
+    match fs::metadata(path) {
+        Ok(old) if old.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Ok(old) if !old.is_file() => Ok(None),
+        Ok(old) if old.permissions().readonly() => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
         }
-    }
-
-    pub fn commit(self) -> io::Result<()> {
-        match self {
-            Self::Temporary(file) => file.commit(),
-            Self::Stream(_) => Ok(()),
-        }
-    }
-
-    fn file(&self) -> &File {
-        match self {
-            Self::Temporary(file) => file.as_file(),
-            Self::Stream(file) => file,
-        }
+        // Replace the file that a link points to, and keep the link.
+        Ok(_) => path.canonicalize().map(Some),
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+        Err(_) => match fs::read_link(path) {
+            Ok(target) => destination(&path.with_file_name(target)),
+            Err(_) => Ok(Some(path.into())),
+        },
     }
 }
 
-impl Write for Draft {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file().flush()
-    }
-}
-
-impl Read for Draft {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.file().read(bytes)
-    }
-}
-
-impl Seek for Draft {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file().seek(to)
-    }
+/// Lets `contents` write a new file, which takes the name `path` only if that succeeds.
+fn replace<E: From<io::Error>>(
+    path: &Path,
+    contents: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), E> {
+    let Some(path) = destination(path)? else { return contents(&mut File::create(path)?) };
+    let mut draft = AtomicWriteFile::open(path)?;
+    contents(&mut draft)?;
+    Ok(draft.commit()?)
 }
 
 /// Gives `path` what `contents` writes, if it succeeds. The path `-` is standard output.
@@ -91,18 +51,12 @@ pub fn write(
     if path == Path::new("-") {
         return blame(Path::new("standard output"), buffered(&mut io::stdout().lock()));
     }
-    let outcome = Draft::create(path).map_err(Error::Io).and_then(|mut draft| {
-        buffered(&mut draft)?;
-        Ok(draft.commit()?)
-    });
-    blame(path, outcome)
+    blame(path, replace(path, buffered))
 }
 
 /// Gives `path` these `contents`, whole or not at all.
 pub fn save(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut draft = Draft::create(path)?;
-    draft.write_all(contents)?;
-    draft.commit()
+    replace(path, |out| out.write_all(contents))
 }
 
 /// Names `path` in an error that came from writing.
@@ -129,6 +83,13 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
         if bytes.len() as u64 > limit { Err(too_long()) } else { Ok(bytes) }
     };
     read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Reads at most the first `length` bytes of `path`.
+pub fn read_start(path: &Path, length: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let outcome = File::open(path).and_then(|file| file.take(length).read_to_end(&mut bytes));
+    outcome.map(|_| bytes).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Refuses an output that would replace an input.

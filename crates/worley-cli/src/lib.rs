@@ -3,9 +3,11 @@
 mod args;
 mod commands;
 mod file;
+mod frames;
 mod gpu;
 mod positions;
 mod report;
+mod set;
 mod watch;
 
 use std::ffi::OsString;

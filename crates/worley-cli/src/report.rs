@@ -31,6 +31,11 @@ pub fn note(line: impl Display) {
     writeln!(io::stderr(), "{line}").ok();
 }
 
+/// Prints each of `notes` as one.
+pub fn notes(notes: &[String]) {
+    notes.iter().for_each(|line| note(format_args!("note: {line}")));
+}
+
 /// Prints `error`, and returns the exit status for it.
 pub fn failure(error: &anyhow::Error) -> u8 {
     // A reader such as `head` has all that it wants.

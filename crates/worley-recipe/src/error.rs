@@ -1,8 +1,10 @@
 //! What can go wrong: in a recipe's text, or in a request made of a valid recipe.
 
+use crate::MAX_SOURCE_BYTES;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 
 /// A range of bytes in the source.
 pub(crate) type Span = Range<usize>;
@@ -42,8 +44,13 @@ impl SourceError {
     }
 
     /// The mistake as a compiler prints it: file, line, a caret under the span, and the help.
-    /// `source` is the text that was parsed.
+    /// `source` is the text that was parsed. A picture or the like is only said to be no recipe.
     pub fn report(&self, file: &str, source: &str) -> String {
+        let is_other_kind = Path::new(file).extension().is_some_and(|ending| ending != "worley");
+        let expected = "a recipe is text, usually in a .worley file";
+        if is_other_kind && (source.contains('\0') || source.len() > MAX_SOURCE_BYTES) {
+            return format!("error: {file} is not a recipe: {expected}");
+        }
         let shown = as_shown(source);
         let text = shown.trim_start_matches(BOM);
         let clip =
@@ -54,6 +61,10 @@ impl SourceError {
             .element(Snippet::source(text).path(file).annotation(caret));
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help.as_str()));
+        }
+        if is_other_kind {
+            let note = format!("perhaps {file} is not a recipe: {expected}");
+            group = group.element(Level::NOTE.message(note));
         }
         Renderer::plain().render(&[group])
     }

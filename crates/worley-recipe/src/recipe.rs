@@ -85,12 +85,54 @@ impl Recipe {
 
     /// Keeps cells round on an image or volume of this size, x first. A `count` spans the shorter
     /// of width and height, and the other axes get the nearest whole number of cells that fits.
+    ///
+    /// The shape is that of the [`tile_size`](Self::tile_size), so set the parameters first.
     #[must_use]
     pub fn with_shape(mut self, size: &[usize]) -> Self {
+        let size = self.tile_size(size);
         let unit = size.iter().take(2).min().map_or(1, |&side| side.max(1));
         let ratio = |&side: &usize| side.max(1) as f32 / unit as f32;
         self.inputs.aspect = [0, 1, 2].map(|axis| size.get(axis).map_or(1.0, ratio));
         self
+    }
+
+    /// The pixels that one tile spans in an image or volume of this size: usually the size itself.
+    ///
+    /// A volume thinner than a cell has no room for a whole one, and squeezing one in would wreck
+    /// the look. It is a slab instead: the first slices of a tile as deep as its shorter side.
+    pub fn tile_size(&self, size: &[usize]) -> Vec<usize> {
+        match *size {
+            [width, height, depth] if depth < width.min(height) => {
+                let side = width.min(height);
+                let is_slab = self.is_too_thin(depth as f32 / side as f32);
+                vec![width, height, if is_slab { side } else { depth }]
+            }
+            _ => size.to_vec(),
+        }
+    }
+
+    /// Whether a tile of this depth holds less than one cell of a call to `cells`, or less than half
+    /// a cell of `noise` or `warp`, which are smooth enough to bear some squeezing.
+    fn is_too_thin(&self, depth: f32) -> bool {
+        let program = &*self.program;
+        let roots = self.outputs().iter().map(|out| &program.definitions[out.definition].value);
+        let mut counts = Vec::new();
+        program.visit(roots, |expr| match &expr.kind {
+            ExprKind::Cells(pattern) => counts.push((&pattern.count, 1.0)),
+            ExprKind::Noise(pattern) | ExprKind::Warp(pattern, _) => {
+                counts.push((&pattern.count, 0.5));
+            }
+            _ => {}
+        });
+        // Every frame of an animation must get the same answer.
+        let cube = Inputs { phase: 0.0, aspect: [1.0; 3], ..self.inputs.clone() };
+        let mut lowering = Lowering::new(cube, 3);
+        lowering.define_for(program, counts.iter().map(|(count, _)| *count));
+        counts.into_iter().any(|(count, least)| {
+            // A stretched cell counts by its narrowest side, and rounding errors don't count.
+            let across = lowering.numbers(count).into_iter().fold(1.0, f32::max);
+            across * depth < 0.999 * least
+        })
     }
 
     /// Runs on this instruction set. Every one gives the same bits.
@@ -178,11 +220,11 @@ impl Recipe {
         Sampler::new(&self.program, &self.inputs, &outputs?, dimensions)
     }
 
-    /// One output over a whole tile of this size, with x fastest and channels interleaved. It takes
-    /// one sample per pixel, on this thread.
+    /// One output over a tile, or a [slab](Self::tile_size), of this size, with x fastest and
+    /// channels interleaved. It takes one sample per pixel, on this thread.
     pub fn render(&self, output: &str, size: &[usize]) -> Result<Vec<f32>, Error> {
         let sampler = self.clone().with_shape(size).sampler(&[output], size.len())?;
-        let grid = tile(size);
+        let grid = tile(&self.tile_size(size)).chunk(vec![0; size.len()], size);
         let len = grid.len().saturating_mul(self.output(output)?.channels());
         let mut values = Vec::new();
         let too_large = |_| Error::Shape(format!("a size of {size:?} does not fit in memory"));

@@ -67,7 +67,7 @@ def outline(
     Args:
         cells: Cells across the frame, or (down, across).
         width: The frame's width.
-        height: Its height, if that is not to follow from `cells`.
+        height: Its height, if that is not to follow from `cells`. A pair is stretched to it.
         gap: The space between pieces.
         round: The radius of their corners.
         min_width: Narrower pieces are dropped. By default, half the gap.

@@ -53,6 +53,7 @@ def render(
     """Each output of a look or a recipe, by name, as an array that tiles.
 
     An output with several channels has them as its last axis. Colours are linear RGB, unlit.
+    If an output doesn't tile, a `UserWarning` says so.
 
     Args:
         recipe: A look's name, the path of a .worley file, or a recipe's text.

@@ -10,6 +10,8 @@ use crate::{Error, Planes, Region, Shape};
 
 /// A frame is held whole, so this bounds the memory.
 const MAX_SIDE: usize = 2048;
+/// Browsers slow a faster GIF down to 10 frames a second.
+const MAX_FPS: u16 = 50;
 /// The palette is fitted to one pixel in so many.
 const PALETTE_STRIDE: i32 = 10;
 const TRAILER: u8 = b';';
@@ -30,6 +32,10 @@ impl Gif {
                 "out",
                 "a .gif has no room for a fourth channel: write .png",
             ));
+        }
+        if shape.frames.is_some() && fps > MAX_FPS {
+            let problem = format!("a .gif has at most {MAX_FPS}, not {fps}: write .png for more");
+            return Err(Error::option("fps", problem));
         }
         Ok(Self { shape, fps: fps.into() })
     }

@@ -90,7 +90,7 @@ pub struct Encoding {
     /// Bits per channel: 8 or 16 for integers, 32 for floats. By default PNG has 16 for grey and
     /// otherwise 8, and KTX2 and DDS have 8.
     pub bits: Option<u8>,
-    /// Frames per second of an APNG or GIF, from 1 to 50.
+    /// Frames per second of an APNG, or of a GIF, which has at most 50.
     pub fps: u16,
 }
 
@@ -115,9 +115,8 @@ impl Encoding {
             let problem = format!("must be {} for this .{name}, not {bits}", depths.join(" or "));
             return Err(Error::option("bits", problem));
         }
-        // Browsers slow a faster GIF down to 10 frames a second.
-        if !(1..=50).contains(&self.fps) {
-            return Err(Error::option("fps", format!("must be from 1 to 50, not {}", self.fps)));
+        if self.fps == 0 {
+            return Err(Error::option("fps", "must be at least 1"));
         }
         if format != Format::Npy && !(2..=3).contains(&shape.size.len()) {
             let problem = format!(".{name} holds images and volumes: write these samples as .npy");

@@ -25,6 +25,7 @@ const ARRAY_BUFFER: u32 = 34962;
 /// Copies those PNG `files` that glTF has a use for, without holding them in memory.
 pub(super) fn write(
     material: &Material,
+    emission_strength: f32,
     files: impl Iterator<Item = (Map, impl Read + Seek)>,
     out: &mut impl Write,
 ) -> io::Result<()> {
@@ -43,7 +44,7 @@ pub(super) fn write(
         used += length;
     }
 
-    let mut text = scene(material, &views, used).to_string().into_bytes();
+    let mut text = scene(material, emission_strength, &views, used).to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let binary = used.next_multiple_of(4);
     let total = u32::try_from(28 + text.len() as u64 + binary)
@@ -81,7 +82,7 @@ fn cube(width: usize, height: usize) -> Vec<u8> {
     floats.into_iter().flat_map(f32::to_le_bytes).collect()
 }
 
-fn scene(material: &Material, views: &[Value], buffer_bytes: u64) -> Value {
+fn scene(material: &Material, emission_strength: f32, views: &[Value], buffer_bytes: u64) -> Value {
     let attribute = |kind: &str, offset: usize| {
         json!({
             "bufferView": 0, "byteOffset": offset, "componentType": FLOAT, "type": kind,
@@ -123,6 +124,13 @@ fn scene(material: &Material, views: &[Value], buffer_bytes: u64) -> Value {
         scene["materials"][0]["emissiveTexture"] = json!({ "index": 3 });
         // The texture is multiplied by this, whose default is black.
         scene["materials"][0]["emissiveFactor"] = json!([1, 1, 1]);
+    }
+    // Without the extension, glTF has no light brighter than 1.
+    if emission_strength > 1.0 {
+        let extension = "KHR_materials_emissive_strength";
+        scene["extensionsUsed"] = json!([extension]);
+        scene["materials"][0]["extensions"][extension]["emissiveStrength"] =
+            json!(emission_strength);
     }
     scene
 }

@@ -3,17 +3,22 @@
 mod glb;
 mod map;
 mod occlusion;
+mod scale;
 mod target;
 
 use std::io::{self, Read, Seek, Write};
+use std::ops::Deref;
+use std::sync::Mutex;
 
 use worley_recipe::{Output, Recipe};
 
 use crate::supersample::Supersampler;
 use crate::surface::Surface;
+use crate::survey::Survey;
 use crate::{Content, Device, Encoding, Error, Shape, Size, Work, format};
 use map::Map;
 use occlusion::Surroundings;
+use scale::Scale;
 pub use target::Target;
 
 /// The textures of a tileable material, and whatever else its target expects.
@@ -46,6 +51,35 @@ pub struct Material {
     pub bits: u8,
 }
 
+/// A material's files, and what their user needs to know. As a list, it is its `files`.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Baked<F> {
+    /// Each file's name, and what it was written to.
+    pub files: Vec<(String, F)>,
+    /// The import settings that matter in the target, a line each.
+    pub import_settings: Vec<String>,
+    /// Whatever is not as usual: a seam, or a map that was scaled or clipped.
+    pub notes: Vec<String>,
+}
+
+impl<F> Deref for Baked<F> {
+    type Target = [(String, F)];
+
+    fn deref(&self) -> &Self::Target {
+        &self.files
+    }
+}
+
+impl<F> IntoIterator for Baked<F> {
+    type Item = (String, F);
+    type IntoIter = std::vec::IntoIter<(String, F)>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.files.into_iter()
+    }
+}
+
 impl Material {
     /// 2048², for Blender.
     pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {
@@ -55,36 +89,77 @@ impl Material {
 
     /// Streams every file to what `create` returns for its name, and hands them all back.
     ///
-    /// `create` is not called unless the options are valid.
+    /// `create` is not called unless the options are valid. A height or an emission is only known to
+    /// leave 0..1 once its map is written: that file is then dropped, created again and written to scale.
     pub fn write<F: Read + Write + Seek>(
         &self,
         device: &dyn Device,
         work: Work,
         mut create: impl FnMut(&str) -> io::Result<F>,
-    ) -> Result<Vec<(String, F)>, Error> {
+    ) -> Result<Baked<F>, Error> {
         self.check()?;
         let pixels = Supersampler::new(&self.recipe, &self.size, self.antialias, device)?;
         let mut open = |name: String| create(&name).map(|file| (name, file));
         let maps = self.maps();
         let mut files: Vec<_> =
             maps.iter().map(|&map| open(self.file_name(map))).collect::<Result<_, _>>()?;
-        self.write_maps(&pixels, work, &maps, &mut files)?;
+        let scale = self.write_maps(&pixels, work, Scale::UNIT, &maps, files.iter_mut())?;
+
+        let misfits = self.misfits(scale);
+        if !misfits.is_empty() {
+            for index in (0..maps.len()).filter(|&index| misfits.contains(&maps[index])) {
+                let (name, _) = files.remove(index);
+                files.insert(index, open(name)?);
+            }
+            let again = files.iter_mut().zip(&maps).filter(|(_, map)| misfits.contains(map));
+            let work = Work { progress: &|_| (work.progress)(1.0), ..work };
+            self.write_maps(&pixels, work, scale, &misfits, again.map(|(file, _)| file))?;
+        }
 
         match self.target {
             Target::Godot => {
                 let (name, mut file) = open(format!("{}.tres", self.name))?;
-                file.write_all(self.godot_resource().as_bytes())?;
+                file.write_all(self.godot_resource(scale).as_bytes())?;
                 files.push((name, file));
             }
             Target::Gltf => {
                 let (name, mut file) = open(format!("{}.glb", self.name))?;
                 let images = maps.iter().zip(&mut files).map(|(&map, (_, image))| (map, image));
-                glb::write(self, images, &mut file)?;
+                glb::write(self, scale.emission, images, &mut file)?;
                 files.push((name, file));
             }
             Target::Blender | Target::Unity | Target::Unreal => {}
         }
-        Ok(files)
+        Ok(Baked { files, import_settings: self.import_settings(scale), notes: self.notes(scale)? })
+    }
+
+    /// Whether a material of `recipe` has a map of this name, though the recipe has no such output.
+    pub(crate) fn derives(recipe: &Recipe, map: &str) -> bool {
+        let material = Self { target: Target::Gltf, ..Self::new("", recipe.clone()) };
+        material.check().is_ok() && material.maps().iter().any(|known| known.suffix() == Some(map))
+    }
+
+    /// The maps that need `scale` to hold their values, in the order of [`maps`](Self::maps).
+    fn misfits(&self, scale: Scale) -> Vec<Map> {
+        let height = (scale.height != Scale::UNIT.height).then_some(Map::Height);
+        let emission = self.emission().filter(|_| scale.emission != Scale::UNIT.emission);
+        height.into_iter().chain(emission).collect()
+    }
+
+    fn notes(&self, scale: Scale) -> Result<Vec<String>, Error> {
+        let survey = |outputs| Survey::new(&self.recipe, &self.size, outputs);
+        let outputs = self.recipe.outputs().iter();
+        let mut notes = survey(outputs.clone().collect())?.seams()?;
+        let Scale { height: [low, high], emission } = scale;
+        notes.extend(self.misfits(scale).into_iter().map(|map| match (map, self.file_name(map)) {
+            (Map::Height, file) => {
+                format!("`height` leaves 0..1, so {file} runs from {low} (black) to {high} (white)")
+            }
+            (_, file) => format!("`emission` is over 1, so {file} needs a strength of {emission}"),
+        }));
+        let is_clipped = |output: &&Output| !output.is_color() && output.name != "height";
+        notes.extend(survey(outputs.filter(is_clipped).collect())?.clipping()?);
+        Ok(notes)
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -153,14 +228,17 @@ impl Material {
         suffixes
     }
 
-    fn write_maps(
+    /// Writes each of `maps` to its file at `scale`, and returns the scale that they need.
+    fn write_maps<'a, F: Write + 'a>(
         &self,
         pixels: &Supersampler,
         work: Work,
+        scale: Scale,
         maps: &[Map],
-        files: &mut [(String, impl Write)],
-    ) -> Result<(), Error> {
-        let needs_occlusion = self.has("height") && !self.has("ao");
+        files: impl Iterator<Item = &'a mut (String, F)>,
+    ) -> Result<Scale, Error> {
+        let needs_occlusion =
+            maps.contains(&Map::Occlusion) && self.has("height") && !self.has("ao");
         let surroundings = needs_occlusion.then(|| Surroundings::new(pixels, work)).transpose()?;
         let mut files: Vec<_> = (maps.iter().zip(files))
             .map(|(&map, (_, out))| {
@@ -171,12 +249,18 @@ impl Material {
             .collect();
         let shape = Shape { size: self.size.to_vec(), frames: None, content: files[0].content };
         let others: Vec<&str> = self.others().map(|output| output.name.as_str()).collect();
+        let emission = others.iter().position(|&name| name == "emission");
+        let needed = Mutex::new(Scale::UNIT);
         format::write(&shape, &mut files, work, |band| {
             let mut surface = Surface::sample(pixels, band, &others)?;
             if let Some(surroundings) = &surroundings {
                 surface.ao = surroundings.open_sky(&surface.height, band);
             }
+            let own = Scale::of(&surface, emission);
+            needed.lock().expect("widening never panics").include(own);
+            scale.apply(&mut surface, emission);
             Ok(maps.iter().map(|map| map.planes(&surface, self.target)).collect())
-        })
+        })?;
+        Ok(needed.into_inner().expect("widening never panics"))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Map, Material};
+use super::{Map, Material, Scale};
 use crate::{Content, Error};
 
 /// The program that a material is made for.
@@ -54,7 +54,7 @@ impl fmt::Display for Target {
 
 impl Material {
     /// The import settings that matter in the target, a line each.
-    pub fn import_settings(&self) -> Vec<String> {
+    pub(super) fn import_settings(&self, scale: Scale) -> Vec<String> {
         let name = &self.name;
         let file = |map| self.file_name(map);
         let (normal, height, orm) = (file(Map::Normal), file(Map::Height), file(Map::Orm));
@@ -103,22 +103,29 @@ impl Material {
                 format!("{orm} is both the occlusionTexture and the metallicRoughnessTexture."),
             ],
         };
+        let strength = scale.emission;
+        let times = if strength == 1.0 { String::new() } else { format!(" times {strength}") };
         let slot = match self.target {
-            Target::Blender => Some("Emission Color, with Strength 1"),
-            Target::Unity => Some("Emission Map, with Emission on and white"),
-            Target::Unreal => Some("Emissive Color"),
+            Target::Blender => Some(format!("Emission Color, with Strength {strength}")),
+            Target::Unity => Some(format!("Emission Map, with Emission on and white{times}")),
+            Target::Unreal => Some(format!("Emissive Color{times}")),
             Target::Godot | Target::Gltf => None,
         };
         if let (Some(emission), Some(slot)) = (self.emission(), slot) {
             lines.push(format!("{} is the {slot}.", file(emission)));
         }
-        let relief = self.recipe.relief();
+        let relief = self.relief(scale);
         lines.push(format!("To displace, {height} spans {relief:.4} of the tile's shorter side."));
         lines
     }
 
+    /// The depth that the height's map spans, as a fraction of the tile's shorter side.
+    fn relief(&self, scale: Scale) -> f64 {
+        f64::from(self.recipe.relief()) * scale.height_span()
+    }
+
     /// A Godot 4 `.tres` that refers to the maps beside it.
-    pub(super) fn godot_resource(&self) -> String {
+    pub(super) fn godot_resource(&self, scale: Scale) -> String {
         let usual = [Map::Albedo, Map::Normal, Map::Orm, Map::Height];
         let maps: Vec<Map> = usual.into_iter().chain(self.emission()).collect();
         let steps = maps.len() + 1;
@@ -132,7 +139,7 @@ impl Material {
         // Godot counts depth in hundredths of the texture's width. Its plain parallax takes one step,
         // which melts a steep relief seen at a slant; deep parallax marches to the surface.
         let depth =
-            100.0 * self.recipe.relief() * (self.size[1] as f32 / self.size[0] as f32).min(1.0);
+            100.0 * self.relief(scale) * (self.size[1] as f64 / self.size[0] as f64).min(1.0);
         text += &format!(
             r#"
 [resource]
@@ -149,6 +156,7 @@ heightmap_texture = ExtResource("height")
         );
         if self.emission().is_some() {
             text += "emission_enabled = true\nemission_texture = ExtResource(\"emission\")\n";
+            text += &format!("emission_energy_multiplier = {:.2}\n", scale.emission);
         }
         text
     }

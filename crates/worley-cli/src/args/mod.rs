@@ -28,6 +28,16 @@ pub fn numbers<T: FromStr>(
     numbers.map_err(|_| Error::option(name, problem))
 }
 
+/// Reads `--output`, which in many other programs names the file to write.
+pub fn output_name(text: &str) -> Result<String, String> {
+    if text.contains(['.', '/', '\\']) {
+        return Err(format!(
+            "this picks one of the recipe's outputs. To name the file, use -o {text}"
+        ));
+    }
+    Ok(text.into())
+}
+
 /// Takes any text, and offers these names in the help and to the shell's completion.
 #[derive(Clone)]
 pub struct Suggest(pub Vec<&'static str>);

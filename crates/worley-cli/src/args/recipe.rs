@@ -7,6 +7,9 @@ use worley_recipe::{Look, MAX_SOURCE_BYTES, Recipe};
 use crate::report::Verbatim;
 use crate::{file, watch};
 
+/// Over the limit on a recipe in any encoding, so that the parser can say what is wrong.
+const MOST_BYTES: u64 = 4 * MAX_SOURCE_BYTES as u64;
+
 /// A look or a recipe's file, and its parameters.
 #[derive(clap::Args)]
 pub struct RecipeArgs {
@@ -62,7 +65,7 @@ impl RecipeArgs {
             _ if !watching => job(self.load()?),
             Some(path) => {
                 // A name that is wrong from the start is not worth waiting for.
-                file::read(path, MAX_SOURCE_BYTES as u64)?;
+                file::read_start(path, 1)?;
                 watch::watch(path, || job(self.load()?))
             }
             None => {
@@ -83,7 +86,7 @@ impl RecipeArgs {
 }
 
 fn parse(path: &Path) -> Result<Recipe> {
-    let bytes = file::read(path, MAX_SOURCE_BYTES as u64)?;
+    let bytes = file::read_start(path, MOST_BYTES)?;
     let (source, ..) = encoding_rs::UTF_8.decode(&bytes);
     let report = |error: worley_recipe::SourceError| {
         Verbatim(error.report(&path.to_string_lossy(), &source))

@@ -1,12 +1,14 @@
+use std::fs;
+use std::io::Seek;
 use std::path::PathBuf;
-use std::{fs, io};
 
 use anyhow::Result;
 use worley_bake::{Device, Error, Material, Size, Target};
 
 use crate::args::{MachineArgs, RecipeArgs, Suggest};
-use crate::file::{Draft, blame};
-use crate::report::say;
+use crate::file::blame;
+use crate::report;
+use crate::set::FileSet;
 
 /// Bake a look or a recipe into a tileable material: albedo, normal, height and other maps
 #[derive(clap::Args)]
@@ -56,23 +58,44 @@ impl Args {
                 antialias: self.antialias,
                 bits: self.bits,
             };
-            let paths = blame(&self.folder, self.write(&material, &*device))?;
-            paths.iter().try_for_each(|path| say(path.display()))?;
-            say(format_args!("\n{}", material.import_settings().join("\n")))
+            let (lines, notes) = blame(&self.folder, self.write(&material, &*device))?;
+            report::notes(&notes);
+            report::say(lines.join("\n"))
         })
     }
 
-    fn write(&self, material: &Material, device: &dyn Device) -> Result<Vec<PathBuf>, Error> {
+    /// Returns the lines to print, which are the files and their import settings, and any notes.
+    fn write(
+        &self,
+        material: &Material,
+        device: &dyn Device,
+    ) -> Result<(Vec<String>, Vec<String>), Error> {
+        let mut set = FileSet::new(&self.folder, &material.name);
         let create = |name: &str| {
             fs::create_dir_all(&self.folder)?;
-            let named = |error: io::Error| io::Error::new(error.kind(), format!("{name}: {error}"));
-            Draft::create(&self.folder.join(name)).map_err(named)
+            if !is_editable(name) {
+                set.check(name)?;
+            }
+            set.scratch()
         };
-        let drafts = self.machine.work(|work| material.write(device, work, create))?;
-        // No old map is replaced until all the new ones are safely on the disk.
-        drafts.iter().try_for_each(|(_, draft)| draft.sync())?;
-        let commit =
-            |(name, draft): (String, Draft)| draft.commit().map(|()| self.folder.join(name));
-        Ok(drafts.into_iter().map(commit).collect::<io::Result<_>>()?)
+        let baked = self.machine.work(|work| material.write(device, work, create))?;
+        let mut lines = Vec::new();
+        for (name, mut file) in baked.files {
+            file.rewind()?;
+            if !is_editable(&name) {
+                set.add(&name, file)?;
+            } else if !set.add_unless_edited(&name, file)? {
+                continue;
+            }
+            lines.push(self.folder.join(name).display().to_string());
+        }
+        lines.push(String::new());
+        lines.extend(baked.import_settings);
+        Ok((lines, [baked.notes, set.commit()?].concat()))
     }
+}
+
+/// Whether a file is of a kind that people edit, or have of their own under a material's name.
+fn is_editable(name: &str) -> bool {
+    name.ends_with(".tres") || name.ends_with(".glb")
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use worley_geometry::{Amount, Finish, Mesh, MeshFormat};
 
-use crate::args::{MachineArgs, RecipeArgs};
+use crate::args::{MachineArgs, RecipeArgs, output_name};
 use crate::{file, report};
 
 /// Put a look or a recipe on a model with no UVs, as vertex colours and displacement
@@ -33,7 +33,7 @@ pub struct Args {
     triangles: usize,
 
     /// The output that colours the vertices [default: color]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = output_name)]
     output: Option<String>,
 
     #[command(flatten)]

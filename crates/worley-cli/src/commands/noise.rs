@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "origin", "bits", "gpu"])]
     at: Option<PathBuf>,
 
-    /// What to compute
+    /// What to compute. Also random:N, and offset:x, y, z or w to the nearest point
     #[arg(long, value_name = "NAME", default_value = "f1", value_parser = Suggest(Reading::names()))]
     value: String,
 

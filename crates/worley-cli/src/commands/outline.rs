@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "LENGTH", default_value = "200mm", allow_hyphen_values = true)]
     width: String,
 
-    /// The frame's height [default: as --cells has it]
+    /// The frame's height. Two numbers of --cells are stretched to it [default: as --cells has it]
     #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
     height: Option<String>,
 

@@ -1,10 +1,9 @@
-use std::path::{Path, PathBuf};
-
 use anyhow::Result;
-use worley_bake::{Encoding, Raster, Render, Work};
+use worley_bake::{Encoding, Render, Work};
 use worley_recipe::Recipe;
 
-use crate::args::{MachineArgs, OutputArgs, RecipeArgs};
+use crate::args::{MachineArgs, OutputArgs, RecipeArgs, output_name};
+use crate::frames::Numbering;
 use crate::{file, report};
 
 /// Two seconds, at the default rate.
@@ -26,14 +25,14 @@ pub struct Args {
     recipe: RecipeArgs,
 
     /// One output as it is, such as height [default: color, lit if the look asks for that]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = output_name)]
     output: Option<String>,
 
     /// Frames of one loop: an animated .png or .gif, one .npy, or files numbered as in a_###.png
     #[arg(long, value_name = "N")]
     frames: Option<usize>,
 
-    /// Frames per second, up to 50
+    /// Frames per second; a .gif has at most 50
     #[arg(long, value_name = "N", default_value_t = 25)]
     fps: u16,
 
@@ -72,13 +71,17 @@ impl Args {
                 ..defaults
             };
             let raster = render.raster(&*device)?;
-            report::say(match (&numbering, frames) {
+            let mut notes = render.notes(encoding)?;
+            let line = match (&numbering, frames) {
                 (Some(numbering), Some(frames)) => {
-                    self.machine.work(|work| numbering.write(&raster, frames, encoding, work))?;
+                    let write = |work: Work| numbering.write(&raster, frames, encoding, work);
+                    notes.extend(file::blame(&self.file.path, self.machine.work(write))?);
                     OutputArgs::describe(&self.file.path, &raster, encoding)
                 }
                 _ => self.file.write(&raster, encoding, &self.machine)?,
-            })
+            };
+            report::notes(&notes);
+            report::say(line)
         })
     }
 
@@ -93,44 +96,5 @@ impl Args {
         let is_film =
             ["gif", "apng"].iter().any(|ending| file::has_extension(&self.file.path, ending));
         self.frames.or((recipe.is_animated() && (is_film || is_numbered)).then_some(DEFAULT_FRAMES))
-    }
-}
-
-/// A name with a place for the frame's number: `a_###.png`, or `a_%03d.png`.
-struct Numbering<'a> {
-    path: &'a Path,
-    before: &'a str,
-    digits: usize,
-    after: &'a str,
-}
-
-impl<'a> Numbering<'a> {
-    fn of(path: &'a Path) -> Option<Self> {
-        let name = path.file_name()?.to_str()?;
-        if let Some((before, after)) = name.rsplit_once('#') {
-            let stem = before.trim_end_matches('#');
-            return Some(Self { path, before: stem, digits: before.len() - stem.len() + 1, after });
-        }
-        let (before, rest) = name.rsplit_once('%')?;
-        let (digits, after) = rest.split_once('d')?;
-        // In `50%done.png`, the `d` starts a word.
-        if after.starts_with(char::is_alphabetic) {
-            return None;
-        }
-        let digits = if digits.is_empty() { 1 } else { digits.parse::<u8>().ok()?.into() };
-        Some(Self { path, before, digits, after })
-    }
-
-    fn path(&self, frame: usize) -> PathBuf {
-        let Self { path, before, digits, after } = *self;
-        path.with_file_name(format!("{before}{frame:0digits$}{after}"))
-    }
-
-    fn write(&self, raster: &Raster, frames: usize, encoding: Encoding, work: Work) -> Result<()> {
-        (0..frames).try_for_each(|frame| {
-            let progress = &|part| (work.progress)((frame as f64 + part) / frames as f64);
-            let work = Work { progress, ..work };
-            file::write(&self.path(frame), |out| raster.frame(frame).write(encoding, out, work))
-        })
     }
 }

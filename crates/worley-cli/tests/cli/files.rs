@@ -63,6 +63,21 @@ fn running_out_of_room_leaves_the_old_files() {
 }
 
 #[test]
+fn a_failure_at_a_late_frame_leaves_every_old_one() {
+    let folder = Folder::new();
+    // Only the later frames are too noisy to compress.
+    folder.write("a.worley", "out v = phase < 0.5 ? 0.5 : random(cells(p, count: 256).id)");
+    folder.run("render a.worley --size 1 --frames 6 -o f_#.png");
+    let contents = || folder.names("").into_iter().map(|name| (folder.read(&name), name));
+    let before: Vec<_> = contents().collect();
+    let script = "trap '' XFSZ; ulimit -f 64; exec \"$0\" render a.worley --size 256 --frames 4 -o 'f_#.png'";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_worley")]).current_dir(folder.path(""));
+    assert!(shell.output().unwrap().stderr.starts_with(b"error: cannot write"));
+    assert!(contents().eq(before));
+}
+
+#[test]
 fn a_closed_pipe_ends_the_command_quietly() {
     let folder = Folder::new();
     let mut command = folder.command("points --cells 5000");

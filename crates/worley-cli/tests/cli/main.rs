@@ -5,6 +5,8 @@ mod gpu;
 mod noise;
 mod recipes;
 mod refusals;
+mod sets;
+mod tiling;
 mod tutorial;
 
 use std::fs;
@@ -38,6 +40,18 @@ impl Folder {
         let output = self.attempt(line);
         assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Runs a command that must succeed, and returns its notes.
+    fn notes(&self, line: &str) -> String {
+        let output = self.attempt(line);
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{line}: {said}");
+        said
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {

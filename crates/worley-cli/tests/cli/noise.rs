@@ -104,3 +104,20 @@ fn completions_know_the_options_and_their_values() {
     let script = Folder::new().run("completions bash");
     assert!(["--warp-frequency", "poisson", "godot"].iter().all(|word| script.contains(word)));
 }
+
+#[test]
+fn an_offsets_axis_is_a_letter_or_a_number() {
+    let offset =
+        |axis| Folder::new().array::<f32>(&format!("noise --size 4x4x4 --value offset:{axis}"));
+    assert_eq!(["x", "y", "z"].map(offset), ["0", "1", "2"].map(offset));
+}
+
+/// These are the ranges that come of searching every sample of the survey at the full smoothness.
+#[test]
+fn ruling_samples_out_leaves_the_range_of_round_alone() {
+    for (smoothness, high) in [(0.25, 0.44), (0.5, 0.33), (1.0, 0.075)] {
+        let crowded =
+            Settings { layout: Layout::Poisson, points: 8, smoothness, ..Settings::default() };
+        assert_eq!(crowded.build().unwrap().range(Value::Round, 4), [0.0, high]);
+    }
+}

@@ -127,6 +127,7 @@ fn each_target_gets_its_files() {
         let mut expected =
             [extras, &["mud_albedo.png", "mud_normal.png", "mud_roughness.png", "mud_ao.png"]]
                 .concat();
+        expected.push(".mud.worley-files");
         expected.sort_unstable();
         assert_eq!(folder.names(target), expected);
         assert!(said.contains(if target == "unreal" { "green down" } else { "green up" }));
@@ -150,6 +151,41 @@ fn every_other_output_gets_a_map_and_none_replaces_another() {
     assert!(resource.contains("heightmap_deep_parallax = true"), "{resource}");
     assert!(resource.contains(r#"path="lamp_emission.png" id="emission""#), "{resource}");
     assert!(resource.contains(r#"emission_texture = ExtResource("emission")"#), "{resource}");
+}
+
+#[test]
+fn bright_emission_keeps_its_hue_and_the_target_gets_the_strength() {
+    let folder = Folder::new();
+    // The brightest light is in one pixel of the last band.
+    let lamp = "out color = #222; out emission = rgb(2, 1, 0) * (min(p.x, p.y) > 0.996 ? 2 : 1)";
+    folder.write("lamp.worley", lamp);
+    let bake = |target| folder.run(&format!("material lamp.worley --size 256 --for {target} -o ."));
+    assert!(bake("blender").contains("with Strength 4."));
+    let pixels = folder.pixels("lamp_emission.png");
+    assert_eq!([&pixels[..3], &pixels[pixels.len() - 3..]], [[188, 137, 0], [255, 188, 0]]);
+    assert!(bake("unity").contains("times 4.") && bake("unreal").contains("times 4."));
+    bake("godot");
+    assert!(folder.text("lamp.tres").contains("emission_energy_multiplier = 4.00"));
+    bake("gltf");
+    assert!(String::from_utf8_lossy(&folder.read("lamp.glb")).contains(r#""emissiveStrength":4"#));
+}
+
+#[test]
+fn a_tall_height_is_scaled_to_its_map() {
+    let folder = Folder::new();
+    folder.write("a.worley", "set relief = 0.1; out height = pick(p.x, -1, 0, 3, 1 / floor(p.x))");
+    let said = folder.run("material a.worley --size 4x1 --antialias 1 -o .");
+    assert_eq!(folder.pixels("a_height.png"), [0, 0, 64, 0, 255, 255, 255, 255]);
+    assert!(said.contains("spans 0.4000"), "{said}");
+    let said = folder.notes("material a.worley --size 4 --antialias 1 --for godot -o .");
+    assert!(said.contains("from -1 (black) to 3 (white)"), "{said}");
+    assert!(folder.text("a.tres").contains("heightmap_scale = 40.000"));
+
+    folder.write("b.worley", "out height = 0.5; out mask = 3");
+    for line in ["render b.worley --output mask -o b.png", "material b.worley -o ."] {
+        assert!(folder.notes(&format!("{line} --size 4")).contains("`mask` reaches 3"), "{line}");
+    }
+    assert_eq!(folder.notes("render b.worley --output mask --size 4 -o b.exr"), "");
 }
 
 #[test]

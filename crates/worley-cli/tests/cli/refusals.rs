@@ -7,6 +7,10 @@ fn bad_input_gets_one_message_and_changes_nothing() {
     folder.write("old.npy", "old");
     folder.write("bad.csv", "x,y\n1,2\n3,four\n");
     folder.write("bad.worley", "a = 1\nout height = smoothstp(0, 1, a)\n");
+    folder.write("wild.worley", "out height = 1 / floor(p.x)");
+    folder.write("model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+    folder.run("noise --size 8 -o icon.png");
+    folder.run("noise --size 512 -o photo.png");
     let before = folder.names("");
 
     for (line, status, message) in [
@@ -44,6 +48,15 @@ fn bad_input_gets_one_message_and_changes_nothing() {
         ("render mud --set plates -o old.png", 2, "NAME=VALUE"),
         ("render mud --set plates=1e9 -o old.png", 2, "plates"),
         ("render mud --output colour -o old.png", 2, "color"),
+        ("render mud --output new.png", 2, "use -o new.png"),
+        ("render mud --output normal -o old.png", 2, "`material`"),
+        ("render icon.png -o old.png", 1, "icon.png is not a recipe"),
+        ("render photo.png -o old.png", 1, "photo.png is not a recipe"),
+        ("render model.obj -o old.png", 1, "model.obj is not a recipe"),
+        ("render foam --fps 60 -o new.gif", 2, "at most 50"),
+        ("noise --value offset -o old.png", 2, "offset:x"),
+        ("outline --cells 1x1900000 -o new.svg", 2, "limit"),
+        ("mesh wild.worley model.obj --displace 2% -o new.stl", 2, "height reaches inf"),
         ("render mud --frames 0 -o old.png", 2, "--frames"),
         ("render mud --frames 1 -o new.exr", 2, "###"),
         ("render mud --antialias 99 -o old.png", 2, "--antialias"),
@@ -59,4 +72,19 @@ fn bad_input_gets_one_message_and_changes_nothing() {
     }
     assert_eq!(folder.names(""), before);
     assert_eq!([folder.read("old.png"), folder.read("old.npy")], [b"old"; 2]);
+}
+
+#[test]
+fn suggested_cells_work_as_given() {
+    let folder = Folder::new();
+    for line in [
+        "outline --width 200mm --height 90mm --cells 10 -o a.svg",
+        "outline --cells 2.5x0.2 -o a.svg",
+        "noise --size 192x108 --origin 0,0,1 -o a.png",
+        "points --cells 2.5",
+    ] {
+        let said = String::from_utf8(folder.attempt(&format!("{line} --tile")).stderr).unwrap();
+        let (_, cells) = said.split_once("try ").expect(line);
+        folder.run(&format!("{line} --tile --cells {cells}"));
+    }
 }

@@ -32,6 +32,11 @@ def outline(worley, options):
     return shapes, [feature["properties"] for feature in features]
 
 
+def test_two_numbers_of_cells_are_stretched_to_the_height(worley):
+    (plain, _), (low, _) = outline(worley, "--tile"), outline(worley, "--tile --height 100mm")
+    assert [0.8 * shape.area for shape in plain] == pytest.approx([s.area for s in low], abs=1e-3)
+
+
 def voronoi(worley, pattern):
     """By id, SciPy's cell for each point near the frame and the ids of its neighbours."""
     worley(f"points --cells 28x25 --origin -10,-10 {pattern} -o points.csv")
@@ -130,7 +135,6 @@ def test_the_svg_has_the_same_closed_shapes_at_their_real_size(worley, options):
         ("--width nan", "--width:"),
         ("--cells 100000", "--cells: the frame holds about 10000000000 points"),
         ("--cells 4x4x4", "--cells: outlines are 2D"),
-        ("--cells 8x4 --height 5cm", "--height:"),
         ("--height 110mm --tile", "--cells: a tile needs whole cells"),
         ("-o cells.dxf", "--out:"),
     ],

@@ -47,12 +47,14 @@ impl Finish {
     /// Also says whether the look had more detail than `triangles` allows.
     ///
     /// # Errors
-    /// If an option is out of range, the recipe lacks an output, or [`Mesh::new`] refuses the model.
+    /// If an option is out of range, the recipe lacks an output, its height would move a vertex by
+    /// more than the model's size, or [`Mesh::new`] refuses the model.
     pub fn apply(&self, recipe: &Recipe, model: &Mesh, work: Work) -> Result<(Mesh, bool), Error> {
         model.check().map_err(|error| Error::Sampling(error.into()))?;
         let bounds = model.bounds();
         let (tile, depth) = self.lengths(bounds.size)?;
-        let look = Look::new(self, recipe, bounds.low, tile, depth != 0.0)?;
+        let reach = (depth != 0.0).then(|| bounds.size / depth.abs());
+        let look = Look::new(self, recipe, bounds.low, tile, reach)?;
         // Progress is the share of the budget that is spent, whichever jobs are running.
         let done = Cell::new(0.0);
         let work = Work { progress: &|_| (work.progress)(done.get()), ..work };

@@ -26,6 +26,8 @@ pub(super) struct Look {
     outputs: [Option<Output>; 2],
     low: [f64; 3],
     tile: f64,
+    /// How far from ½ the height may be before it moves a vertex by the model's whole size.
+    reach: f64,
 }
 
 impl Look {
@@ -34,7 +36,7 @@ impl Look {
         recipe: &Recipe,
         low: [f64; 3],
         tile: f64,
-        displaces: bool,
+        reach: Option<f64>,
     ) -> Result<Self, Error> {
         let find = |option, name| {
             recipe.output(name).map_err(|error| Error::option(option, error.to_string()))
@@ -43,10 +45,11 @@ impl Look {
             .output
             .as_deref()
             .map_or(Ok(recipe.main_output()), |name| find("output", name))?;
-        let height = displaces.then(|| find("displace", "height")).transpose()?;
+        let height = reach.map(|_| find("displace", "height")).transpose()?;
         let outputs = [finish.colors.then(|| color.clone()), height.cloned()];
         let names: Vec<_> = outputs.iter().flatten().map(|output| output.name.as_str()).collect();
-        Ok(Self { sampler: recipe.sampler(&names, 3)?, outputs, low, tile })
+        let reach = reach.unwrap_or_default();
+        Ok(Self { sampler: recipe.sampler(&names, 3)?, outputs, low, tile, reach })
     }
 
     pub fn sample(&self, positions: &[[f32; 3]]) -> Result<Vec<Value>, Error> {
@@ -62,14 +65,21 @@ impl Look {
         let mut buffers: Vec<&mut [f32]> = wanted.map(|(plane, _)| &mut plane[..]).collect();
         self.sampler
             .fill_points(&positions.iter().map(in_tile).collect::<Vec<_>>(), &mut buffers)?;
+        let is_wild = |height: &&f32| f64::from(**height - 0.5).abs() > self.reach;
+        if let Some(height) = planes[1].iter().find(is_wild) {
+            let problem = format!(
+                "the recipe's height reaches {height}, which would move a vertex farther than the \
+                 model is long: keep it near 0..1, as `saturate` does"
+            );
+            return Err(Error::option("displace", problem));
+        }
 
         let value = |n: usize| {
             let given = &planes[0][n * channels[0]..][..channels[0]];
             let channel = |c: usize| {
                 given.get(if given.len() == 1 { 0 } else { c }).map_or(0.0, |x| x.clamp(0.0, 1.0))
             };
-            // A height far out of range is a mistake, which must not fling a vertex to infinity.
-            let height = planes[1].get(n).map_or(0.5, |height| height.clamp(-100.0, 100.0));
+            let height = planes[1].get(n).copied().unwrap_or(0.5);
             Value { color: [0, 1, 2].map(channel), height }
         };
         Ok((0..positions.len()).map(value).collect())

@@ -11,6 +11,11 @@ use path::Path;
 /// Lengths are written to this many millimetres, so nothing narrower is a piece.
 const RESOLUTION: f64 = 1e-6;
 
+/// Cells this far around the frame are searched too, as their regions may reach into it.
+const MARGIN: f64 = 3.0;
+/// The most points in the frame and its margin, which is what the memory depends on.
+const MAX_SEARCHED: f64 = (Outline::MAX_POINTS + Outline::MAX_POINTS / 10) as f64;
+
 /// A frame of cells, and how they are cut. Lengths are in millimetres.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outline {
@@ -18,7 +23,8 @@ pub struct Outline {
     pub area: Area,
     /// The frame's width.
     pub width: f64,
-    /// The frame's height, if it is not to follow from the area's cells.
+    /// The frame's height, if it is not to follow from the area's cells. If those are given along
+    /// both axes too, they are stretched to fit.
     pub height: Option<f64>,
     /// The space between pieces. Half of it is left at the frame, unless that tiles.
     pub gap: f64,
@@ -103,7 +109,9 @@ impl Outline {
         let [min, max] = area.bounds()?.map(|corner| [corner[0], corner[1]]);
         let scale = self.width / area.cells[0];
         let size = [self.width, self.height.unwrap_or(area.cells[1] * scale)];
-        let place = |at: [f64; 2]| [0, 1].map(|axis| (at[axis] - min[axis]) * scale);
+        let is_stretched = self.height.is_some() && self.area.cells.len() == 2;
+        let scales = [scale, if is_stretched { size[1] / area.cells[1] } else { scale }];
+        let place = |at: [f64; 2]| [0, 1].map(|axis| (at[axis] - min[axis]) * scales[axis]);
         let polygons = covering(&area.pattern(settings, 2)?, min, max)?;
 
         let mut drawing = Drawing { size, pieces: Vec::new(), dropped: 0 };
@@ -131,7 +139,7 @@ impl Outline {
             } else {
                 "gap"
             };
-            let across = scale / f64::from(settings.points).sqrt();
+            let across = scale.min(scales[1]) / f64::from(settings.points).sqrt();
             return Err(Error::option(
                 name,
                 format!("leaves nothing of cells about {across:.3} mm across"),
@@ -175,13 +183,7 @@ impl Outline {
                     if (down - down.round()).abs() < 1e-12 * down { down.round() } else { down },
                 ]
             }
-            (&[across, down], None) => [across, down],
-            ([_, _], Some(_)) => {
-                return Err(Error::option(
-                    "height",
-                    "follows from the two numbers of cells: give one or the other",
-                ));
-            }
+            (&[across, down], _) => [across, down],
             _ => {
                 return Err(Error::option(
                     "cells",
@@ -198,6 +200,16 @@ impl Outline {
                 format!("the frame holds about {count:.0} points, and the limit is {limit}");
             return Err(Error::option("cells", problem));
         }
+        // A long, thin frame has far more points beside it than in it.
+        let padded = cells.map(|side| side.ceil() + 2.0 * MARGIN);
+        let searched = padded[0] * padded[1] * f64::from(points);
+        if searched > MAX_SEARCHED {
+            let problem = format!(
+                "the frame and the {MARGIN} cells around it hold about {searched:.0} points, and \
+                 the limit is {MAX_SEARCHED}"
+            );
+            return Err(Error::option("cells", problem));
+        }
         if cells[0].min(cells[1]) < 0.01 {
             return Err(Error::option("cells", "must be at least 0.01 each way"));
         }
@@ -207,7 +219,7 @@ impl Outline {
 
 /// Polygons that include every cell with a part in a box.
 fn covering(pattern: &Worley, min: [f64; 2], max: [f64; 2]) -> Result<Polygons, Error> {
-    let mut margin = 3.0;
+    let mut margin = MARGIN;
     loop {
         let polygons = pattern.polygons(min.map(|at| at - margin), max.map(|at| at + margin))?;
         // The cells in the box are connected, so a missing one would be next to one of these.
