@@ -98,7 +98,7 @@ impl Recipe {
 
     /// The pixels that one tile spans in an image or volume of this size: usually the size itself.
     ///
-    /// A volume thinner than a cell has no room for a whole one, and squeezing one in would wreck
+    /// A volume much thinner than a cell has no room for a whole one, and squeezing one in would wreck
     /// the look. It is a slab instead: the first slices of a tile as deep as its shorter side.
     pub fn tile_size(&self, size: &[usize]) -> Vec<usize> {
         match *size {
@@ -111,14 +111,15 @@ impl Recipe {
         }
     }
 
-    /// Whether a tile of this depth holds less than one cell of a call to `cells`, or less than half
-    /// a cell of `noise` or `warp`, which are smooth enough to bear some squeezing.
+    /// Whether one whole cell in a tile of this depth would be squeezed too much. Rounding a count
+    /// distorts the cells of any tile by up to 3:2, so `cells` may be squeezed that far. `noise` and
+    /// `warp` are smooth enough to bear 2:1.
     fn is_too_thin(&self, depth: f32) -> bool {
         let program = &*self.program;
         let roots = self.outputs().iter().map(|out| &program.definitions[out.definition].value);
         let mut counts = Vec::new();
         program.visit(roots, |expr| match &expr.kind {
-            ExprKind::Cells(pattern) => counts.push((&pattern.count, 1.0)),
+            ExprKind::Cells(pattern) => counts.push((&pattern.count, 2.0 / 3.0)),
             ExprKind::Noise(pattern) | ExprKind::Warp(pattern, _) => {
                 counts.push((&pattern.count, 0.5));
             }
