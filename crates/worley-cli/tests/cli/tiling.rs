@@ -70,7 +70,7 @@ fn a_volume_thinner_than_a_cell_is_a_slab_of_the_cube() {
     let folder = Folder::new();
     for look in ["stone", "circuit", "cloud-shape"] {
         let cube: Vec<f32> = folder.array(&format!("render {look} --size 48x32x32"));
-        for depth in [1, 3] {
+        for depth in [1, 2] {
             let slab: Vec<f32> = folder.array(&format!("render {look} --size 48x32x{depth}"));
             assert!(slab == cube[..cube.len() / 32 * depth], "{look} at {depth}");
         }
