@@ -21,6 +21,7 @@ const MAX_MAGNIFICATION: f64 = 32.0;
 impl Plan {
     pub fn new(field: &Field, grid: &Grid) -> Self {
         let tile = match &field.0 {
+            Source::Noise(pattern, value) if hangs_on_ties(pattern.settings(), *value) => None,
             Source::Noise(pattern, value) => {
                 pitches(pattern.settings(), grid).map(|pitches| tile(*value, grid, pitches))
             }
@@ -45,6 +46,12 @@ impl Plan {
             size[axis].div_ceil(self.threads[axis] * self.samples_per_thread()[axis]) as u32
         })
     }
+}
+
+/// Whether whole lines of samples may lie exactly on borders, across which the value jumps. With so
+/// little jitter they do, and the 2⁻²⁰ by which a tile may misplace them would decide their cell.
+fn hangs_on_ties(settings: &Settings, value: Option<Value>) -> bool {
+    settings.jitter < 0.01 && matches!(value, None | Some(Value::Random(_) | Value::Offset(_)))
 }
 
 /// The distance between samples along x, y and z, in cells of the finest octave, unless the samples

@@ -18,7 +18,12 @@ fn glslang(arguments: &[&str], extension: &str, texts: &[String]) -> Vec<u8> {
     }
     let output =
         command.args(arguments).current_dir(&folder).output().expect("install glslang-tools");
-    assert!(output.status.success(), "{}\n{}", texts[0], String::from_utf8_lossy(&output.stdout));
+    assert!(
+        output.status.success(),
+        "in {:?}:\n{}",
+        folder.keep(),
+        String::from_utf8_lossy(&output.stdout)
+    );
     std::fs::read(folder.path().join("comp.spv")).unwrap_or_default()
 }
 
@@ -39,22 +44,7 @@ pub fn compile(language: Language, texts: &[String]) {
             let main = "out vec4 shown;\nvoid main() { mainImage(shown, gl_FragCoord.xy); }";
             glslang(&[], "frag", &wrapped(inputs, main));
         }
-        // Godot's own compiler is not to be had. Without its hints, its language is GLSL.
-        Language::Godot => {
-            let unhinted = |line: &str| match (line.starts_with("uniform"), line.split_once(" : "))
-            {
-                (true, Some((name, rest))) => {
-                    format!("{name} ={}\n", rest.split_once('=').unwrap().1)
-                }
-                _ => format!("{line}\n"),
-            };
-            let texts = wrapped("#version 330", "void main() {}");
-            glslang(
-                &[],
-                "frag",
-                &texts.iter().map(|text| text.lines().map(unhinted).collect()).collect::<Vec<_>>(),
-            );
-        }
+        Language::Godot => unreachable!("`cargo xtask test godot` asks Godot itself"),
         Language::Hlsl => {
             for text in wrapped("", "[numthreads(1, 1, 1)] void main() {}") {
                 glslang(&["-D", "-V", "-Od", "-e", "main"], "comp", &[text]);

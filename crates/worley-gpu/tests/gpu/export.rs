@@ -4,37 +4,17 @@ use worley::{Grid, Output, Value};
 use worley_recipe::{LOOKS, Language, Recipe, Shader, tile};
 
 use crate::compilers::{compile, run};
+use crate::corpus::{self, AWKWARD, values};
 use crate::{
     TOLERANCE, assert_close, assert_same_look, cpu_ids, cpu_look, cpu_values, pattern, strays,
 };
 
-const AWKWARD: &str = include_str!("awkward.worley");
-
-fn values(names: &str) -> Vec<Value> {
-    names.split(' ').map(|name| name.parse().unwrap()).collect()
-}
-
 #[test]
-fn every_look_compiles_in_every_language() {
-    let sources = LOOKS.iter().map(|look| look.source).chain([AWKWARD, "out flat = 1"]);
-    let recipes = sources.map(|source| Recipe::parse(source).unwrap());
-    let mut shaders: Vec<_> = recipes
-        .flat_map(|recipe| [2, 3].map(|dimensions| Shader::look(&recipe, dimensions).unwrap()))
-        .collect();
-    let all = pattern(
-        "layout=hex points=2 period=3,4 octaves=2 lacunarity=2.5 warp=1 phase=0 jitter=0.5",
-    );
-    for dimensions in 2..=4 {
-        shaders.push(
-            Shader::noise(&all, &values("f3 round smooth random:4294967295"), dimensions).unwrap(),
-        );
-        shaders.push(Shader::noise(&all, &[], dimensions).unwrap().with_uniforms());
-    }
-    for language in Language::ALL {
-        compile(
-            language,
-            &shaders.iter().map(|shader| shader.source(language)).collect::<Vec<_>>(),
-        );
+fn looks_noise_and_generated_recipes_compile() {
+    let shaders = corpus::shaders();
+    for language in [Language::Glsl, Language::Wgsl, Language::Hlsl, Language::Shadertoy] {
+        let texts: Vec<_> = shaders.iter().map(|(_, shader)| shader.source(language)).collect();
+        compile(language, &texts);
     }
 }
 
@@ -124,7 +104,12 @@ fn every_look_matches_the_cpu_in_glsl() {
 #[test]
 fn noise_matches_the_cpu_far_from_the_origin() {
     for (language, options, wanted, dimensions) in [
-        (Language::Glsl, "", "f1 f4 edge random", 2),
+        (
+            Language::Glsl,
+            "",
+            "f1 f4 edge random random:2147483647 random:2147483648 random:4294967295",
+            2,
+        ),
         (
             Language::Glsl,
             "layout=hex period=5,0,3 octaves=3 lacunarity=2.1 warp=0.5 warp-frequency=0.7",
@@ -134,13 +119,13 @@ fn noise_matches_the_cpu_far_from_the_origin() {
         (
             Language::Wgsl,
             "layout=poisson phase=0.2 octaves=3 period=6,0 warp=0.3",
-            "round smooth",
+            "round smooth random:2147483648",
             2,
         ),
         (
             Language::Hlsl,
             "points=2 jitter=0.7 metric=minkowski:1.5 octaves=2 lacunarity=3",
-            "f2",
+            "f2 random:2147483648",
             2,
         ),
     ] {
@@ -193,20 +178,4 @@ fn the_comparison_fails_a_search_of_only_the_adjacent_cells() {
         &grid,
     );
     assert!(!strays(&found, &cpu_values(&pattern, Value::F4, &grid), TOLERANCE).is_empty());
-}
-
-#[test]
-fn generated_recipes_compile_in_every_language() {
-    let mut compiled = 0;
-    for mut dice in crate::generate::cases(60) {
-        let source = crate::generate::recipe(&mut dice);
-        let Ok(recipe) = Recipe::parse(&source) else { continue };
-        let shader = Shader::look(&recipe, dice.pick(&[2, 3])).unwrap();
-        let shader = if dice.below(2) == 0 { shader.with_uniforms() } else { shader };
-        for language in Language::ALL {
-            compile(language, &[shader.source(language)]);
-        }
-        compiled += 1;
-    }
-    assert!(compiled >= 30, "{compiled}");
 }

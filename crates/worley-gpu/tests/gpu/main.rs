@@ -3,18 +3,19 @@
 //! They need an adapter, for which Mesa's lavapipe will do, and `glslangValidator`.
 
 mod compilers;
+mod corpus;
 mod export;
-#[path = "../../../worley-recipe/tests/recipe/generate.rs"]
-mod generate;
 mod noise;
 mod recipes;
 mod targets;
 
 use std::sync::LazyLock;
 
-use worley::{Grid, Output, Settings, Value, Worley};
+use worley::{Grid, Output, Value, Worley};
 use worley_gpu::{Field, Gpu, wgpu};
 use worley_recipe::Recipe;
+
+use corpus::pattern;
 
 const TOLERANCE: f32 = 1e-4;
 
@@ -32,21 +33,6 @@ fn open(required_limits: wgpu::Limits) -> Gpu {
         wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&request)).unwrap();
     Gpu::on(&device, &queue)
-}
-
-/// A pattern from options such as `layout=hex period=5,3`.
-fn pattern(options: &str) -> Worley {
-    let mut settings = Settings { seed: 0xDEAD_BEEF, ..Settings::default() };
-    for (name, text) in options.split_whitespace().map(|option| option.split_once('=').unwrap()) {
-        if name == "period" {
-            for (period, cells) in settings.period.iter_mut().zip(text.split(',')) {
-                *period = cells.parse().unwrap();
-            }
-        } else {
-            settings.set(name, text).unwrap();
-        }
-    }
-    settings.build().unwrap()
 }
 
 fn cpu_values(pattern: &Worley, value: Value, grid: &Grid) -> Vec<f32> {

@@ -90,12 +90,21 @@ fn single_samples_match_the_cpu() {
 
 #[test]
 fn ties_go_to_the_same_point() {
-    let pattern = pattern("jitter=0 layout=hex period=5,3");
-    // Many of these samples lie on a border.
-    for grid in [0.4, 0.08].map(|step| Grid::new([64, 64], step)) {
-        let mut ids = vec![0u32; grid.len()];
-        GPU.read(&Field::ids(&pattern), &grid, &mut ids).unwrap();
-        assert!(ids == cpu_ids(&pattern, &grid), "{grid:?}");
+    // Many of these samples lie on a border. Poisson's empty cells make the search widen, which
+    // meets points out of lattice order.
+    for (options, size) in [
+        ("layout=hex period=5,3", &[64, 64][..]),
+        ("layout=poisson", &[256, 256]),
+        ("layout=poisson metric=manhattan", &[256, 256]),
+        ("layout=poisson metric=chebyshev period=40,9", &[256, 256]),
+        ("layout=poisson metric=manhattan", &[64, 64, 8]),
+    ] {
+        let pattern = pattern(&format!("jitter=0 {options}"));
+        for grid in [2.0, 0.4, 0.08].map(|step| Grid::new(size, step)) {
+            let mut ids = vec![0u32; grid.len()];
+            GPU.read(&Field::ids(&pattern), &grid, &mut ids).unwrap();
+            assert!(ids == cpu_ids(&pattern, &grid), "{options} on {grid:?}");
+        }
     }
 }
 

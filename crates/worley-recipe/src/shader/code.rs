@@ -69,6 +69,11 @@ pub(super) fn float(number: f32) -> String {
     format!("{:?}", if number.is_nan() { 0.0 } else { number.clamp(-3e38, 3e38) })
 }
 
+/// The least `int` has no literal: a minus is an operator, and 2147483648 is out of range.
+pub(super) fn int(number: i32) -> String {
+    if number == i32::MIN { format!("({} - 1)", number + 1) } else { number.to_string() }
+}
+
 pub(super) fn hex(number: u32) -> String {
     format!("0x{number:08X}u")
 }

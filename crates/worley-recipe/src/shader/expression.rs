@@ -2,7 +2,7 @@
 
 use worley::{OptionKind, Settings};
 
-use super::code::{fill, float, vector};
+use super::code::{fill, float, int, vector};
 use super::library::{Call, Library, describe};
 use super::names::Names;
 use super::options::members;
@@ -172,8 +172,8 @@ impl Printer<'_> {
             _ => info.spelling,
         };
         let texts = slots().enumerate().map(|(index, (argument, slot))| match (op, index, slot) {
-            (Op::Reseed, 1, _) | (_, _, Slot::Optional) => self.whole(argument),
-            (Op::Mix, 2, _) | (_, _, Slot::Fixed(_)) => self.text(argument),
+            (Op::Reseed | Op::Random, 1, _) => self.whole(argument),
+            (Op::Mix, 2, _) | (_, _, Slot::Fixed(_) | Slot::Optional) => self.text(argument),
             _ => self.typed(argument, ty),
         });
         let mut texts: Vec<String> = texts.collect();
@@ -226,9 +226,9 @@ impl Printer<'_> {
     /// The floor, as an `int`.
     fn whole(&mut self, expr: &Expr) -> String {
         if expr.rate == Rate::Constant {
-            return (self.constants.numbers(expr)[0].floor() as i32).max(-i32::MAX).to_string();
+            return int(self.constants.numbers(expr)[0].floor() as i32);
         }
-        format!("int(floor({}))", self.text(expr))
+        format!("worley_whole({})", self.text(expr))
     }
 
     fn temporary(&mut self, ty: &str, role: &str, value: &str) -> String {

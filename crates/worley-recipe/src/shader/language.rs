@@ -7,6 +7,8 @@
 
 use std::{fmt, str::FromStr};
 
+use worley::constants::GOLDEN;
+
 use super::code::{is_word, nesting, split_arguments, split_comment, split_word};
 use crate::Error;
 
@@ -157,6 +159,24 @@ fn declaration(code: &str) -> Option<(&str, &str, &str)> {
     let (ty, rest) = split_word(code);
     let (name, rest) = split_word(rest.strip_prefix(' ')?);
     (!name.is_empty() && !["return", "struct"].contains(&ty)).then_some((ty, name, rest))
+}
+
+/// Makes HLSL a file that can be included twice, as Unity's Shader Graph does for two nodes.
+///
+/// The guard is named by a hash of the text. Under one name for all, a second look with the same
+/// prefix would be skipped, and the first drawn in its place without an error.
+pub(super) fn hlsl_include(text: &str) -> String {
+    let hash = text.bytes().fold(0, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(GOLDEN));
+    let (header, body) = text.split_once("\n\n").unwrap_or_default();
+    format!(
+        "{header}\n\n\
+        #ifndef WORLEY_{hash:08X}_INCLUDED\n\
+        #define WORLEY_{hash:08X}_INCLUDED\n\n\
+        // Options are constants, so some loops run once or never. FXC would remark on each.\n\
+        #pragma warning(disable : 3557)\n\n\
+        {body}\n\
+        #endif\n"
+    )
 }
 
 fn hlsl_statement(code: &str, in_struct: bool) -> String {

@@ -3,7 +3,7 @@
 use worley::constants::{GOLDEN, GRADIENT_STREAMS, MIXERS, SINE_TERMS, SPREAD, STRIDE};
 use worley::{Layout, Metric, Settings, Value};
 
-use super::code::{float, hex, nested, per_axis};
+use super::code::{float, hex, int, nested, per_axis};
 use super::template::{Need, Template, constant};
 use super::tile::Tile;
 use crate::limits::{COUNT_ROUNDING, MAX_COUNT};
@@ -94,7 +94,7 @@ pub(super) fn describe(value: Value) -> [String; 3] {
         }
         Value::Smooth => ["smoothed", "worley_blend(f, o.smoothness)", "F1 without its creases"],
         Value::Random(n) => {
-            let formula = format!("worley_random(cells.id, {})", n.cast_signed().max(-i32::MAX));
+            let formula = format!("worley_random(cells.id, {})", int(n.cast_signed()));
             return [
                 format!("random{n}"),
                 formula,
@@ -250,7 +250,8 @@ impl Library {
         let each = |axes: &[&str], pattern: &str| -> Vec<String> {
             axes.iter().map(|axis| pattern.replace('#', axis)).collect()
         };
-        template.list("axes", axes.iter().rev().map(|&axis| vec![("axis", axis.into())]));
+        let words = |n: usize| vec![("axis", axes[n].into()), ("index", float(n as f32))];
+        template.list("axes", (0..axes.len()).rev().map(words));
         let carries =
             axes.windows(2).map(|pair| vec![("axis", pair[0].into()), ("next", pair[1].into())]);
         template.list("carries", carries);
@@ -260,8 +261,13 @@ impl Library {
         template.word("row_sum", each(&axes[1..], "{0}.#").join(" + "));
         template.word("greatest", nested("max", each(axes, "{0}.#")));
         template.word("least", nested("min", each(axes, "{0}.#")));
-        let squares = axes.iter().rev().map(|axis| format!("{{0}}.{axis} * {{0}}.{axis}"));
+        let summed = axes[2..].iter().rev().chain(&axes[..2]);
+        let squares = summed.map(|axis| format!("{{0}}.{axis} * {{0}}.{axis}"));
         template.word("squares", squares.collect::<Vec<_>>().join(" + "));
+        // A cell has room for 32 slots, and an axis for 64 cells.
+        let places =
+            axes.iter().zip(0..).map(|(axis, n)| format!("{} * {{0}}.{axis}", 32 << (6 * n)));
+        template.word("order", places.collect::<Vec<_>>().join(" + "));
         template.word("mixed", each(axes, "worley_mix({0}.#)").join(", "));
         for (name, operator) in [("sum", " + "), ("product", " * "), ("either", " | ")] {
             template.word(name, each(axes, "{0}.#").join(operator));
@@ -307,8 +313,8 @@ impl Library {
         template.word("count_rounding", float(COUNT_ROUNDING));
         template.word("max_count", float(MAX_COUNT));
         template.word("reseed_stride", hex(RESEED_STRIDE));
-        template.word("vector_stream", VECTOR_STREAM);
-        template.word("direction_stream", DIRECTION_STREAM);
+        template.word("vector_stream", float(VECTOR_STREAM));
+        template.word("direction_stream", float(DIRECTION_STREAM));
         template.list(
             "widths",
             ["", "2", "3", "4"].map(|width| {

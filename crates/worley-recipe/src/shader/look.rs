@@ -7,7 +7,7 @@ use super::expression::{Printer, color, type_name};
 use super::library::{Call, Library};
 use super::names::{Names, comment};
 use super::options::{Scalar, members, rows};
-use super::{Language, Shader};
+use super::{Language, Shader, godot};
 use crate::cpu::Lowering;
 use crate::program::{Expr, ExprKind, Field, Input, Pattern, Program, Rate};
 use crate::{Output, ParamKind, ParamValue, Recipe, Type};
@@ -127,11 +127,13 @@ impl Look {
             stem: String::new(),
             statements: String::new(),
         };
-        let mut own = self.params_text(&members, shader.uniforms) + &self.function(printer);
-        match language {
-            Language::Godot => own += &self.inspector(&params),
-            Language::Shadertoy => own += &self.main_image(&definitions, shader.dimensions),
-            _ => {}
+        let mut own = self.params_text(&members, shader.uniforms);
+        if language == Language::Godot {
+            own += &godot::inspector(&self.recipe, &params);
+        }
+        own += &self.function(printer, language);
+        if language == Language::Shadertoy {
+            own += &self.main_image(&definitions, shader.dimensions);
         }
         format!(
             "{}\n{}\n{own}",
@@ -183,7 +185,7 @@ impl Look {
         text + "return params;\n}\n\n"
     }
 
-    fn function(&self, mut printer: Printer) -> String {
+    fn function(&self, mut printer: Printer, language: Language) -> String {
         let (program, names) = (printer.program, printer.definitions);
         let mut needed = vec![false; names.len()];
         let mut reads_phase = false;
@@ -193,13 +195,18 @@ impl Look {
             _ => {}
         });
 
-        let mut text = "// Colours are in linear light.\nstruct WorleyLook {\n".to_owned();
+        let is_godot = language == Language::Godot;
+        let space =
+            if is_godot { "as ALBEDO, EMISSION and COLOR take them" } else { "in linear light" };
+        let mut text = format!("// Colours are {space}.\nstruct WorleyLook {{\n");
         let mut results = String::new();
         for output in &self.outputs {
             let name = &names[output.definition];
             needed[output.definition] = true;
             text += &format!("{} {name};{}\n", type_name(output.ty), comment(&output.help));
-            results += &format!("look.{name} = {name};\n");
+            let value =
+                if is_godot && output.is_color() { godot::color_out(name) } else { name.clone() };
+            results += &format!("look.{name} = {value};\n");
         }
         text += "};\n\n// One tile spans 0 to 1 on each axis, and repeats. The phase loops from 0 to 1.\n";
         text += match printer.dimensions {
@@ -230,45 +237,6 @@ impl Look {
         text + &format!("\nWorleyLook look;\n{results}return look;\n}}\n")
     }
 
-    /// Godot shows uniforms in its inspector.
-    fn inspector(&self, names: &[String]) -> String {
-        let (mut uniforms, mut copies) = (String::new(), String::new());
-        for ((param, value), name) in
-            self.recipe.params().iter().zip(self.recipe.values()).zip(names)
-        {
-            let (ty, hint, value) = match (param.kind, *value) {
-                (ParamKind::Number { min, max, whole, .. }, ParamValue::Number(number)) => {
-                    let step = if whole { ", 1.0" } else { "" };
-                    (
-                        "float",
-                        format!("hint_range({}, {}{step})", float(min), float(max)),
-                        float(number),
-                    )
-                }
-                (_, ParamValue::Color(color)) => (
-                    "vec3",
-                    "source_color".into(),
-                    vector("vec3", color.0.map(|channel| float(f32::from(channel) / 255.0))),
-                ),
-                _ => unreachable!("a value has its parameter's type"),
-            };
-            uniforms += &format!("uniform {ty} worley_param_{name} : {hint} = {value};\n");
-            copies += &format!("params.{name} = worley_param_{name};\n");
-        }
-        format!(
-            "
-            {uniforms}uniform uint worley_param_seed = {}u;
-
-            // The parameters as they are set in the inspector.
-            WorleyParams worley_inspector() {{
-                WorleyParams params = worley_defaults();
-                {copies}params.seed = worley_param_seed;
-                return params;
-            }}\n",
-            self.recipe.seed()
-        )
-    }
-
     fn main_image(&self, names: &[String], dimensions: usize) -> String {
         let (output, light) = (self.shown(), self.recipe.light());
         let value = format!("look.{}", names[output.definition]);
@@ -292,9 +260,7 @@ impl Look {
             );
         }
         if output.is_color() {
-            picture +=
-                "vec3 curved = 1.055 * pow(max(picture, vec3(0.0)), vec3(1.0 / 2.4)) - 0.055;
-                picture = mix(12.92 * picture, curved, step(vec3(0.0031308), picture));\n";
+            picture += "picture = worley_to_srgb(picture);\n";
         }
         let position = if dimensions == 2 { "uv" } else { "vec3(uv, 0.02 * iTime)" };
         format!(

@@ -5,6 +5,7 @@
 
 mod code;
 mod expression;
+mod godot;
 mod language;
 mod library;
 mod look;
@@ -21,6 +22,7 @@ use worley::{Value, Worley};
 use crate::{Error, Recipe};
 use code::{is_word, split_word};
 pub use language::Language;
+use language::hlsl_include;
 use look::Look;
 use noise::Noise;
 pub use tile::Tile;
@@ -187,7 +189,11 @@ impl Shader {
             // The hash needs all 32 bits, and a fragment shader's integers may default to 16.
             text = text.replacen("\n\n", "\n\nprecision highp float;\nprecision highp int;\n\n", 1);
         }
-        self.prefixed(&language.translate(&text))
+        text = language.translate(&text);
+        if language == Language::Hlsl {
+            text = hlsl_include(&text);
+        }
+        self.prefixed(&text)
     }
 
     fn prefixed(&self, mut text: &str) -> String {

@@ -104,10 +104,11 @@ WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) {
 #end
     at = worley_scale(at, whole, part, rest);
 #else
+    int octave = choose(stream < $waves, stream, stream - $waves);
 #if uneven
     // Each octave has a whole number of cells across the tile. Floats would misround some halves.
     WorleyPosition count = worley_position(ivecD(o.period), vecD(0.0));
-    for (int k = 0; k <= stream % $waves; k++) {
+    for (int k = 0; k <= octave; k++) {
         float factor = choose(k == 0, o.frequency, o.lacunarity);
         uint part = uint(fract(factor) * 4294967296.0);
         count = worley_scale(count, uvecD(uint(factor)), uvecD(part), vecD(0.0));
@@ -117,7 +118,7 @@ WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) {
     at = worley_position(ivecD(0), (vecD(at.cell) + at.fraction) * ratio);
 #else
     float frequency = o.frequency;
-    for (int k = 0; k < stream % $waves; k++) {
+    for (int k = 0; k < octave; k++) {
         frequency *= o.lacunarity;
     }
     frame.period *= uint(frequency); @period
@@ -136,7 +137,7 @@ WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) {
 #when hex
 #if period
     // An odd period spreads its missing half step over the tile.
-    uvecD odd = frame.period & $each(1u);
+    uvecD odd = frame.period & uvecD(1u);
     frame.slide -= odd * (0x80000u / max(frame.period, uvecD(1u)));
     frame.spread.x += choose($row_sum(odd) == 0u, 0.25, 0.5);
 #else

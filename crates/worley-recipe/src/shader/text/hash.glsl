@@ -6,7 +6,7 @@ uint worley_mix(uint h) {
 
 // Random number n of the point with this id, from 0 up to 1.
 float worley_random(uint id, int n) {
-    return float(worley_mix(id + uint(n + 1) * $golden) >> 8u) / 16777216.0;
+    return float(worley_mix(id + (uint(n) + 1u) * $golden) >> 8u) / 16777216.0;
 }
 
 // What sets one seed and one octave apart from the others.
@@ -19,7 +19,7 @@ uvecD worley_salt(uint seed, int stream) {
 uvecD worley_hash(uvecD cell, uvecD salt) {
     uvecD h = cell * uvecD($strides) + salt;
     h = (h ^ (h >> $each(16u))) * $mixer0;
-    return (h ^ (h >> $each(15u))) | $each(1u);
+    return (h ^ (h >> $each(15u))) | uvecD(1u);
 }
 
 // The key of a cell's next point.

@@ -1,7 +1,15 @@
+vec3 worley_from_srgb(vec3 c) {
+    return mix(c / 12.92, pow(abs(c + 0.055) / 1.055, vec3(2.4)), step(vec3(0.04045), c));
+}
+
+vec3 worley_to_srgb(vec3 light) {
+    vec3 curved = 1.055 * pow(max(light, vec3(1e-30)), vec3(1.0 / 2.4)) - 0.055;
+    return mix(12.92 * light, curved, step(vec3(0.0031308), light));
+}
+
 // A colour such as 0xFF8000u, in linear light.
 vec3 worley_srgb(uint hex) {
-    vec3 c = vec3(uvec3(hex >> 16u, (hex >> 8u) & 255u, hex & 255u)) / 255.0;
-    return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(vec3(0.04045), c));
+    return worley_from_srgb(vec3(uvec3(hex >> 16u, (hex >> 8u) & 255u, hex & 255u)) / 255.0);
 }
 
 #each widths
@@ -60,26 +68,32 @@ vec3 worley_rotate_about(vec3 v, vec3 axis, float angle) {
     return mix(unit * dot(unit, v), v, cos(angle)) + cross(unit, v) * sin(angle);
 }
 
+// The floor, kept within the range of an int. 2147483520 is the last float in that range.
+int worley_whole(float x) {
+    return choose(x > 2147483520.0, 2147483647, int(clamp(floor(x), -2147483648.0, 2147483520.0)));
+}
+
 // Another id for each n.
 uint worley_reseed(uint id, int n) {
     return id + uint(n) * $reseed_stride;
 }
 
+// Random number first + stride * floor(n), which is added up in floats as on the CPU.
+float worley_random_from(uint id, float n, float stride, float first) {
+    return worley_random(id, worley_whole(floor(n) * stride + first));
+}
+
 // Each component is from -1 to 1.
-vec3 worley_random_vector(uint id, int n) {
-    int first = $vector_stream + 3 * n;
-#if solid
-    vec3 r = vec3(worley_random(id, first), worley_random(id, first + 1), worley_random(id, first + 2));
-#else
-    vec3 r = vec3(worley_random(id, first), worley_random(id, first + 1), 0.5);
-#end
+vec3 worley_random_vector(uint id, float n) {
+    vec3 r = vec3(0.5);
+    r.$axis = worley_random_from(id, n, 3.0, $vector_stream + $index); @*axes
     return 2.0 * r - 1.0;
 }
 
-vec3 worley_random_direction(uint id, int n) {
-    float angle = 6.2831855 * worley_random(id, $direction_stream + 2 * n);
+vec3 worley_random_direction(uint id, float n) {
+    float angle = 6.2831855 * worley_random_from(id, n, 2.0, $direction_stream);
 #if solid
-    float z = 2.0 * worley_random(id, $direction_stream + 2 * n + 1) - 1.0;
+    float z = 2.0 * worley_random_from(id, n, 2.0, $direction_stream + 1.0) - 1.0;
     return vec3(sqrt(1.0 - z * z) * vec2(cos(angle), sin(angle)), z);
 #else
     return vec3(cos(angle), sin(angle), 0.0);

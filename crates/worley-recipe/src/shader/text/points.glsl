@@ -2,6 +2,7 @@ struct WorleyPoint {
     vecD offset; // From the sample
     ivecD hop; // From the sample's cell to its own @owner
     int slot; // Which of its cell's points it is @owner @crowded
+    int order; // Its place in lattice order @owner
     uint key; // Its id, before the last mixing @owner
 };
 
@@ -51,8 +52,7 @@ vecD worley_place(uint key, uvecD cell, WorleyFrame frame, WorleyOptions o) {
 #end
 }
 
-// The squared length.
-// With x last, the samples of a row share the rest of the sum. @tile
+// The squared length, summed in the CPU's order so that ties round alike.
 float worley_square(vecD v) {
     return $squares(v);
 }
@@ -104,7 +104,8 @@ WorleyFound worley_consider(WorleyFound found, WorleyPoint other, WorleyFrame fr
 #end
     float rank = $rank(other.offset);
 #if owner
-    if (rank <= found.ranks.x) {
+    // The last in lattice order wins a tie, whichever was seen first.
+    if (rank < found.ranks.x || (rank == found.ranks.x && other.order > found.nearest.order)) {
         found.nearest = other;
     }
 #end

@@ -5,6 +5,7 @@ $Found $visit($Found found, uvecD cell, ivecD hop, WorleyFrame frame, WorleyOpti
     vecD here = frame.fraction + vecD(12 - hop); // The sample in that cell, plus 12
     WorleyPoint other;
     other.hop = hop; @owner
+    other.order = $order(hop); @owner
     other.key = key + (hashes.x >> 1u); @owner
 #if crowded
     int count = o.points;
@@ -16,6 +17,7 @@ $Found $visit($Found found, uvecD cell, ivecD hop, WorleyFrame frame, WorleyOpti
         other.offset = worley_place(key, cell, frame, o) - here;
         other.slot = slot; @owner
         found = $consider(found, other, frame, o);
+        other.order++; @owner
         other.key += $golden; @owner
         key = worley_next(key);
     }
@@ -39,6 +41,7 @@ $Found $adjacent($Found found, WorleyFrame frame, WorleyOptions o) {
 // That is seldom, but it is what makes the result exact.
 $Found $widen($Found found, ivecD low, ivecD high, WorleyFrame frame, WorleyOptions o) {
     vecD centre = frame.fraction - 0.5;
+    frame.spread += 1e-4; // A point that only ties with the nearest matters too
     for (int layer = 0; layer < 256; layer++) {
         float reach = $reach(found, frame, o);
 #if broad
@@ -100,8 +103,8 @@ $Found $search($Found found, WorleyFrame frame, WorleyOptions o) {
 #else
     float assured = max(1.5 - $greatest(frame.spread), 0.0);
 #end
-    if ($reach(found, frame, o) < $rank_of(assured)) {
-        return found;
+    if ($reach(found, frame, o) >= $rank_of(assured)) {
+        found = $widen(found, ivecD(-1), ivecD(1), frame, o);
     }
-    return $widen(found, ivecD(-1), ivecD(1), frame, o);
+    return found;
 }

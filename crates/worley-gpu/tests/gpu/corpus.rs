@@ -1,0 +1,65 @@
+//! The shaders that every compiler must accept.
+
+#[path = "../../../worley-recipe/tests/recipe/generate.rs"]
+mod generate;
+
+use worley::{Settings, Value, Worley};
+use worley_recipe::{LOOKS, Recipe, Shader};
+
+pub const AWKWARD: &str = include_str!("awkward.worley");
+
+/// A pattern from options such as `layout=hex period=5,3`.
+pub fn pattern(options: &str) -> Worley {
+    let mut settings = Settings { seed: 0xDEAD_BEEF, ..Settings::default() };
+    for (name, text) in options.split_whitespace().map(|option| option.split_once('=').unwrap()) {
+        if name == "period" {
+            for (period, cells) in settings.period.iter_mut().zip(text.split(',')) {
+                *period = cells.parse().unwrap();
+            }
+        } else {
+            settings.set(name, text).unwrap();
+        }
+    }
+    settings.build().unwrap()
+}
+
+pub fn values(names: &str) -> Vec<Value> {
+    names.split(' ').map(|name| name.parse().unwrap()).collect()
+}
+
+/// Each shader with a name, which starts with its kind and ends with its dimensions.
+pub fn shaders() -> Vec<(String, Shader)> {
+    let mut shaders = Vec::new();
+    let looks = LOOKS.iter().map(|look| (look.name, look.source));
+    for (name, source) in looks.chain([("awkward", AWKWARD), ("flat", "out flat = 1")]) {
+        for dimensions in [2, 3] {
+            let shader = Shader::look(&Recipe::parse(source).unwrap(), dimensions).unwrap();
+            shaders.push((format!("look-{name}-{dimensions}"), shader));
+        }
+    }
+
+    let all = "layout=hex points=2 period=3,4 octaves=2 lacunarity=2.5 warp=1 phase=0 jitter=0.5";
+    for dimensions in 2..=4 {
+        let noise = |options, values: &[Value]| {
+            Shader::noise(&pattern(options), values, dimensions).unwrap()
+        };
+        let named = [
+            ("plain", noise("", &values("f1"))),
+            ("poisson", noise("layout=poisson metric=minkowski:3", &values("f2-f1"))),
+            ("all", noise(all, &values("f3 round smooth random:2147483648 random:4294967295"))),
+            ("uniforms", noise(all, &[]).with_uniforms()),
+        ];
+        shaders.extend(named.map(|(name, shader)| (format!("noise-{name}-{dimensions}"), shader)));
+    }
+
+    let written = shaders.len();
+    for mut dice in generate::cases(60) {
+        let Ok(recipe) = Recipe::parse(&generate::recipe(&mut dice)) else { continue };
+        let dimensions = dice.pick(&[2, 3]);
+        let shader = Shader::look(&recipe, dimensions).unwrap();
+        let shader = if dice.below(2) == 0 { shader.with_uniforms() } else { shader };
+        shaders.push((format!("generated-{}-{dimensions}", dice.case), shader));
+    }
+    assert!(shaders.len() - written >= 30, "too few of the generated recipes are valid");
+    shaders
+}
