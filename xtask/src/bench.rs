@@ -141,7 +141,7 @@ fn python(sh: &Shell) -> Result<Command> {
         let pip = cmd!(sh, "{tools} -m pip install --quiet --no-deps --target {folder}");
         Ok(pip.args(["--requirement", requirements]).env("CPATH", headers).run()?)
     })?;
-    let mut command = Command::new(wheel::install(sh)?);
+    let mut command = Command::new(wheel::install(sh, &wheel::build(sh)?, &tools)?);
     command.arg(crate::root().join("bench/python/rows.py")).env("PYTHONPATH", peers);
     Ok(command)
 }

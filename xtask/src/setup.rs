@@ -39,17 +39,22 @@ pub fn tool(
 
 /// Returns a Python that has the tools of `xtask/requirements.txt`. Run them with `-m`.
 pub fn python(sh: &Shell) -> Result<PathBuf> {
+    python_with(sh, "python", &sh.read_file(crate::root().join("xtask/requirements.txt"))?)
+}
+
+/// Returns the Python of the tool `name`, an environment with these lines of pip's requirements.
+pub fn python_with(sh: &Shell, name: &str, requirements: &str) -> Result<PathBuf> {
     let (system, inside) =
         if cfg!(windows) { ("python", "Scripts/python") } else { ("python3", "bin/python") };
-    let requirements = crate::root().join("xtask/requirements.txt");
-    let venv = tool("python", &sh.read_file(&requirements)?, |venv| {
+    let venv = tool(name, requirements, |venv| {
         if !succeeds(cmd!(sh, "{system} -c 'import ensurepip'")) {
             debian(sh, &["python3-venv"])?;
         }
         cmd!(sh, "{system} -m venv {venv}").run()?;
-        let python = venv.join(inside);
+        let (python, file) = (venv.join(inside), venv.join("requirements.txt"));
+        sh.write_file(&file, requirements)?;
         let pip = cmd!(sh, "{python} -m pip install --quiet --disable-pip-version-check");
-        Ok(pip.arg("--requirement").arg(&requirements).run()?)
+        Ok(pip.arg("--requirement").arg(file).run()?)
     })?;
     Ok(venv.join(inside))
 }
@@ -74,8 +79,17 @@ pub fn npm(sh: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
 pub fn worley(sh: &Shell) -> Result<PathBuf> {
     // With the whole workspace, features are as in the `rust` step, and nothing is built twice.
     cmd!(sh, "cargo build --release --workspace --features worley/rayon --bin worley").run()?;
-    let target = crate::root().join(sh.var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
-    Ok(target.join("release").join(format!("worley{}", std::env::consts::EXE_SUFFIX)))
+    Ok(release_folder(sh).join(format!("worley{}", std::env::consts::EXE_SUFFIX)))
+}
+
+/// Where `cargo build --release` puts what it builds.
+pub fn release_folder(sh: &Shell) -> PathBuf {
+    crate::root().join(sh.var_os("CARGO_TARGET_DIR").unwrap_or("target".into())).join("release")
+}
+
+/// What must go before a command that needs root.
+pub fn sudo(sh: &Shell) -> Result<Option<&'static str>> {
+    Ok((cmd!(sh, "id -u").read()? != "0").then_some("sudo"))
 }
 
 /// Installs those of Debian's `packages` that are missing.
@@ -93,7 +107,7 @@ pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
         missing.join(" ")
     );
     ensure!(succeeds(cmd!(sh, "apt-get --version")), "{advice}");
-    let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
+    let sudo = sudo(sh)?;
     let apt = |arguments: &[&str]| {
         let options = ["-qq", "-o", "DPkg::Lock::Timeout=300"];
         cmd!(sh, "env {sudo...} env DEBIAN_FRONTEND=noninteractive apt-get {options...}")
