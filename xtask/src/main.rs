@@ -4,6 +4,7 @@ mod bench;
 mod chart;
 mod gallery;
 mod notices;
+mod programs;
 mod setup;
 mod steps;
 mod web;

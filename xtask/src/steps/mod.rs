@@ -1,6 +1,7 @@
 //! `cargo xtask test`: one module per step.
 
 mod bench;
+mod engines;
 mod formats;
 mod lint;
 mod neon;
@@ -28,7 +29,11 @@ const STEPS: &[Step] = &[
     ("rust", "The tests of every crate, the shaders and the GPU included", rust::run),
     ("formats", "The command's files, read by other programs", formats::run),
     ("geometry", "Outlines and meshes, against SciPy, Shapely and trimesh", formats::geometry),
-    ("python", "The wheel, installed, and its types", python::run),
+    ("godot", "Shaders and materials, compiled and drawn by Godot", engines::godot),
+    ("hlsl", "HLSL, compiled by FXC and DXC", engines::hlsl),
+    ("tint", "WGSL, compiled by Tint", engines::tint),
+    ("three", "GLSL, drawn by three.js in Chromium", engines::three),
+    ("python", "The wheel's types, and its tests with the newest and the oldest NumPy", python::run),
     ("web", "The npm package in Node, and the playground in Chromium", web::run),
     ("neon", "The pinned values on ARM, under qemu", neon::run),
 ];

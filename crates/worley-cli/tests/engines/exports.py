@@ -1,0 +1,87 @@
+"""What the tests of exports share. `cargo xtask test godot hlsl tint three` sets their variables."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+HERE = Path(__file__).parent
+MANUAL = (HERE.parents[3] / "docs/shaders.md").read_text()
+# No float holds this seed, and no signed integer.
+SIDE, PHASE, SEED = 96, 0.25, 3_000_000_001
+
+# The recipe that has every operation, with all of its outputs folded into one colour.
+AWKWARD = (HERE.parents[2] / "worley-gpu/tests/gpu/awkward.worley").read_text()
+EVERY_OPERATION = f"""{AWKWARD.replace("out color", "ramps").replace("out COLOR", "clamps")}
+vectors = texture2D + step + clamps + half + input + vec + ramps + nested
+out color = rgb(0.5 + 0.4 * sin(vectors + dot(main + sizes + equal + streams, 1)))
+"""
+
+
+def worley(*arguments):
+    command = [os.environ["WORLEY"], *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def snippets(section, language):
+    """The blocks of code under a heading of the manual."""
+    text = MANUAL.split(f"\n## {section}\n")[1].split("\n## ")[0]
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def corpus(extension):
+    """The files of `crates/worley-gpu/tests/gpu/corpus.rs`, in one language."""
+    files = sorted(Path(os.environ["WORLEY_CORPUS"]).glob(f"*.{extension}"))
+    assert {file.name.split("-")[0] for file in files} == {"look", "noise", "generated"}
+    return files
+
+
+def use_everything(file, vector):
+    """Statements that add every result of a file of the corpus to `sum`, at the position `p`.
+
+    A compiler would drop the code behind a result that nothing read.
+    """
+    position = "p." + "xyzw"[: int(file.stem[-1])]
+    if file.name.startswith("noise"):
+        struct, call = "WorleyCells", f"worley_cells({position})"
+    else:
+        struct, call = "WorleyLook", f"worley_look({position}, p.w, worley_defaults())"
+    body = file.read_text().split(f"struct {struct} {{")[1].split("\n};")[0]
+    members = re.findall(r"^ +\w+?(\d?) (\w+);", body, re.MULTILINE)
+    terms = [
+        f"dot({vector}{width}(result.{name}), p.{'xyzw'[: int(width)]})"
+        if width
+        else f"float(result.{name})"
+        for width, name in members
+    ]
+    return f"{struct} result = {call};\nfloat sum = {' + '.join(terms)};"
+
+
+def colored_looks():
+    """What to draw, by name: the built-in looks that have a colour, and a file that this writes."""
+    Path("operations.worley").write_text(EVERY_OPERATION)
+    names = [line.split()[0] for line in worley("looks").splitlines()]
+    names = [
+        name for name in names if re.search(r"^out color\b", worley("looks", name), re.MULTILINE)
+    ]
+    return {name: name for name in names} | {"operations": "operations.worley"}
+
+
+def render(look, file, *options):
+    """Bakes on the CPU what a shader draws: the colour at each pixel's centre, unlit."""
+    fixed = f"--output color --antialias 1 --size {SIDE} --phase {PHASE} --seed {SEED}"
+    worley("render", look, *fixed.split(), *options, "-o", file)
+
+
+def pixels(file):
+    with Image.open(file) as image:
+        return np.asarray(image.convert("RGB"), dtype=int)
+
+
+def assert_same_picture(found, wanted, levels=1):
+    """Allows for the few pixels at a hard edge, where a rounding error picks the side."""
+    errors = np.abs(pixels(found) - pixels(wanted)).max(axis=-1)
+    assert np.quantile(errors, 0.995) <= levels, f"{found} is not {wanted}"
