@@ -34,6 +34,7 @@ func draw_all():
 func material_of(job):
 	var resource = load(job.resource)
 	if resource is Material:
+		resource = resource.duplicate()
 		for property in job.get("set", {}):
 			resource.set(property, job.set[property])
 		return resource

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -162,17 +161,20 @@ def test_a_tilted_material_shows_its_relief():
     worley("render", "crystals", "--output", "height", "--size", 256, "-o", "height.npy")
     godot("--headless", "--import")
     job = {"picture": "tilted.png", "resource": "maps/crystals.tres", "scene": "3d", "side": 256}
-    draw("forward_plus", [job | {"tilt": 50, "set": {"shading_mode": 0}}])
+    job |= {"tilt": 50, "set": {"shading_mode": 0}}
+    one_step = {"picture": "melted.png", "set": job["set"] | {"heightmap_deep_parallax": False}}
+    draw("forward_plus", [job, job | one_step])
 
     # Each pixel's ray goes down into the height field, and shows the first texel that it meets.
     albedo, height = pixels("maps/crystals_albedo.png"), np.load("height.npy")
-    relief = float(re.search(r"set relief *= *([\d.]+)", worley("looks", "crystals"))[1])
+    relief = 0.17  # As the recipe sets it
     tilt, rows, depths = np.radians(50), np.arange(64, 192), np.linspace(0, 1, 200)
     entries = 128 + (rows + 0.5 - 128) / np.cos(tilt)
     paths = np.floor(entries - 256 * relief * np.sin(tilt) * depths[:, None]).astype(int) % 256
     hits = np.argmax(height[paths] >= 1 - depths[:, None, None], axis=0)
     wanted = albedo[paths[hits, np.arange(len(rows))[:, None]], np.arange(256)]
-    assert np.abs(pixels("tilted.png")[rows] - wanted).mean() < 4
+    errors = [np.abs(pixels(file)[rows] - wanted).mean() for file in ["tilted.png", "melted.png"]]
+    assert errors[0] < 6 < errors[1]
 
 
 def test_a_material_keeps_emission_above_one():

@@ -205,7 +205,12 @@ impl Printer<'_> {
         let sign = OPS[op as usize].name;
         let (binding, left, right) = match op {
             Op::Negate | Op::Not => {
-                return (format!("{sign}{}", self.bound(&arguments[0], Atom)), Prefix);
+                let operand = self.bound(&arguments[0], Atom);
+                // Godot drops the parentheses of `-(-x)`, which leaves a decrement.
+                if op == Op::Negate && operand.trim_start_matches('(').starts_with('-') {
+                    return (format!("-1.0 * {operand}"), Product);
+                }
+                return (format!("{sign}{operand}"), Prefix);
             }
             Op::Add | Op::Subtract => (Sum, Sum, Product),
             Op::Multiply | Op::Divide => (Product, Product, Prefix),
