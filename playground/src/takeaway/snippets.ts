@@ -132,7 +132,7 @@ function rustLook({ look, recipe, size, map }: LookPlan): string {
   return rustMain("{std::io::Cursor, worley_bake::{Cpu, Material, Work}, worley_recipe::Recipe}", [
     ...setUp,
     `let material = Material { size: "${size.join("x")}".parse()?, ..Material::new("map", recipe) };`,
-    "let files = material.write(&Cpu, Work::default(), |_| Ok(Cursor::new(Vec::new())))?;",
+    "let files = material.write(&Cpu, Work::default(), |_| Ok(Cursor::new(Vec::new())))?.files;",
     'let (_, png) = files.iter().find(|(name, _)| name == "map_normal.png").ok_or("no normals")?;',
     'std::fs::write("normal.png", png.get_ref())?;',
   ]);
