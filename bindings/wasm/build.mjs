@@ -1,7 +1,7 @@
-// Bundles js/ and the WebAssembly in generated/ into dist/index.js, and adds the licences and the
-// readme. `cargo xtask playground` runs it.
+// Bundles js/ and the WebAssembly in generated/ into dist/index.js, and adds the options' types,
+// the licences and the readme. `cargo xtask playground` runs it.
 
-import { copyFile, readFile, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { deflateRawSync } from "node:zlib";
 import { build } from "esbuild";
 
@@ -27,6 +27,19 @@ await build({
   target: "es2022",
   plugins: [deflate],
 });
+
+// The baker describes its own options, so their types are written from that, for `tsc` to find.
+const { catalog } = await import("./dist/index.js");
+const field = ({ name, help, default: unset, type }) =>
+  `  /** ${help}. By default, ${unset}. */\n  ${name}?: ${type} | undefined;\n`;
+const declare = (name, options) => `export interface ${name} {\n${options.map(field).join("")}}\n`;
+await mkdir("js/generated", { recursive: true });
+await writeFile(
+  "js/generated/options.ts",
+  declare("ImageSettings", catalog.imageOptions) +
+    declare("MaterialSettings", catalog.materialOptions),
+);
+
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {
   await copyFile(`../../${licence}`, `dist/${licence}`);
 }

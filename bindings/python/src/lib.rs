@@ -55,7 +55,7 @@ mod _worley {
         outline::Drawing,
         points::points,
         polygons::polygons,
-        recipes::{look_source, looks, render},
+        recipes::{look_source, looks, render, render_options},
         regions::{regions, regions_at},
         sample::sample,
         save,

@@ -5,7 +5,7 @@ use std::ffi::CString;
 use pyo3::exceptions::{PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
-use worley_bake::{Cpu, MAX_ANTIALIAS, Render, Size};
+use worley_bake::{Cpu, OptionInfo, Options, Render, Size};
 use worley_recipe::{LOOKS, Look, Output, Recipe};
 
 use crate::arguments::{self, number, one_or_more, optional, text, whole};
@@ -82,19 +82,30 @@ pub fn outputs<'a>(recipe: &'a Recipe, output: &Bound<PyAny>) -> Result<Vec<&'a 
     Ok(named.unwrap_or_else(|| recipe.outputs().iter().collect()))
 }
 
+/// Each option of a render, and its help.
+#[pyfunction]
+pub fn render_options() -> Vec<(&'static str, String)> {
+    let describe = |option: &OptionInfo<_>| {
+        (option.name, format!("{}. By default, {}.", option.summary(), option.default))
+    };
+    Render::OPTIONS.iter().map(describe).collect()
+}
+
+/// `options` has those of a render that are numbers. Python has its own forms of `size` and `output`.
 #[pyfunction]
 pub fn render<'py>(
     recipe: RecipeArguments,
     shape: &Bound<'py, PyAny>,
     output: &Bound<PyAny>,
-    antialias: &Bound<PyAny>,
-    tiles: &Bound<PyAny>,
+    options: &Bound<PyDict>,
     threads: &Bound<PyAny>,
 ) -> Result<Bound<'py, PyDict>> {
     let py = shape.py();
     let mut render = Render::new(recipe.recipe()?);
-    render.antialias = optional(antialias, |side| whole("antialias", side, 1, MAX_ANTIALIAS))?;
-    render.tiles = number("tiles", tiles)?;
+    for (key, value) in options.iter().filter(|(_, value)| !value.is_none()) {
+        let name = text("an option's name", &key)?;
+        render.set(name, &number(name, &value)?.to_string())?;
+    }
     let size = optional(shape, arguments::size)?.unwrap_or_else(|| render.size.to_vec());
     let shape: Vec<usize> = size.iter().rev().copied().collect();
     if !size.contains(&0) {

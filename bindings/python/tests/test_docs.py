@@ -55,3 +55,11 @@ def test_stubs(tmp_path):
     (tmp_path / "allowed").write_text("worley._worley.__all__")
     stubtest = [sys.executable, "-m", "mypy.stubtest", "--allowlist", "allowed", "worley._worley"]
     subprocess.run(stubtest, cwd=tmp_path, check=True)
+
+
+def test_render_has_every_option_that_applies_to_arrays():
+    options = dict(worley._worley.render_options())
+    # The first two have forms of their own, and an animation is a loop over `phase`.
+    for name in options.keys() - {"size", "output", "frames"}:
+        assert f"{name}: {options[name]}" in worley.render.__doc__
+        assert name in worley.render.__kwdefaults__

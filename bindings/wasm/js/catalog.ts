@@ -7,6 +7,14 @@ export type OptionInfo = { name: string; help: string; default: string | null } 
   | { kind: "choice"; choices: string[] }
 );
 
+/** One option of `Recipe.image` or `Recipe.material`. Its type is in TypeScript's notation. */
+export interface BakeOptionInfo {
+  name: string;
+  help: string;
+  default: string;
+  type: string;
+}
+
 export interface Look {
   name: string;
   summary: string;
@@ -24,6 +32,8 @@ export interface Catalog {
   inputs: string[];
   /** What can follow the dot of a recipe's `cells(…)`. */
   cellValues: string[];
+  imageOptions: BakeOptionInfo[];
+  materialOptions: BakeOptionInfo[];
   languages: Language[];
   /** The programs that a material can be made for. */
   targets: string[];

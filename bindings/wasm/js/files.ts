@@ -1,12 +1,12 @@
 // What baking a pattern and baking a recipe have in common.
 
+import type { ImageSettings } from "./generated/options.js";
+
 export type Format = "png" | "exr" | "npy" | "ktx2" | "dds" | "gif";
 
-export interface BakeOptions {
-  /** Pixels along each axis, x first. One number is a square. */
-  size?: number | readonly number[] | undefined;
-  /** Bits per channel. The default depends on the format, as on the command line. */
-  bits?: 8 | 16 | 32 | undefined;
+export interface BakeOptions extends Pick<ImageSettings, "size" | "bits">, Listeners {}
+
+export interface Listeners {
   /** Called with the fraction that is done. To stop the bake, throw. */
   onProgress?: ((done: number) => void) | undefined;
   /** Told of a seam, or of a map that was scaled or clipped. The default is `console.warn`. */
@@ -52,11 +52,9 @@ export function bake<T>(
 
 /** JSON would turn NaN into null, which means the default. */
 function check(name: string, value: unknown): unknown {
-  const isWhole = ["size", "bits", "antialias", "frames", "fps"].includes(name);
   for (const number of [value].flat()) {
-    if (typeof number !== "number") continue;
-    if (isWhole ? !(Number.isSafeInteger(number) && number >= 0) : !Number.isFinite(number)) {
-      throw new RangeError(`${name}: must be ${isWhole ? "whole" : "finite"}, not ${number}`);
+    if (typeof number === "number" && !Number.isFinite(number)) {
+      throw new RangeError(`${name}: must be finite, not ${number}`);
     }
   }
   return value;

@@ -1,5 +1,6 @@
 import * as engine from "./engine.js";
-import { type BakeOptions, bake, type Format } from "./files.js";
+import { bake, type Format, type Listeners } from "./files.js";
+import type { ImageSettings, MaterialSettings } from "./generated/options.js";
 import { countPoints, doubles, type Points } from "./samples.js";
 import { Shader } from "./shader.js";
 
@@ -33,22 +34,14 @@ export interface About {
 }
 
 /** The options of `worley render`. */
-export interface ImageOptions extends BakeOptions {
+export interface ImageOptions extends ImageSettings, Listeners {
   format?: Format;
-  /** One output as it is. By default the main one, lit if the recipe asks for that. */
-  output?: string | undefined;
-  antialias?: number | undefined;
-  frames?: number | undefined;
-  fps?: number;
-  tiles?: number;
 }
 
 /** The options of `worley material`. */
-export interface MaterialOptions extends BakeOptions {
+export interface MaterialOptions extends MaterialSettings, Listeners {
   /** What the files' names start with. */
   name?: string;
-  target?: "blender" | "godot" | "unity" | "unreal" | "gltf";
-  antialias?: number | undefined;
 }
 
 /** A mistake in a recipe's text. */

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
-use worley_bake::{Area, Cpu, Encoding, Material, Noise, Raster, Render, Size, Target, Work};
+use worley_bake::{Area, Cpu, Encoding, Material, Noise, Raster, Render, Size, Work};
 
+use crate::options::Given;
 use crate::pattern::Pattern;
 use crate::recipe::Program;
 use crate::{Result, refuse};
@@ -38,48 +39,40 @@ pub struct File {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct NoiseImage {
-    size: Vec<usize>,
+    size: Vec<f64>,
     format: String,
-    bits: Option<u8>,
     value: String,
     cells: Vec<f64>,
     origin: Option<Vec<f64>>,
     range: Option<[f32; 2]>,
     invert: Option<bool>,
+    #[serde(flatten)]
+    options: Given,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct RecipeImage {
-    size: Option<Vec<usize>>,
     format: String,
-    bits: Option<u8>,
-    output: Option<String>,
-    antialias: Option<usize>,
-    frames: Option<usize>,
-    fps: Option<u16>,
-    tiles: Option<f64>,
+    #[serde(flatten)]
+    options: Given,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct RecipeMaterial {
     name: String,
-    size: Option<Vec<usize>>,
-    target: Option<String>,
-    bits: Option<u8>,
-    antialias: Option<usize>,
+    #[serde(flatten)]
+    options: Given,
 }
 
 #[wasm_bindgen]
 impl Pattern {
     pub fn image(&self, request: &str, watcher: &Watcher) -> Result<Vec<u8>> {
-        let request: NoiseImage = serde_json::from_str(request)?;
+        let mut request: NoiseImage = serde_json::from_str(request)?;
         let area =
             Area { cells: request.cells, origin: request.origin.unwrap_or_default(), tile: false };
-        let size = Size::new(&request.size)?;
+        let size: Size =
+            request.size.iter().map(f64::to_string).collect::<Vec<_>>().join("x").parse()?;
         check(&size, 1)?;
         let (worley, grid) = area.grid(*self.worley.settings(), &size)?;
         let noise = Noise {
@@ -87,7 +80,8 @@ impl Pattern {
             invert: request.invert.unwrap_or(false),
             ..Noise::new(worley, request.value.parse()?)
         };
-        let encoding = encoding(&request.format, request.bits)?;
+        let encoding = request.options.apply(encoding(&request.format)?)?;
+        request.options.finish()?;
         write(&noise.on_grid(grid, encoding, &Cpu)?, encoding, watcher)
     }
 }
@@ -95,34 +89,20 @@ impl Pattern {
 #[wasm_bindgen]
 impl Program {
     pub fn image(&self, request: &str, watcher: &Watcher) -> Result<Vec<u8>> {
-        let request: RecipeImage = serde_json::from_str(request)?;
-        let defaults = Render::new(self.0.clone());
-        let render = Render {
-            size: request.size.map_or(Ok(defaults.size), |size| Size::new(&size))?,
-            output: request.output,
-            antialias: request.antialias,
-            frames: request.frames,
-            tiles: request.tiles.unwrap_or(defaults.tiles),
-            ..defaults
-        };
+        let RecipeImage { format, mut options } = serde_json::from_str(request)?;
+        let render = options.apply(Render::new(self.0.clone()))?;
+        let encoding = options.apply(encoding(&format)?)?;
+        options.finish()?;
         check(&render.size, render.frames.unwrap_or(1))?;
-        let mut encoding = encoding(&request.format, request.bits)?;
-        encoding.fps = request.fps.unwrap_or(encoding.fps);
         let file = write(&render.raster(&Cpu)?, encoding, watcher)?;
         render.notes(encoding)?.iter().for_each(|note| watcher.note(note));
         Ok(file)
     }
 
     pub fn material(&self, request: &str, watcher: &Watcher) -> Result<Vec<File>> {
-        let request: RecipeMaterial = serde_json::from_str(request)?;
-        let defaults = Material::new(request.name, self.0.clone());
-        let material = Material {
-            size: request.size.map_or(Ok(defaults.size), |size| Size::new(&size))?,
-            target: request.target.map_or(Ok(defaults.target), |name| target(&name))?,
-            antialias: request.antialias,
-            bits: request.bits.unwrap_or(defaults.bits),
-            ..defaults
-        };
+        let RecipeMaterial { name, mut options } = serde_json::from_str(request)?;
+        let material = options.apply(Material::new(name, self.0.clone()))?;
+        options.finish()?;
         check(&material.size, 1)?;
         let files =
             watched(watcher, |work| material.write(&Cpu, work, |_| Ok(Cursor::new(Vec::new()))))?;
@@ -141,16 +121,11 @@ fn check(size: &Size, frames: usize) -> Result<()> {
     Ok(())
 }
 
-fn encoding(format: &str, bits: Option<u8>) -> Result<Encoding> {
+fn encoding(format: &str) -> Result<Encoding> {
     let Ok(format) = format.parse::<worley_bake::Format>() else {
         return refuse(format!("format: must be png, exr, npy, ktx2, dds or gif, not {format:?}"));
     };
-    Ok(Encoding { bits, ..format.into() })
-}
-
-fn target(name: &str) -> Result<Target> {
-    let names = Target::NAMES.join(", ");
-    name.parse().or_else(|_| refuse(format!("target: must be one of {names}, not {name:?}")))
+    Ok(format.into())
 }
 
 fn write(raster: &Raster, encoding: Encoding, watcher: &Watcher) -> Result<Vec<u8>> {

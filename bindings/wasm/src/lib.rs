@@ -4,6 +4,7 @@
 //! take numbers and typed arrays. The rest take and give JSON.
 
 mod bake;
+mod options;
 mod pattern;
 mod place;
 mod recipe;
@@ -12,7 +13,7 @@ mod shader;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use worley::{MAX_COORDINATE, OptionInfo, OptionKind, Settings};
-use worley_bake::{Quantity, Target};
+use worley_bake::{Encoding, Material, Quantity, Render, Target};
 use worley_recipe::{LOOKS, Language, MAX_SOURCE_BYTES, cell_values, functions, inputs};
 
 type Result<T> = std::result::Result<T, JsError>;
@@ -36,6 +37,8 @@ pub fn catalog() -> String {
         "functions": Value::from_iter(functions),
         "inputs": Value::from_iter(inputs()),
         "cellValues": Value::from_iter(cell_values()),
+        "imageOptions": Value::from_iter(options::describe::<Render>().chain(options::describe::<Encoding>())),
+        "materialOptions": Value::from_iter(options::describe::<Material>()),
         "languages": Language::NAMES,
         "targets": Target::NAMES,
         "maxCoordinate": MAX_COORDINATE,

@@ -132,6 +132,13 @@ test("bad arguments are named, and leave the module working", () => {
     [() => mud.render("color", [4]), "dimensions"],
     [() => mud.image({ format: "jpg" }), "format:"],
     [() => mud.material({ target: "maya" }), "target:"],
+    [() => mud.material({ fps: 10 }), '"fps"'],
+    [() => mud.image({ antialias: 1.5 }), "antialias:"],
+    [() => mud.image({ tiles: "2" }), "tiles:"],
+    [() => mud.image({ size: [4, -1] }), "size:"],
+    [() => cells.image({ size: 2.5 }), "size:"],
+    [() => cells.image({ size: 2, sise: 2 }), '"sise"'],
+    [() => new Recipe("out height = p.x").image({ size: 2, onNote: fail }), "from the callback"],
     // To its end, this would take many minutes.
     [() => mud.image({ size: 8192, antialias: 8, onProgress: fail }), "from the callback"],
     [() => mud.shader().source("msl"), "language"],

@@ -11,6 +11,8 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
+    /// There is no option of this name.
+    UnknownOption(String),
     /// The samples could not be computed.
     Sampling(Box<dyn std::error::Error + Send + Sync>),
     /// The writer failed.
@@ -35,6 +37,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Option { name, problem } => write!(f, "{name}: {problem}"),
+            Self::UnknownOption(name) => write!(f, "there is no option {name:?}"),
             Self::Sampling(error) => error.fmt(f),
             Self::Io(error) => error.fmt(f),
             Self::Stopped => f.write_str("the work was stopped"),

@@ -1,14 +1,12 @@
 use worley_recipe::{Output, Recipe};
 
+use crate::options::{MAX_FRAMES, TILES};
 use crate::supersample::{Supersampler, number};
 use crate::surface::Surface;
 use crate::survey::Survey;
 use crate::{
     Content, Device, Encoding, Error, Material, Planes, Raster, Region, Shape, Size, light,
 };
-
-const MAX_FRAMES: u64 = 10_000;
-const TILES: std::ops::RangeInclusive<f64> = 0.001..=64.0;
 
 /// A plane for each channel of an output.
 type Channels = Vec<Vec<f32>>;
@@ -52,7 +50,7 @@ impl Render {
     /// Checks the options, and returns the raster that `device` computes on demand.
     pub fn raster<'a>(&self, device: &'a dyn Device) -> Result<Raster<'a>, Error> {
         let frames = self.frames.unwrap_or(1);
-        let most = MAX_FRAMES.min(Size::MAX_SAMPLES / self.size.samples()) as usize;
+        let most = u64::from(MAX_FRAMES).min(Size::MAX_SAMPLES / self.size.samples()) as usize;
         if !(1..=most).contains(&frames) {
             let problem = format!("must be from 1 to {most} at this size, not {frames}");
             return Err(Error::option("frames", problem));
@@ -126,11 +124,7 @@ impl Render {
     }
 
     fn supersampler<'a>(&self, device: &'a dyn Device) -> Result<Supersampler<'a>, Error> {
-        if !TILES.contains(&self.tiles) {
-            let problem =
-                format!("must be from {} to {}, not {}", TILES.start(), TILES.end(), self.tiles);
-            return Err(Error::option("tiles", problem));
-        }
+        TILES.check("tiles", self.tiles)?;
         let mut pixels = Supersampler::new(&self.recipe, &self.size, self.antialias, device)?;
         pixels.tiles = self.tiles;
         Ok(pixels)

@@ -3,11 +3,8 @@
 use worley::Grid;
 use worley_recipe::Recipe;
 
+use crate::options::ANTIALIAS;
 use crate::{Device, Error, Region, Size, repeat};
-
-/// The most samples along each axis of a pixel.
-#[doc(hidden)]
-pub const MAX_ANTIALIAS: usize = 8;
 
 /// A recipe laid over the pixels of an image or volume.
 #[derive(Clone)]
@@ -39,10 +36,7 @@ impl<'a> Supersampler<'a> {
             _ if size.samples() <= 768 * 768 => 3,
             _ => 2,
         });
-        if !(1..=MAX_ANTIALIAS).contains(&side) {
-            let problem = format!("must be from 1 to {MAX_ANTIALIAS}, not {side}");
-            return Err(Error::option("antialias", problem));
-        }
+        ANTIALIAS.check("antialias", side as f64)?;
         let extent = extent(recipe, size);
         let (recipe, offsets) = (recipe.clone().with_shape(size), offsets(side, size.len()));
         Ok(Self { recipe, size: size.clone(), tiles: 1.0, extent, device, offsets })

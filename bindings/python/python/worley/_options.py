@@ -1,6 +1,7 @@
 """The arguments that several functions share."""
 
 from collections.abc import Callable, Sequence
+from string import Template
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from numpy.typing import NDArray
@@ -39,4 +40,11 @@ def lists_options(function: Function) -> Function:
         body, _, indent = function.__doc__.rpartition("\n")
         lines = [f"    {name}={default}: {text}" for name, text, default in _worley.options()]
         function.__doc__ = f"\n{indent}".join([body + "\n", "Pattern options:", *lines])
+    return function
+
+
+def describes_render_options(function: Function) -> Function:
+    """Replaces each `$name` in a docstring by the baker's description of that option."""
+    if function.__doc__:
+        function.__doc__ = Template(function.__doc__).substitute(dict(_worley.render_options()))
     return function

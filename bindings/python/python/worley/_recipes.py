@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worley import _worley
-from worley._options import Shape, Values
+from worley._options import Shape, Values, describes_render_options
 
 if TYPE_CHECKING:
     from worley._worley import _Recipe
@@ -37,6 +37,7 @@ def looks(name: str | None = None) -> dict[str, str] | str:
     return dict(_worley.looks()) if name is None else _worley.look_source(name)
 
 
+@describes_render_options
 def render(
     recipe: Recipe,
     shape: Shape | None = None,
@@ -61,8 +62,8 @@ def render(
         seed: Picks the pattern.
         phase: Where an animation is in its loop from 0 to 1.
         output: The outputs to compute. By default, all.
-        antialias: Samples along each axis of a pixel. By default 2 to 4, and 1 in a volume.
-        tiles: Tiles across the array: 2 shows the seams, and 0.25 is a close-up.
+        antialias: $antialias
+        tiles: $tiles
         threads: The most threads to use. By default, every core.
         params: The recipe's parameters: numbers, or colours such as "#86603c". They may be
             given as keywords too, unless an argument above has the same name.
@@ -72,7 +73,7 @@ def render(
     ((64, 128), (64, 128, 3))
     """
     loaded = load(recipe, params, named_params, seed, phase)
-    return _worley.render(loaded, shape, output, antialias, tiles, threads)
+    return _worley.render(loaded, shape, output, {"antialias": antialias, "tiles": tiles}, threads)
 
 
 def load(

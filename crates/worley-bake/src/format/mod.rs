@@ -15,6 +15,7 @@ pub use pixels::exact_srgb;
 use std::io::{self, Write};
 use std::str::FromStr;
 
+use crate::options::FPS;
 use crate::region::Bands;
 use crate::{Content, Error, Planes, Region, Shape, Work};
 
@@ -115,9 +116,7 @@ impl Encoding {
             let problem = format!("must be {} for this .{name}, not {bits}", depths.join(" or "));
             return Err(Error::option("bits", problem));
         }
-        if self.fps == 0 {
-            return Err(Error::option("fps", "must be at least 1"));
-        }
+        FPS.check("fps", self.fps.into())?;
         if format != Format::Npy && !(2..=3).contains(&shape.size.len()) {
             let problem = format!(".{name} holds images and volumes: write these samples as .npy");
             return Err(Error::option("out", problem));

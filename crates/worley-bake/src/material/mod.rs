@@ -12,6 +12,7 @@ use std::sync::Mutex;
 
 use worley_recipe::{Output, Recipe};
 
+use crate::options::MATERIAL_BITS;
 use crate::supersample::Supersampler;
 use crate::surface::Surface;
 use crate::survey::Survey;
@@ -169,9 +170,7 @@ impl Material {
                 format!("a material has 2 axes, not {}", self.size.len()),
             ));
         }
-        if ![8, 16].contains(&self.bits) {
-            return Err(Error::option("bits", format!("must be 8 or 16, not {}", self.bits)));
-        }
+        MATERIAL_BITS.check("bits", self.bits.into())?;
         if !self.has("color") && !self.has("height") {
             let problem = format!(
                 "a material needs an output `color` or `height`, and {} has neither",

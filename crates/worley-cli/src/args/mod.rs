@@ -1,12 +1,14 @@
 //! Groups of options that several commands share.
 
 mod area;
+mod bake;
 mod machine;
 mod output;
 mod pattern;
 mod recipe;
 
 pub use area::AreaArgs;
+pub use bake::BakeArgs;
 pub use machine::MachineArgs;
 pub use output::OutputArgs;
 pub use pattern::{PatternArgs, PlacementArgs};

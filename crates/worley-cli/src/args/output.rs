@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use worley_bake::{Encoding, Error, Format, Raster};
 
-use super::MachineArgs;
+use super::{BakeArgs, MachineArgs};
 use crate::file;
 
 /// The file that a raster goes to.
@@ -13,15 +13,14 @@ pub struct OutputArgs {
     #[arg(short = 'o', long = "out", value_name = "FILE")]
     pub path: PathBuf,
 
-    /// Bits per channel: 8, 16, or 32 for floats [default: 16 for a grey PNG, else 8 where the format has it]
-    #[arg(long, value_name = "N")]
-    pub bits: Option<u8>,
+    #[command(flatten)]
+    encoding: BakeArgs<Encoding>,
 }
 
 impl OutputArgs {
     pub fn encoding(&self) -> Result<Encoding, Error> {
         let format: Format = self.path.extension().unwrap_or_default().to_string_lossy().parse()?;
-        Ok(Encoding { bits: self.bits, ..format.into() })
+        self.encoding.apply(format.into())
     }
 
     /// Writes `raster`, and returns a line that describes the file.

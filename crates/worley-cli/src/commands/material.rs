@@ -3,9 +3,9 @@ use std::io::Seek;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use worley_bake::{Device, Error, Material, Size, Target};
+use worley_bake::{Device, Error, Material};
 
-use crate::args::{MachineArgs, RecipeArgs, Suggest};
+use crate::args::{BakeArgs, MachineArgs, RecipeArgs};
 use crate::file::blame;
 use crate::report;
 use crate::set::FileSet;
@@ -18,24 +18,11 @@ pub struct Args {
     #[arg(short = 'o', long = "out", value_name = "DIR")]
     folder: PathBuf,
 
-    /// The program that will use the material
-    #[arg(long = "for", value_name = "TARGET", default_value = "blender", value_parser = Suggest(Target::NAMES.into()))]
-    target: String,
-
-    /// Pixels along each axis: 2048, 2048x1024
-    #[arg(long, default_value = "2048")]
-    size: String,
+    #[command(flatten)]
+    options: BakeArgs<Material>,
 
     #[command(flatten)]
     recipe: RecipeArgs,
-
-    /// Bits per channel, 8 or 16. The height always has 16 or more
-    #[arg(long, value_name = "N", default_value_t = 8)]
-    bits: u8,
-
-    /// Take N x N samples in each pixel; 1 samples only its centre [default: 2 to 4]
-    #[arg(long, value_name = "N")]
-    antialias: Option<usize>,
 
     /// Bake again whenever the recipe's file is saved
     #[arg(long)]
@@ -47,17 +34,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<()> {
-        let (target, size): (Target, Size) = (self.target.parse()?, self.size.parse()?);
+        self.options.check()?;
         let device = self.machine.device()?;
         self.recipe.run(self.watch, |recipe| {
-            let material = Material {
-                name: self.recipe.name(),
-                recipe: recipe.with_level(self.machine.level()),
-                size: size.clone(),
-                target,
-                antialias: self.antialias,
-                bits: self.bits,
-            };
+            let recipe = recipe.with_level(self.machine.level());
+            let material = self.options.apply(Material::new(self.recipe.name(), recipe))?;
             let (lines, notes) = blame(&self.folder, self.write(&material, &*device))?;
             report::notes(&notes);
             report::say(lines.join("\n"))

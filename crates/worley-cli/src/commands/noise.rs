@@ -12,6 +12,8 @@ use crate::{file, report};
 /// Bake one value of the noise into an image, a volume or an array
 #[derive(clap::Args)]
 #[command(after_help = "For example: worley noise --value edge --cells 16 --tile -o cracks.png")]
+// It makes no animations.
+#[command(mut_arg("fps", |fps| fps.hide(true)))]
 pub struct Args {
     #[command(flatten)]
     output: OutputArgs,

@@ -1,6 +1,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use worley_bake::{Encoding, Material, Options, Render};
 use worley_recipe::{LOOKS, Recipe};
 
 use crate::Folder;
@@ -258,4 +259,27 @@ fn a_glossy_crease_does_not_sparkle() {
     let picture: Vec<f32> = folder.array("render ridges.worley --size 250");
     let brightest = picture.into_iter().fold(0.0, f32::max);
     assert!(brightest < 0.1, "{brightest}");
+}
+
+#[test]
+fn the_defaults_in_the_help_are_the_real_ones() {
+    fn plain<T: Options>() -> String {
+        let values = T::OPTIONS.iter().filter(|option| !option.default.contains(' '));
+        values.map(|option| format!(" --{} {}", option.name, option.default)).collect()
+    }
+    let folder = Folder::new();
+    folder.write("a.worley", "out color = fract(p.x + phase)");
+    for (line, spelled_out, file) in [
+        (
+            "render a.worley --size 4 --frames 2 -o a.png",
+            plain::<Render>() + &plain::<Encoding>(),
+            "a.png",
+        ),
+        ("material a.worley --antialias 1 -o .", plain::<Material>(), ".a.worley-files"),
+    ] {
+        assert!(spelled_out.matches("--").count() >= 2);
+        let [unasked, asked] = ["", &spelled_out]
+            .map(|more| (folder.run(&format!("{line}{more}")), folder.read(file)));
+        assert!(unasked == asked, "{line}{spelled_out}");
+    }
 }
