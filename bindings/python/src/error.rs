@@ -16,6 +16,15 @@ impl Error {
         Self(PyValueError::new_err(format!("{name}: {problem}")))
     }
 
+    /// A `ValueError` for an option that the command line calls `name`.
+    fn option(name: &str, problem: &str) -> Self {
+        match name {
+            "size" => Self::value("shape", in_numpy_order(problem)),
+            "cells" => Self::value(name, in_numpy_order(problem)),
+            _ => Self::value(&name.replace('-', "_"), problem),
+        }
+    }
+
     /// `TypeError("name: must be expected, not given")`.
     pub fn wrong_type(name: &str, expected: &str, given: &Bound<PyAny>) -> Self {
         let brief = || given.py().import("reprlib")?.call_method1("repr", (given,));
@@ -41,15 +50,16 @@ impl From<PyErr> for Error {
 impl From<worley_bake::Error> for Error {
     fn from(error: worley_bake::Error) -> Self {
         match error {
-            worley_bake::Error::Option { name: "size", problem } => {
-                Self::value("shape", in_numpy_order(&problem))
-            }
-            worley_bake::Error::Option { name: "cells", problem } => {
-                Self::value("cells", in_numpy_order(&problem))
-            }
-            worley_bake::Error::Option { name, problem } => {
-                Self::value(&name.replace('-', "_"), problem)
-            }
+            worley_bake::Error::Option { name, problem } => Self::option(name, &problem),
+            other => Self(PyValueError::new_err(other.to_string())),
+        }
+    }
+}
+
+impl From<worley_geometry::Error> for Error {
+    fn from(error: worley_geometry::Error) -> Self {
+        match error {
+            worley_geometry::Error::Option { name, problem } => Self::option(name, &problem),
             other => Self(PyValueError::new_err(other.to_string())),
         }
     }

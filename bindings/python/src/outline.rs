@@ -46,7 +46,7 @@ impl Drawing {
     }
 
     fn parts<'py>(&self, py: Python<'py>) -> PyResult<Parts<'py>> {
-        let worley_geometry::Drawing { size, pieces, dropped } = &*self.0;
+        let worley_geometry::Drawing { size, pieces, dropped, .. } = &*self.0;
         let corners = pieces.iter().map(|piece| {
             py.check_signals()?;
             Ok(rows(py, &piece.corners()))

@@ -128,7 +128,7 @@ pub fn render<'py>(
     let cost = (recipe.cost() as usize * passes).max(128);
     let buffers = targets.iter_mut().map(Target::buffer).collect();
     Job::new(&size, cost, arguments::threads(threads)?).run(py, buffers, |region, buffers| {
-        for (planes, buffer) in sample(region)?.iter().zip(buffers) {
+        for (planes, buffer) in sample(&(*region).into())?.iter().zip(buffers) {
             let Buffer::Floats(pixels) = buffer else { unreachable!("outputs are floats") };
             for (channel, plane) in planes.iter().enumerate() {
                 let pixels = pixels.chunks_exact_mut(planes.len());

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use worley::{Labels, Layout, Metric, Output, Samples, Value, Worley};
-use worley_bake::{Area, Format, Noise, Quantity, Reading, Region};
+use worley_bake::{Area, Format, Noise, Quantity, Reading};
+use worley_recipe::Part;
 
 use crate::arguments::{self, flag, is_sequence, number, one_or_more, optional, text};
 use crate::arrays::Target;
@@ -75,14 +76,14 @@ impl Request {
         Noise { range: self.range, invert: self.invert, ..Noise::new(self.worley, quantity) }
     }
 
-    /// Fills `out`, or new arrays of `shape`, and returns them. `fill` gets each region of a box of
+    /// Fills `out`, or new arrays of `shape`, and returns them. `fill` gets each part of a box of
     /// `size`, x first, and calls [`Self::search`] on its samples.
     pub fn compute<'py>(
         &self,
         (shape, size): (&[usize], &[usize]),
         out: &Bound<'py, PyAny>,
         spacing: Spacing,
-        fill: impl Fn(&Region, &mut [Buffer]) -> Result<()> + Sync,
+        fill: impl Fn(&Part, &mut [Buffer]) -> Result<()> + Sync,
     ) -> Result<Bound<'py, PyAny>> {
         let py = out.py();
         let mut targets = self.targets(shape, out)?;
@@ -103,8 +104,8 @@ impl Request {
                 false => Ok(out.clone()),
             })?;
             match reading.quantity() {
-                Quantity::Value(_) => Target::floats(out.py(), shape, item),
                 Quantity::Id => Target::integers(out.py(), shape, item),
+                _ => Target::floats(out.py(), shape, item),
             }
         };
         self.readings.iter().enumerate().map(target).collect()

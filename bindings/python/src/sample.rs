@@ -52,7 +52,7 @@ fn sample_as<'py, T: Coordinate + Element>(
     let coordinates = points.as_slice().map_err(|error| Error::value("points", error))?;
     let size = [coordinates.len() / dimensions];
     request.compute((shape, &size), out, Spacing::Scattered, |region, buffers| {
-        let part = region.among(coordinates, dimensions);
+        let part = &coordinates[region.first * dimensions..][..region.samples() * dimensions];
         request.search(Samples::interleaved(part, dimensions), buffers)
     })
 }

@@ -7,7 +7,8 @@ use std::sync::Mutex;
 use std::thread;
 
 use pyo3::prelude::*;
-use worley_bake::{Region, Work};
+use worley_bake::Work;
+use worley_recipe::{Part, Parts};
 
 use crate::error::Result;
 use crate::signals::Signals;
@@ -57,17 +58,14 @@ impl Job {
         Self { size, cost, threads }
     }
 
-    /// Calls `fill` on regions that cover the box, each with its own part of `buffers`.
+    /// Calls `fill` on parts that cover the box, each with its own share of `buffers`.
     pub fn run(
         &self,
         py: Python,
         mut buffers: Vec<Buffer>,
-        fill: impl Fn(&Region, &mut [Buffer]) -> Result<()> + Sync,
+        fill: impl Fn(&Part, &mut [Buffer]) -> Result<()> + Sync,
     ) -> Result<()> {
-        if self.size.contains(&0) {
-            return Ok(());
-        }
-        let whole = Region { start: [0; 4], size: self.size, frame: 0 };
+        let Some(whole) = Parts::new(self.size, self.size).get(0) else { return Ok(()) };
         let amount = whole.samples().saturating_mul(self.cost);
         if amount <= TRIVIAL {
             return fill(&whole, &mut buffers);
@@ -77,7 +75,11 @@ impl Job {
                 0 | 1 => 1,
                 most => self.threads.unwrap_or_else(|| Work::default().threads).min(most),
             };
-            let parts = Parts { size: self.size, part: self.part(threads), done: 0, buffers };
+            let parts = Parts::new(self.size, self.part(threads)).iter().map(|part| {
+                let left = whole.samples() - part.first;
+                let own = buffers.iter_mut().map(|buffer| buffer.split_off(part.samples(), left));
+                (part, own.collect())
+            });
             share(parts, threads, &fill)
         })
     }
@@ -101,47 +103,18 @@ impl Job {
     }
 }
 
-/// The parts that no thread has taken yet.
-struct Parts<'a> {
-    size: [usize; 4],
-    part: [usize; 4],
-    done: usize,
-    buffers: Vec<Buffer<'a>>,
-}
-
-impl<'a> Iterator for Parts<'a> {
-    type Item = (Region, Vec<Buffer<'a>>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let left = self.size.iter().product::<usize>() - self.done;
-        if left == 0 {
-            return None;
-        }
-        let (mut region, mut index) = (Region { start: [0; 4], size: [0; 4], frame: 0 }, self.done);
-        for axis in 0..4 {
-            region.start[axis] = index % self.size[axis];
-            region.size[axis] = self.part[axis].min(self.size[axis] - region.start[axis]);
-            index /= self.size[axis];
-        }
-        self.done += region.samples();
-        let buffers =
-            self.buffers.iter_mut().map(|buffer| buffer.split_off(region.samples(), left));
-        Some((region, buffers.collect()))
-    }
-}
-
 /// Works through `parts` on this thread and `threads - 1` others, until the first error or signal.
-fn share(
-    parts: Parts,
+fn share<'a>(
+    parts: impl Iterator<Item = (Part, Vec<Buffer<'a>>)> + Send,
     threads: usize,
-    fill: &(impl Fn(&Region, &mut [Buffer]) -> Result<()> + Sync),
+    fill: &(impl Fn(&Part, &mut [Buffer]) -> Result<()> + Sync),
 ) -> Result<()> {
     let queue = Mutex::new(Some(parts));
     let queue = || queue.lock().expect("no thread panics while it takes a part");
     let next = || queue().as_mut()?.next();
     let work = |mut signals: Option<Signals>| {
-        let outcome = std::iter::from_fn(next).try_for_each(|(region, mut buffers)| {
-            fill(&region, &mut buffers)?;
+        let outcome = std::iter::from_fn(next).try_for_each(|(part, mut buffers)| {
+            fill(&part, &mut buffers)?;
             signals.as_mut().map_or(Ok(()), Signals::check)
         });
         *queue() = None;

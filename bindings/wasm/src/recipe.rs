@@ -108,6 +108,7 @@ fn describe(param: &Param) -> Value {
             "max": as_written(max),
         }),
         ParamKind::Color { default } => json!({ "kind": "color", "default": default.to_string() }),
+        _ => json!({ "kind": "unknown" }),
     };
     described["name"] = param.name.as_str().into();
     described["help"] = param.help.as_str().into();

@@ -69,6 +69,9 @@ impl Area {
 
     /// The pattern for samples at given positions, which only `tile` ties to this area.
     pub fn pattern(&self, settings: Settings, dimensions: usize) -> Result<Worley, Error> {
+        if dimensions > 4 {
+            return Err(worley::Error::Dimensions(dimensions).into());
+        }
         self.build(settings, &self.cells_along(dimensions, dimensions)?)
     }
 

@@ -4,7 +4,7 @@ use crate::{Error, Planes, Raster, Region, Shape, Size};
 
 /// Columns and rows for `slices`: nearly square, and full where a divisor allows it.
 pub(crate) fn arrangement(slices: usize) -> [usize; 2] {
-    let side = (slices - 1).isqrt() + 1;
+    let side = slices.saturating_sub(1).isqrt() + 1;
     let columns = (side..=2 * side).find(|&n| slices.is_multiple_of(n)).unwrap_or(side);
     [columns, slices.div_ceil(columns)]
 }
@@ -15,7 +15,7 @@ pub(crate) fn flatten<'a>(volume: &'a Raster) -> Result<Raster<'a>, Error> {
         unreachable!("only volumes have an atlas");
     };
     let [columns, rows] = arrangement(slices);
-    let size = vec![width * columns, height * rows];
+    let size = vec![width.saturating_mul(columns), height.saturating_mul(rows)];
     if size.iter().any(|&side| side > Size::MAX_SIDE) {
         let problem = format!(
             "the atlas would be {}x{}, and the limit is {} a side: write .npy, .ktx2 or .dds",

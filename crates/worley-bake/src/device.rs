@@ -33,17 +33,24 @@ impl Cpu {
     ) -> Result<Planes, Error> {
         Ok(match quantity {
             Quantity::Value(value) => {
-                let mut values = vec![0.0; count];
+                let mut values = zeros(count)?;
                 worley.fill(samples, value, &mut values)?;
                 Planes::Floats(vec![values])
             }
             Quantity::Id => {
-                let mut ids = vec![0; count];
+                let mut ids = zeros(count)?;
                 worley.fill_many(samples, &mut [Output::Id(&mut ids)])?;
                 Planes::Ids(ids)
             }
         })
     }
+}
+
+fn zeros<T: Clone + Default>(count: usize) -> Result<Vec<T>, Error> {
+    let mut zeros = Vec::new();
+    zeros.try_reserve_exact(count).map_err(|error| Error::Sampling(error.into()))?;
+    zeros.resize(count, T::default());
+    Ok(zeros)
 }
 
 impl Device for Cpu {

@@ -8,6 +8,7 @@ use crate::{Area, Content, Error, Planes, Quantity, Raster, Region, Shape};
 
 /// Whatever the option `value` can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reading {
     /// Something of the pattern alone.
     Quantity(Quantity),

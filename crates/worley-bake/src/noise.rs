@@ -9,6 +9,7 @@ pub(crate) const OFFSETS: [&str; 4] = ["offset:x", "offset:y", "offset:z", "offs
 
 /// What to bake of a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Quantity {
     /// A distance or another number.
     Value(Value),
@@ -131,7 +132,6 @@ impl Noise {
     }
 
     /// Applies `range`, if there is one, and then `invert` to raw values.
-    #[doc(hidden)]
     pub fn remap(&self, values: &mut [f32]) {
         if let Some([low, high]) = self.range {
             values.iter_mut().for_each(|value| *value = (*value - low) / (high - low));
@@ -154,7 +154,7 @@ impl Noise {
         Ok(Raster::new(shape, move |region| {
             let mut planes = search(region)?;
             if let Planes::Floats(planes) = &mut planes {
-                Self { range, ..self }.remap(&mut planes[0]);
+                planes.iter_mut().for_each(|plane| Self { range, ..self }.remap(plane));
             }
             Ok(planes)
         }))

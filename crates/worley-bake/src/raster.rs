@@ -7,6 +7,7 @@ use crate::{Error, Region, Work, atlas};
 
 /// What the samples of a raster mean, which decides how each format stores them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Content {
     /// One to four channels of numbers. Integer formats hold 0 to 1, with no gamma.
     Data(usize),
@@ -36,6 +37,7 @@ impl Content {
 
 /// The samples of a region: a plane for each channel, x fastest.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Planes {
     /// For [`Content::Data`] and [`Content::Color`].
     Floats(Vec<Vec<f32>>),
@@ -57,6 +59,7 @@ impl Planes {
 
 /// Everything about a raster but its samples.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Shape {
     /// Samples along each axis, x first. One axis is a list of samples, which only .npy holds.
     pub size: Vec<usize>,
@@ -65,6 +68,11 @@ pub struct Shape {
     /// What the samples mean.
     pub content: Content,
 }
+
+/// A raster on a caller's own grid may exceed any [`Size`](crate::Size). These limits only keep a band
+/// within memory, and a file's offsets within their types.
+const LONGEST_SIDE: usize = 1 << 24;
+const MOST_SAMPLES: u64 = 1 << 48;
 
 type Sampler<'a> = dyn Fn(&Region) -> Result<Planes, Error> + Sync + 'a;
 
@@ -89,9 +97,29 @@ impl<'a> Raster<'a> {
         &self.shape
     }
 
-    /// Computes one region, on this thread.
+    /// Computes one region, on this thread. It must lie within the raster.
     pub fn sample(&self, region: &Region) -> Result<Planes, Error> {
-        (self.sampler)(region)
+        let Shape { size, frames, content } = &self.shape;
+        region.check(size, frames.unwrap_or(1))?;
+        let planes = match (region.samples(), content) {
+            (0, Content::Id) => Planes::Ids(Vec::new()),
+            (0, _) => Planes::Floats(vec![Vec::new(); content.channels()]),
+            _ => (self.sampler)(region)?,
+        };
+        // A caller's own `Device` may have made them.
+        let lengths = match (&planes, content) {
+            (Planes::Ids(ids), Content::Id) => vec![ids.len()],
+            (Planes::Floats(planes), Content::Data(_) | Content::Color(_)) => {
+                planes.iter().map(Vec::len).collect()
+            }
+            _ => Vec::new(),
+        };
+        if lengths != vec![region.samples(); content.channels()] {
+            return Err(Error::Sampling(
+                "the device gave other samples than were asked for".into(),
+            ));
+        }
+        Ok(planes)
     }
 
     /// One frame of an animation, as a still.
@@ -110,6 +138,15 @@ impl<'a> Raster<'a> {
     pub fn write(&self, encoding: Encoding, mut out: impl Write, work: Work) -> Result<(), Error> {
         if self.shape.size.len() > 1 && self.shape.size.contains(&0) {
             return Err(Error::option("size", "a picture or a volume can't have a side of 0"));
+        }
+        let samples = self.shape.size.iter().fold(1_u64, |n, &side| n.saturating_mul(side as u64));
+        if self.shape.size.len() > 1
+            && (samples > MOST_SAMPLES || self.shape.size.iter().any(|&side| side > LONGEST_SIDE))
+        {
+            let problem = format!(
+                "a file has at most {LONGEST_SIDE} samples a side, and {MOST_SAMPLES} in all"
+            );
+            return Err(Error::option("size", problem));
         }
         if self.atlas(encoding).is_some() {
             return atlas::flatten(self)?.write(encoding, &mut out as &mut dyn Write, work);

@@ -1,6 +1,9 @@
 //! How a raster is cut into bands that follow each other in a file.
 
 use worley::Grid;
+use worley_recipe::{Part, Parts};
+
+use crate::{Error, Size};
 
 /// A box of samples in one frame. Axes that the raster lacks have start 0 and size 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +19,7 @@ pub struct Region {
 impl Region {
     /// The number of samples.
     pub fn samples(&self) -> usize {
-        self.size.iter().product()
+        self.size.iter().fold(1, |count, &side| count.saturating_mul(side))
     }
 
     /// This region of a grid that covers the whole raster.
@@ -26,16 +29,36 @@ impl Region {
     }
 
     /// This region of a list of points, each of `dimensions` consecutive `coordinates`.
-    #[doc(hidden)]
-    pub fn among<'a, T>(&self, coordinates: &'a [T], dimensions: usize) -> &'a [T] {
+    pub(crate) fn among<'a, T>(&self, coordinates: &'a [T], dimensions: usize) -> &'a [T] {
         &coordinates[self.start[0] * dimensions..][..self.size[0] * dimensions]
+    }
+
+    /// Refuses a region that is not within so many `frames` of a raster of this `size`.
+    pub(crate) fn check(&self, size: &[usize], frames: usize) -> Result<(), Error> {
+        let fits = |axis: usize| {
+            self.start[axis].saturating_add(self.size[axis]) <= *size.get(axis).unwrap_or(&1)
+        };
+        if !(0..4).all(fits) || self.frame >= frames {
+            let problem = format!("{self:?} is not within {frames} frames of {size:?}");
+            return Err(Error::Sampling(problem.into()));
+        } else if self.samples() as u64 > Size::MAX_SAMPLES {
+            let problem = format!("{self:?} is over the limit of {} samples", Size::MAX_SAMPLES);
+            return Err(Error::Sampling(problem.into()));
+        }
+        Ok(())
+    }
+}
+
+/// The part in the first frame.
+impl From<Part> for Region {
+    fn from(Part { start, size, .. }: Part) -> Self {
+        Self { start, size, frame: 0 }
     }
 }
 
 /// The bands of a raster. They depend on its size alone, so a file's bytes do too.
 pub(crate) struct Bands {
-    whole: [usize; 4],
-    band: [usize; 4],
+    parts: Parts,
     frames: usize,
 }
 
@@ -50,35 +73,29 @@ impl Bands {
         let rows = |width: usize| (Self::SMALL / width).max(64).min(Self::LARGE / width).max(16);
         let band = match *size {
             [_] => [Self::SMALL, 1, 1, 1],
-            [width, height, _, ..] if width * height <= Self::LARGE => {
+            [width, height, _, ..] if width.saturating_mul(height) <= Self::LARGE => {
                 [width, height, Self::LARGE / (width * height), 1]
             }
             _ => [size[0], rows(size[0]), 1, 1],
         };
-        Self { band, ..Self::whole_frames(size, frames) }
+        Self { parts: Parts::new(padded(size), band), frames }
     }
 
     /// One band for each frame.
     pub fn whole_frames(size: &[usize], frames: usize) -> Self {
-        let whole = std::array::from_fn(|axis| size.get(axis).copied().unwrap_or(1));
-        Self { whole, band: whole, frames }
+        Self { parts: Parts::new(padded(size), padded(size)), frames }
     }
 
     pub fn count(&self) -> usize {
-        (0..4).map(|axis| self.along(axis)).product::<usize>() * self.frames
+        self.parts.count() * self.frames
     }
 
-    pub fn get(&self, mut index: usize) -> Region {
-        let mut region = Region { start: [0; 4], size: [0; 4], frame: 0 };
-        for axis in 0..4 {
-            region.start[axis] = index % self.along(axis) * self.band[axis];
-            region.size[axis] = self.band[axis].min(self.whole[axis] - region.start[axis]);
-            index /= self.along(axis);
-        }
-        Region { frame: index, ..region }
+    pub fn get(&self, index: usize) -> Region {
+        let part = self.parts.get(index % self.parts.count()).expect("a remainder is in range");
+        Region { frame: index / self.parts.count(), ..part.into() }
     }
+}
 
-    fn along(&self, axis: usize) -> usize {
-        self.whole[axis].div_ceil(self.band[axis])
-    }
+fn padded(size: &[usize]) -> [usize; 4] {
+    std::array::from_fn(|axis| size.get(axis).copied().unwrap_or(1))
 }

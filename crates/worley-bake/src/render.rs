@@ -81,7 +81,10 @@ impl Render {
         device: &'a dyn Device,
     ) -> Result<impl Fn(&Region) -> Result<Vec<Channels>, Error> + Sync + use<'a>, Error> {
         let pixels = self.supersampler(device)?;
-        Ok(move |region: &Region| pixels.sample(names, region, 0))
+        Ok(move |region: &Region| {
+            region.check(&pixels.size, 1)?;
+            pixels.sample(names, region, 0)
+        })
     }
 
     /// What its user should be told of the [`raster`](Self::raster) in `encoding`: that it doesn't

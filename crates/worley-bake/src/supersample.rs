@@ -65,6 +65,10 @@ impl<'a> Supersampler<'a> {
         let grid =
             Grid::new(&self.size[..], 0.0).with_step(&step).chunk(&start[..axes], &size[..axes]);
 
+        if grid.is_empty() {
+            let planes = |name: &&str| Ok(vec![Vec::new(); self.recipe.output(name)?.channels()]);
+            return outputs.iter().map(planes).collect();
+        }
         let fill = self.device.recipe(&self.recipe, outputs, axes)?;
         let pass = |offset: &[f64; 3], buffers: &mut [Vec<f32>]| {
             let origin: Vec<f64> =

@@ -29,19 +29,19 @@ impl Default for Work<'_> {
 impl Work<'_> {
     /// Calls `produce` for `0..count` in parallel, and `consume` on each result in turn.
     ///
-    /// Only two results per thread exist at a time, however slow `consume` is.
-    #[doc(hidden)]
-    pub fn in_order<T: Send>(
+    /// Only two results per thread exist at a time, however slow `consume` is. The first error ends
+    /// the work, and a stop comes back as [`Error::Stopped`] converted to an `E`.
+    pub fn in_order<T: Send, E: From<Error> + Send>(
         self,
         count: usize,
-        produce: impl Fn(usize) -> Result<T, Error> + Sync,
-        mut consume: impl FnMut(T) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut finish = |index: usize, result: Result<T, Error>| {
+        produce: impl Fn(usize) -> Result<T, E> + Sync,
+        mut consume: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut finish = |index: usize, result: Result<T, E>| {
             consume(result?)?;
             match (self.progress)((index + 1) as f64 / count as f64) {
                 ControlFlow::Continue(()) => Ok(()),
-                ControlFlow::Break(()) => Err(Error::Stopped),
+                ControlFlow::Break(()) => Err(Error::Stopped.into()),
             }
         };
         let threads = self.threads.min(count);
@@ -56,12 +56,14 @@ impl Work<'_> {
             // Owned here, so that the workers stop however this closure ends.
             let post = post;
             for _ in 0..threads {
-                thread::Builder::new().spawn_scoped(scope, || {
-                    while let Some((index, reply)) = next_job() {
-                        // After an error nobody is listening.
-                        reply.send(produce(index)).ok();
-                    }
-                })?;
+                thread::Builder::new()
+                    .spawn_scoped(scope, || {
+                        while let Some((index, reply)) = next_job() {
+                            // After an error nobody is listening.
+                            reply.send(produce(index)).ok();
+                        }
+                    })
+                    .map_err(Error::Io)?;
             }
             let mut replies = VecDeque::new();
             for index in 0..count {

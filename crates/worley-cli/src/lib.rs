@@ -14,7 +14,6 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
-#[doc(hidden)]
 pub use file::save;
 
 /// Exact cellular (Worley, Voronoi) noise, baked into textures, volumes and materials

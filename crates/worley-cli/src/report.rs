@@ -42,8 +42,10 @@ pub fn failure(error: &anyhow::Error) -> u8 {
     if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) {
         return 0;
     }
-    if let Some(option @ Error::Option { .. }) = error.downcast_ref() {
-        note(format_args!("error: --{option}"));
+    let is_option = matches!(error.downcast_ref(), Some(Error::Option { .. }))
+        || matches!(error.downcast_ref(), Some(worley_geometry::Error::Option { .. }));
+    if is_option {
+        note(format_args!("error: --{error}"));
         return 2;
     }
     match error.downcast_ref::<Verbatim>() {

@@ -20,8 +20,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod error;
 mod mesh;
 mod outline;
 
+pub use error::Error;
 pub use mesh::{Amount, Finish, Mesh, MeshError, MeshFormat};
 pub use outline::{Drawing, Outline, Piece, parse_length};

@@ -3,10 +3,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use worley::Grid;
+use worley_recipe::Part;
 
 use crate::field::Source;
 use crate::kernel::Kernel;
-use crate::piece::{MAX_SIDE, Piece, check_range, pieces};
+use crate::piece::{MAX_SIDE, check_range, pieces, uniforms};
 use crate::{Error, Field, Target};
 
 /// How many pipelines are kept. An editor that parses a recipe on every key makes no end of them.
@@ -78,7 +79,7 @@ impl Filler {
                 Target::Buffer(slice) => {
                     let start = slice.offset() + piece.first as u64 * sample_bytes;
                     let lead = start % alignment;
-                    let size = NonZero::new(lead + piece.len() as u64 * sample_bytes);
+                    let size = NonZero::new(lead + piece.samples() as u64 * sample_bytes);
                     let binding =
                         wgpu::BufferBinding { buffer: slice.buffer(), offset: start - lead, size };
                     (wgpu::BindingResource::Buffer(binding), [0, 0, 0, lead as u32 / 4])
@@ -89,7 +90,7 @@ impl Filler {
                     (wgpu::BindingResource::TextureView(&view), texel)
                 }
             };
-            let placement = self.uniform_buffer(&piece.uniforms(grid, destination, phase))?;
+            let placement = self.uniform_buffer(&uniforms(&piece, grid, destination, phase))?;
             let resources = [options.as_entire_binding(), placement.as_entire_binding(), out];
             let entries = resources
                 .into_iter()
@@ -139,7 +140,7 @@ impl Filler {
 }
 
 /// A view of the mip level and layer to write, and the piece's first texel in it.
-fn texels(place: &wgpu::TexelCopyTextureInfo, piece: &Piece) -> (wgpu::TextureView, [u32; 4]) {
+fn texels(place: &wgpu::TexelCopyTextureInfo, piece: &Part) -> (wgpu::TextureView, [u32; 4]) {
     let is_volume = place.texture.dimension() == wgpu::TextureDimension::D3;
     let (wgpu::Origin3d { x, y, z }, start) = (place.origin, piece.start.map(|index| index as u32));
     let view = place.texture.create_view(&wgpu::TextureViewDescriptor {

@@ -120,7 +120,7 @@ impl Gpu {
                 field,
                 &piece.of(grid),
                 piece.first * sample_bytes,
-                piece.len() * sample_bytes,
+                piece.samples() * sample_bytes,
             )?);
             if pending.len() == 2 {
                 pending.pop_front().into_iter().try_for_each(|batch| self.collect(batch, out))?;

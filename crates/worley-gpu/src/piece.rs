@@ -3,20 +3,12 @@
 use std::array::from_fn;
 
 use worley::{Grid, MAX_COORDINATE};
+use worley_recipe::{Part, Parts};
 
 use crate::Error;
 
 /// A kernel multiplies a sample's index by 16 bits at a time, so the index has to fit in 16 too.
 pub(crate) const MAX_SIDE: usize = 0xFFFF;
-
-/// A box of a grid's samples that is contiguous in a buffer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Piece {
-    pub start: [usize; 4],
-    pub size: [usize; 4],
-    /// How many of the grid's samples come before it.
-    pub first: usize,
-}
 
 pub(crate) fn sides(grid: &Grid) -> [usize; 4] {
     from_fn(|axis| grid.size().get(axis).copied().unwrap_or(1))
@@ -39,12 +31,12 @@ pub(crate) fn check_range(grid: &Grid) -> Result<(), Error> {
     outside.next().map_or(Ok(()), |end| Err(Error::OutOfRange(end)))
 }
 
-/// Pieces of up to 3 axes, in buffer order. Cuts across x fall on multiples of 4.
+/// Pieces of up to 3 axes, each contiguous in a buffer. Cuts across x fall on multiples of 4.
 pub(crate) fn pieces(
     grid: &Grid,
     max_samples: usize,
     max_side: usize,
-) -> impl Iterator<Item = Piece> {
+) -> impl Iterator<Item = Part> {
     let (sides, mut most, mut samples) = (sides(grid), [1; 4], 1);
     for axis in 0..3 {
         let fitting = max_side.min(max_samples / samples);
@@ -55,49 +47,24 @@ pub(crate) fn pieces(
         most[axis] = sides[axis].max(1);
         samples *= most[axis];
     }
-    let (len, mut first) = (grid.len(), 0);
-    std::iter::from_fn(move || {
-        (first < len).then(|| {
-            let start: [usize; 4] =
-                from_fn(|axis| first / sides[..axis].iter().product::<usize>() % sides[axis]);
-            let piece = Piece {
-                start,
-                size: from_fn(|axis| most[axis].min(sides[axis] - start[axis])),
-                first,
-            };
-            first += piece.len();
-            piece
-        })
-    })
+    Parts::new(sides, most).iter()
 }
 
-impl Piece {
-    pub fn len(&self) -> usize {
-        self.size.iter().product()
+/// The `Piece` of `kernel.wgsl`.
+pub(crate) fn uniforms(
+    piece: &Part,
+    grid: &Grid,
+    destination: [u32; 4],
+    phase: f32,
+) -> Vec<[u32; 4]> {
+    let (own, [x, y, z, _]) = (piece.of(grid), piece.size.map(|side| side as u32));
+    let steps = steps(&own);
+    let mut rows =
+        vec![[x, y, z, phase.to_bits()], destination, steps.map(|step| (step as f32).to_bits())];
+    for numbers in [from_fn(|axis| own.coordinate(axis, 0)), steps] {
+        let fixed = numbers.map(|number| (number * (1u64 << 48) as f64).round() as i128);
+        rows.extend([0, 16, 32].map(|shift| fixed.map(|fixed| (fixed >> shift) as u32 & 0xFFFF)));
+        rows.push(fixed.map(|fixed| (fixed >> 48) as u32));
     }
-
-    /// Its samples, as a grid of their own.
-    pub fn of(&self, grid: &Grid) -> Grid {
-        let axes = grid.size().len();
-        grid.chunk(&self.start.map(|index| index as i64)[..axes], &self.size[..axes])
-    }
-
-    /// The `Piece` of `kernel.wgsl`.
-    pub fn uniforms(&self, grid: &Grid, destination: [u32; 4], phase: f32) -> Vec<[u32; 4]> {
-        let (own, [x, y, z, _]) = (self.of(grid), self.size.map(|side| side as u32));
-        let steps = steps(&own);
-        let mut rows = vec![
-            [x, y, z, phase.to_bits()],
-            destination,
-            steps.map(|step| (step as f32).to_bits()),
-        ];
-        for numbers in [from_fn(|axis| own.coordinate(axis, 0)), steps] {
-            let fixed = numbers.map(|number| (number * (1u64 << 48) as f64).round() as i128);
-            rows.extend(
-                [0, 16, 32].map(|shift| fixed.map(|fixed| (fixed >> shift) as u32 & 0xFFFF)),
-            );
-            rows.push(fixed.map(|fixed| (fixed >> 48) as u32));
-        }
-        rows
-    }
+    rows
 }

@@ -11,6 +11,7 @@ pub(crate) type Span = Range<usize>;
 
 /// A mistake in a recipe's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SourceError {
     /// What is wrong.
     pub message: String,

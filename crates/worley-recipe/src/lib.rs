@@ -32,6 +32,7 @@ mod check;
 mod color;
 mod cpu;
 mod error;
+mod grid;
 mod limits;
 mod looks;
 mod op;
@@ -42,8 +43,9 @@ mod shader;
 mod syntax;
 
 pub use color::Color;
-pub use cpu::{Sampler, tile};
+pub use cpu::Sampler;
 pub use error::{Error, SourceError};
+pub use grid::{Part, Parts, tile, try_tile};
 pub use limits::MAX_SOURCE_BYTES;
 pub use looks::{LOOKS, Look};
 pub use op::{Function, functions};

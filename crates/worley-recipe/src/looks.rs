@@ -4,6 +4,7 @@ use crate::Error;
 
 /// A built-in recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Look {
     /// Its name on the command line.
     pub name: &'static str,

@@ -159,6 +159,7 @@ const FORMS: [(&str, &str); 9] = [
 
 /// A function of the language, for editors and manuals.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Function {
     /// Its name. Several forms may share one.
     pub name: &'static str,

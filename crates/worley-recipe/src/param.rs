@@ -5,6 +5,7 @@ use std::fmt;
 
 /// A value that the recipe leaves adjustable.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Param {
     /// Its name in the recipe.
     pub name: String,
@@ -16,6 +17,7 @@ pub struct Param {
 
 /// What a parameter accepts.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ParamKind {
     /// A number in a range.
     Number {
@@ -37,6 +39,7 @@ pub enum ParamKind {
 
 /// The value of a parameter.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ParamValue {
     /// For [`ParamKind::Number`].
     Number(f32),

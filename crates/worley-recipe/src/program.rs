@@ -10,6 +10,7 @@ use worley::{Layout, Metric, Settings, Value};
 
 /// The type of an expression. An output has one of the first five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Type {
     /// An `f32`.
     Number,

@@ -192,7 +192,7 @@ pub(crate) fn write(
     for (file, encoder) in files.iter_mut().zip(&encoders) {
         file.out.write_all(&encoder.header()?)?;
     }
-    let encode = |index| {
+    let encode = |index| -> Result<_, Error> {
         let band = bands.get(index);
         let planes = encoders.iter().zip(sampler(&band)?);
         Ok(planes.map(|(encoder, planes)| encoder.encode(&band, &planes)).collect::<Vec<_>>())

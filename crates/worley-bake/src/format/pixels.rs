@@ -116,7 +116,6 @@ static SRGB_CURVE: LazyLock<[f32; CURVE_STEPS + 2]> = LazyLock::new(|| {
 });
 
 /// The sRGB encoding of a linear value from 0 to 1.
-#[doc(hidden)]
 pub fn exact_srgb(linear: f64) -> f64 {
     if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }

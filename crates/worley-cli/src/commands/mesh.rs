@@ -57,7 +57,12 @@ impl Args {
         let (colors, output) = (format != MeshFormat::Stl, self.output.clone());
         let finish = Finish { scale, displace, colors, output, triangles };
         let (mesh, is_limited) = self.machine.work(|work| finish.apply(&recipe, &model, work))?;
-        file::write(&self.path, |out| mesh.write(format, out))?;
+        file::write(&self.path, |out| {
+            mesh.write(format, out).map_err(|error| match error {
+                worley_geometry::Error::Io(error) => error.into(),
+                other => worley_bake::Error::Sampling(other.into()),
+            })
+        })?;
         let (before, after) = (model.triangles.len(), mesh.triangles.len());
         let limit = if is_limited { "; raise --triangles for finer detail" } else { "" };
         report::say(format_args!(

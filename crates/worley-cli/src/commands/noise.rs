@@ -149,6 +149,7 @@ fn write_csv(
         match &planes {
             Planes::Floats(planes) => writeln!(out, "{}", planes[0][index])?,
             Planes::Ids(ids) => writeln!(out, "{}", ids[index])?,
+            _ => return Err(Error::option("out", "a .csv can't hold this value: write .npy")),
         }
     }
     Ok(())

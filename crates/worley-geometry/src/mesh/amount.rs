@@ -2,6 +2,7 @@ use std::str::FromStr;
 
 /// A length on a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Amount {
     /// In the model's own units.
     Units(f64),

@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 
-use worley_bake::{Error, Work};
+use worley_bake::Work;
 use worley_recipe::Recipe;
 
 use super::look::Look;
 use super::subdivide::subdivide;
 use super::vector::{between, length, narrow, unit};
 use super::{Amount, Mesh, weld};
+use crate::Error;
 
 /// In tiles: longer edges could step over a feature, and shorter ones are never split.
 const LONGEST_EDGE: f64 = 1.0 / 32.0;
@@ -50,7 +51,7 @@ impl Finish {
     /// If an option is out of range, the recipe lacks an output, its height would move a vertex by
     /// more than the model's size, or [`Mesh::new`] refuses the model.
     pub fn apply(&self, recipe: &Recipe, model: &Mesh, work: Work) -> Result<(Mesh, bool), Error> {
-        model.check().map_err(|error| Error::Sampling(error.into()))?;
+        model.check()?;
         let bounds = model.bounds();
         let (tile, depth) = self.lengths(bounds.size)?;
         let reach = (depth != 0.0).then(|| bounds.size / depth.abs());

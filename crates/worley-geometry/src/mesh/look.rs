@@ -1,10 +1,10 @@
 //! A recipe, sampled in a model's space.
 
-use worley_bake::Error;
 use worley_recipe::{Output, Recipe, Sampler};
 
 use super::vector::{mix, narrow};
 use super::{Finish, Mesh};
+use crate::Error;
 
 /// Where the model's lowest corner is in the tile. The golden section keeps the faces of a box off
 /// the walls of the lattice, whatever the number of cells.

@@ -12,7 +12,7 @@ mod write;
 
 use std::{fmt, path::Path};
 
-use worley_bake::Error;
+use crate::Error;
 
 pub use amount::Amount;
 pub use finish::Finish;

@@ -5,10 +5,9 @@
 
 use std::cmp::Reverse;
 
-use worley_bake::Error;
-
 use super::vector::{between, dot, mix};
 use super::{Mesh, edges};
+use crate::Error;
 
 /// Each round halves the urgency that counts, so this many are ample.
 const MOST_ROUNDS: usize = 48;

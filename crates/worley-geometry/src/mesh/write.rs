@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use gltf::binary::{Glb, Header};
 use serde_json::json;
 use stl_io::{Normal, Triangle, Vertex};
-use worley_bake::{Error, exact_srgb};
+use worley_bake::exact_srgb;
 
 use super::vector::{facing, narrow};
 use super::{Mesh, MeshFormat};
+use crate::Error;
 
 impl Mesh {
     /// Writes the mesh. Colours are linear in glTF and sRGB in PLY, as their readers expect.
@@ -17,7 +18,7 @@ impl Mesh {
     /// # Errors
     /// If the format is OBJ, the mesh's lists don't fit each other, or `out` fails.
     pub fn write(&self, format: MeshFormat, mut out: &mut dyn Write) -> Result<(), Error> {
-        self.check().map_err(|error| Error::Sampling(error.into()))?;
+        self.check()?;
         for (name, values) in [("colors", &self.colors), ("normals", &self.normals)] {
             if !values.is_empty() && values.len() != self.positions.len() {
                 return Err(Error::option(name, "must be one for each vertex, or none"));

@@ -4,8 +4,9 @@ mod path;
 mod write;
 
 use worley::{Point, Polygon, Polygons, Settings, Worley};
-use worley_bake::{Area, Error};
+use worley_bake::Area;
 
+use crate::Error;
 use path::Path;
 
 /// Lengths are written to this many millimetres, so nothing narrower is a piece.
@@ -43,6 +44,7 @@ impl Default for Outline {
 
 /// The pieces in a frame, whose corner is at the origin. Lengths are in millimetres.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Drawing {
     /// The frame's width and height.
     pub size: [f64; 2],

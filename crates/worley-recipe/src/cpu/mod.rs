@@ -15,4 +15,4 @@ mod sampler;
 mod tape;
 
 pub(crate) use lower::{Inputs, Lowering, clamp, wrap_phase};
-pub use sampler::{Sampler, tile};
+pub use sampler::Sampler;

@@ -5,24 +5,12 @@ use super::lower::{Inputs, Lowering};
 use super::machine::{Block, Machine, on_lines};
 use super::tape::{Position, Step, Tape};
 use crate::program::Program;
-use crate::{Error, Output};
+use crate::{Error, Output, Parts};
 use std::ops::Range;
 use worley::{Grid, Level, MAX_COORDINATE};
 
 /// The points in a block: enough to repay the engine's set-up, few enough for the cache.
 const BLOCK: usize = 1024;
-
-/// The pixel centres of one tile, so that `p` runs from 0 to 1 along each axis.
-///
-/// Take a [`chunk`](Grid::chunk) for part of it, or move its origin by a fraction of a pixel to
-/// anti-alias.
-///
-/// # Panics
-/// Unless `size` has 1 to 4 axes.
-pub fn tile(size: &[usize]) -> Grid {
-    let steps: Vec<f64> = size.iter().map(|&side| 1.0 / side.max(1) as f64).collect();
-    Grid::new(size, 0.0).with_step(steps)
-}
 
 /// Some of a recipe's outputs, compiled for its present inputs. Threads can share one.
 ///
@@ -107,7 +95,7 @@ impl Sampler {
         Ok(())
     }
 
-    /// Evaluates the outputs on a grid, given in tiles, with x fastest. See [`tile`].
+    /// Evaluates the outputs on a grid, given in tiles, with x fastest. See [`tile`](crate::tile).
     pub fn fill(&self, grid: &Grid, outputs: &mut [&mut [f32]]) -> Result<(), Error> {
         self.check(grid.dimensions(), grid.len(), outputs)?;
         if grid.is_empty() {
@@ -221,15 +209,10 @@ struct GridBlock<'a> {
 
 impl GridBlock<'_> {
     fn split(self, shape: [usize; 3]) -> impl Iterator<Item = Self> {
-        let [across, down, deep] = [0, 1, 2].map(|axis| self.size[axis].div_ceil(shape[axis]));
-        (0..across * down * deep).map(move |index| {
-            let place = [index % across, index / across % down, index / across / down];
-            let start = [0, 1, 2].map(|axis| place[axis] * shape[axis]);
-            Self {
-                start,
-                size: [0, 1, 2].map(|axis| shape[axis].min(self.size[axis] - start[axis])),
-                ..self
-            }
+        let [whole, shape] = [self.size, shape].map(|[x, y, z]| [x, y, z, 1]);
+        Parts::new(whole, shape).iter().map(move |part| {
+            let [start, size] = [part.start, part.size].map(|[x, y, z, _]| [x, y, z]);
+            Self { start, size, ..self }
         })
     }
 }

@@ -14,6 +14,7 @@ use crate::Error;
 
 /// A language that a [`Shader`](super::Shader) can be written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Language {
     /// GLSL ES 3.00 (WebGL 2, three.js), and GLSL 3.30 or later. It has no `#version` line.
     #[default]

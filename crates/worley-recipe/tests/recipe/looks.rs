@@ -91,6 +91,7 @@ fn every_parameter_changes_its_look() {
             let ends = match param.kind {
                 ParamKind::Number { min, max, .. } => [min, max].map(|end| end.to_string()),
                 ParamKind::Color { .. } => ["#000", "#fff"].map(String::from),
+                other => panic!("{other:?} has no ends here"),
             };
             let [low, high] = ends.map(|end| {
                 let mut recipe = default.clone();
