@@ -63,6 +63,7 @@ pub fn compile(language: Language, texts: &[String]) {
                     .unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
             }
         }
+        other => panic!("no compiler is set up for {other:?}"),
     }
 }
 
