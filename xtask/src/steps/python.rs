@@ -12,12 +12,14 @@ pub fn run(sh: &Shell) -> Result<()> {
     cmd!(sh, "{newest} -m mypy --cache-dir target/mypy").run()?;
     let (wheel, oldest) = (wheel::build(sh)?, oldest_numpy(sh)?);
     let tests = crate::root().join("bindings/python/tests");
-    for tools in [oldest, newest] {
+    // These two need mypy and Zarr 3, which the oldest NumPy's environment lacks.
+    let fewer = ["-k", "not test_stubs and not test_a_cluster_writes_zarr"];
+    for (tools, choice) in [(oldest, &fewer[..]), (newest, &[])] {
         let python = wheel::install(sh, &wheel, &tools)?;
         // Away from the checkout, so that only what the wheel holds can be imported.
         let elsewhere = sh.create_temp_dir()?;
         let _inside = sh.push_dir(elsewhere.path());
-        cmd!(sh, "{python} -m pytest -q -p no:cacheprovider {tests}").run()?;
+        cmd!(sh, "{python} -m pytest -q -p no:cacheprovider {choice...} {tests}").run()?;
     }
     Ok(())
 }
