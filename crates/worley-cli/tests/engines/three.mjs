@@ -29,7 +29,10 @@ async function draw({ snippet, side, phase, glsl, texture }) {
   return renderer.domElement.toDataURL().split(",")[1];
 }
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-quic"],
+});
 try {
   const page = await browser.newPage();
   page.on("console", (message) => {
