@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::env::consts::EXE_SUFFIX;
 use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -43,12 +44,18 @@ pub struct Args {
     /// Run each suite this many times, and keep each row's best time and its peer's
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
+    /// What `rust` and `costs` draw their sizes, densities and origins from [default: the time]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Time `rust`, `costs` or `recipe-costs` beside this commit's libraries, in place of the peers
+    #[arg(long, value_name = "COMMIT", requires = "suites")]
+    against: Option<String>,
     /// Print a line of JSON for each row
     #[arg(long)]
     json: bool,
     /// Also draw the rows that have a peer as an SVG chart
     #[arg(long, value_name = "FILE", conflicts_with = "json")]
-    chart: Option<std::path::PathBuf>,
+    chart: Option<PathBuf>,
 }
 
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
@@ -58,9 +65,18 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     };
     let mut charted = Vec::new();
     // Everything is built before anything is timed.
-    let commands = SUITES.iter().filter(chosen).map(|(name, _, build)| Ok((name, build(sh)?)));
+    let commands = SUITES.iter().filter(chosen).map(|(name, _, build)| match &args.against {
+        Some(commit) => Ok((name, against(sh, name, commit)?)),
+        None => Ok((name, build(sh)?)),
+    });
+    let seed = args.seed.unwrap_or(std::time::UNIX_EPOCH.elapsed()?.as_secs() % 100_000);
     for (name, mut command) in commands.collect::<Result<Vec<_>>>()? {
         command.envs(args.only.iter().map(|only| ("WORLEY_BENCH_ONLY", only)));
+        // The other suites compare an interface with the library, on shapes that both know.
+        if matches!(*name, "rust" | "costs") {
+            eprintln!("{name}: --seed {seed}");
+            command.env("WORLEY_BENCH_SEED", seed.to_string());
+        }
         let (mut best, mut leads) = (HashMap::new(), Vec::new());
         for round in 1..=args.rounds {
             let mut child = command.stdout(Stdio::piped()).spawn()?;
@@ -160,7 +176,7 @@ fn js_costs(sh: &Shell) -> Result<Command> {
     Ok(command)
 }
 
-/// A suite of `bench/ours`.
+/// A suite of `bench/ours`, beside the peers.
 fn ours(sh: &Shell, suite: &str) -> Result<Command> {
     let sh = sh.clone();
     sh.change_dir("bench");
@@ -168,11 +184,32 @@ fn ours(sh: &Shell, suite: &str) -> Result<Command> {
     cmd!(sh, "cargo build --quiet --profile peers --package peers --target-dir target")
         .env("RUSTFLAGS", "-C target-cpu=native")
         .run()?;
-    cmd!(sh, "cargo build --quiet --release --package ours --target-dir target").run()?;
-    let target = sh.current_dir().join("target");
-    let mut command = Command::new(target.join(format!("release/ours{EXE_SUFFIX}")));
-    command.arg(suite).env("WORLEY_BENCH_PEERS", target.join(format!("peers/peers{EXE_SUFFIX}")));
+    let peers = sh.current_dir().join(format!("target/peers/peers{EXE_SUFFIX}"));
+    let mut command = Command::new(build_ours(&sh, Path::new("."))?);
+    command.arg(suite).env("WORLEY_BENCH_PEERS", peers);
     Ok(command)
+}
+
+/// A suite of `bench/ours`, beside the same program built on an earlier commit's crates.
+fn against(sh: &Shell, suite: &str, commit: &str) -> Result<Command> {
+    ensure!(matches!(suite, "rust" | "costs" | "recipe-costs"), "{suite} can't take --against");
+    let commit = cmd!(sh, "git rev-parse --verify --end-of-options {commit}").read()?;
+    let copy = sh.create_dir(format!("bench/target/{commit}"))?;
+    let unpack =
+        |archive: Vec<u8>| cmd!(sh, "tar --extract --file - -C {copy}").stdin(archive).run();
+    unpack(cmd!(sh, "git archive {commit}").output()?.stdout)?;
+    // Today's benchmark replaces that commit's, so that both time the same rows.
+    unpack(cmd!(sh, "tar --create --file - --exclude target bench").output()?.stdout)?;
+    let mut command = Command::new(build_ours(sh, Path::new("bench"))?);
+    command.arg(suite).env("WORLEY_BENCH_EARLIER", build_ours(sh, &copy.join("bench"))?);
+    Ok(command)
+}
+
+/// Builds `ours` in a benchmark's folder, and gives the program.
+fn build_ours(sh: &Shell, folder: &Path) -> Result<PathBuf> {
+    let _inside = sh.push_dir(folder);
+    cmd!(sh, "cargo build --quiet --release --package ours --target-dir target").run()?;
+    Ok(sh.current_dir().join(format!("target/release/ours{EXE_SUFFIX}")))
 }
 
 /// The rows that need a GPU. Their peer is a shader, so they need none of the libraries.

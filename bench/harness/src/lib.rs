@@ -1,5 +1,6 @@
 //! What both sides of the benchmark share.
 
+mod dice;
 mod row;
 mod shape;
 mod timer;

@@ -3,6 +3,7 @@
 use std::array::from_fn;
 use std::hint::black_box;
 
+use crate::dice::{Dice, seed};
 use crate::{SCATTERED, Workload, scattered, time_fill};
 
 #[derive(Clone, Copy)]
@@ -33,6 +34,30 @@ impl Block {
     pub fn new(size: &[usize], per_cell: f64) -> Self {
         let (axes, size) = (size.len(), from_fn(|axis| size.get(axis).copied().unwrap_or(1)));
         Self { axes, dimensions: axes, size, step: [1.0 / per_cell; 4], origin: [0.0; 4] }
+    }
+
+    /// A grid much like this one, drawn from the run's seed, so that nobody can tune to it. Sides
+    /// of under 40 samples are those of a game's chunks, and stay.
+    fn shaken(self) -> Self {
+        if seed().is_none() {
+            return self;
+        }
+        let mut dice = Dice::new(self.samples() as u64 ^ self.step[0].to_bits());
+        let size = self.size.map(|side| match side {
+            ..40 => side,
+            _ => (side as f64 * dice.between(0.85, 1.15)) as usize,
+        });
+        let scale = dice.between(0.93, 1.07);
+        let step = self.step.map(|step| step * scale);
+        // By whole samples, which is all that some peers can move a grid by.
+        let shift = |axis: usize| dice.between(-3000.0, 3000.0).round() * step[axis];
+        let shifts: [f64; 4] = from_fn(shift);
+        Self { size, step, origin: from_fn(|axis| self.origin[axis] + shifts[axis]), ..self }
+    }
+
+    /// How many samples from the origin of the lattice it starts.
+    pub fn start(&self) -> [f64; 4] {
+        from_fn(|axis| self.origin[axis] / self.step[axis])
     }
 
     pub fn samples(&self) -> usize {
@@ -110,11 +135,11 @@ impl From<Workload> for Shape {
 }
 
 fn grid(size: &[usize], per_cell: f64) -> Shape {
-    Shape::Grid(Block::new(size, per_cell))
+    Shape::Grid(Block::new(size, per_cell).shaken())
 }
 
 fn image() -> Block {
-    Block::new(&[1000, 300], 83.3)
+    Block::new(&[1000, 300], 83.3).shaken()
 }
 
 /// The requests on which `costs` times every feature.
@@ -142,6 +167,7 @@ pub fn awkward_shapes() -> Vec<(&'static str, Shape)> {
         ("column-1x4096", grid(&[1, 4096], 48.0)),
         ("row-4096x1", grid(&[4096, 1], 48.0)),
         ("stretched", Shape::Grid(Block { step: [1.0 / 3.3, 1.0 / 190.0, 0.0, 0.0], ..image() })),
+        ("19-a-cell", grid(&[1000, 300], 19.0)),
         ("11.3-a-cell", grid(&[1000, 300], 11.3)),
         ("0.6-a-cell", grid(&[1000, 300], 0.6)),
         ("volume-0.6-a-cell", grid(&[50, 40, 30], 0.6)),

@@ -1,5 +1,7 @@
 //! The rows that every library is asked for.
 
+use crate::dice::Dice;
+
 /// How many scattered points there are.
 pub const SCATTERED: usize = 1 << 20;
 
@@ -12,7 +14,7 @@ pub enum Workload {
     Single(usize),
 }
 
-/// A grid of 1024² or 128³ samples.
+/// A grid of about 1024² or 128³ samples.
 #[derive(Clone, Copy)]
 pub struct Field {
     pub dimensions: usize,
@@ -31,14 +33,6 @@ impl Field {
 
     pub fn side(&self) -> usize {
         if self.dimensions == 2 { 1024 } else { 128 }
-    }
-
-    pub fn samples(&self) -> usize {
-        self.side().pow(self.dimensions as u32)
-    }
-
-    pub fn step(&self) -> f32 {
-        1.0 / self.per_cell as f32
     }
 
     pub fn cells(&self) -> u32 {
@@ -67,11 +61,6 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
 
 /// The coordinates of the scattered points along one axis, uniform within ±1000 cells.
 pub fn scattered(axis: usize) -> Vec<f32> {
-    let mut state = 1 + axis as u64;
-    let mut next = || {
-        state =
-            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 40) as f32 / (1 << 24) as f32 * 2000.0 - 1000.0
-    };
-    (0..SCATTERED).map(|_| next()).collect()
+    let mut dice = Dice::new(axis as u64);
+    (0..SCATTERED).map(|_| dice.between(-1000.0, 1000.0) as f32).collect()
 }

@@ -70,6 +70,26 @@ fn gradient(shape: Shape) -> f64 {
     }
 }
 
+/// F1 at points that are listed as recipes and NumPy list them.
+fn other_lists(cells: Worley, name: &str, shape: Shape) {
+    let columns = || (0..shape.dimensions()).map(|axis| shape.column(axis)).collect::<Vec<_>>();
+    let time =
+        |samples: Samples, len| time_fill(len, |out| cells.fill(samples, Value::F1, out).unwrap());
+    row(&format!("{name}-columns"), "f1", || {
+        let columns = columns();
+        let slices: Vec<&[f32]> = columns.iter().map(Vec::as_slice).collect();
+        time(Samples::columns(&slices), slices[0].len())
+    });
+    row(&format!("{name}-f64"), "f1", || {
+        let columns = columns();
+        let len = columns[0].len();
+        let point =
+            |index: usize| columns.iter().map(move |column: &Vec<f32>| f64::from(column[index]));
+        let flat: Vec<f64> = (0..len).flat_map(point).collect();
+        time(Samples::interleaved(&flat, columns.len()), len)
+    });
+}
+
 pub fn run() {
     for (feature, cells, value) in features() {
         for (name, shape) in usual_shapes() {
@@ -77,9 +97,14 @@ pub fn run() {
         }
     }
     let cells = black_box(Worley::new(9));
-    for value in [Value::F1, Value::F2MinusF1, Value::Edge] {
+    for value in [Value::F1, Value::F2MinusF1, Value::Edge, Value::Round] {
         for (name, shape) in awkward_shapes() {
             row(name, &value.to_string(), || time(cells, Some(value), shape));
+        }
+    }
+    for (name, shape) in usual_shapes() {
+        if let Shape::Scattered { .. } = shape {
+            other_lists(cells, name, shape);
         }
     }
     for (name, shape) in usual_shapes() {

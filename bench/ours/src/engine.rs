@@ -6,7 +6,7 @@ use harness::{
     Field, SCATTERED, Shape, WORKLOADS, Workload, fastest_peer, one_by_one, print_row, time_fill,
     wanted,
 };
-use worley::{Grid, Value, Worley};
+use worley::{Value, Worley};
 
 pub fn run() {
     for value in [Value::F1, Value::F2MinusF1] {
@@ -39,8 +39,7 @@ fn grid(mut cells: Worley, field: Field, value: Value) -> f64 {
     if field.tiled {
         cells = cells.with_period([field.cells(); 3]);
     }
-    let grid = Grid::new(vec![field.side(); field.dimensions], field.step().into());
-    time_fill(grid.len(), |out| cells.fill(&grid, value, out).unwrap())
+    crate::costs::time(cells, Some(value), Workload::Grid(field).into())
 }
 
 fn listed<const D: usize>(cells: Worley, value: Value) -> f64 {

@@ -17,7 +17,10 @@ pub fn features() -> Vec<(String, Worley, Option<Value>)> {
         ("animated", cells.with_phase(0.3)),
     ]);
     let patterns = patterns.map(|(name, cells)| (name.to_string(), cells, Some(Value::F1)));
-    values.chain([("id".into(), cells, None)]).chain(patterns).collect()
+    let warped = varied(cells, Variant::Warp(0.3));
+    let borders =
+        [Value::Edge, Value::Round].map(|value| (format!("warped-{value}"), warped, Some(value)));
+    values.chain([("id".into(), cells, None)]).chain(patterns).chain(borders).collect()
 }
 
 fn varied(cells: Worley, variant: Variant) -> Worley {

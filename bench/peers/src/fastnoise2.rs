@@ -81,10 +81,10 @@ fn listed(node: &SafeNode, shape: Shape) -> f64 {
 
 fn grid(node: &SafeNode, block: Block) -> f64 {
     let ([nx, ny, nz, nw], step) = (block.size.map(|side| side as i32), block.step[0] as f32);
-    let [_, y, z, w] = block.origin.map(|cells| (cells / block.step[0]) as i32);
+    let [left, y, z, w] = block.start().map(|samples| samples as i32);
     block.time(|x, out| match block.dimensions {
-        2 => _ = node.gen_uniform_grid_2d(out, x as i32, y, nx, ny, step, 1),
-        3 => _ = node.gen_uniform_grid_3d(out, x as i32, y, z, nx, ny, nz, step, 1),
-        _ => _ = node.gen_uniform_grid_4d(out, x as i32, y, z, w, nx, ny, nz, nw, step, 1),
+        2 => _ = node.gen_uniform_grid_2d(out, left + x as i32, y, nx, ny, step, 1),
+        3 => _ = node.gen_uniform_grid_3d(out, left + x as i32, y, z, nx, ny, nz, step, 1),
+        _ => _ = node.gen_uniform_grid_4d(out, left + x as i32, y, z, w, nx, ny, nz, nw, step, 1),
     })
 }

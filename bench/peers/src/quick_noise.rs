@@ -69,13 +69,13 @@ fn octaves(variant: Variant) -> (usize, f32) {
 }
 
 fn flat(block: Block, start: usize) -> Grid<2> {
-    let [x, y] = from_fn(|axis| block.origin[axis] / block.step[axis]);
+    let [x, y, ..] = block.start();
     Grid::<2>::new(block.size[0], block.size[1]).sample_position(x + start as f64, y)
 }
 
 fn solid(block: Block, start: usize) -> Grid<3> {
-    let [x, y, z, _] = block.size;
-    Grid::<3>::new(x, y, z).sample_position(start as f64, 0.0, block.origin[2] / block.step[2])
+    let ([width, height, depth, _], [x, y, z, _]) = (block.size, block.start());
+    Grid::<3>::new(width, height, depth).sample_position(x + start as f64, y, z)
 }
 
 fn listed<G: BatchGenerator<2> + BatchGenerator<3>>(shape: Shape, variant: Variant) -> f64 {

@@ -14,9 +14,10 @@ pub fn run(job: Job) {
         return;
     }
     let ([width, height, ..], step) = (block.size, block.step[0] as f32);
+    let [left, top, ..] = block.start().map(|samples| samples as f32);
     let nearest = |value| {
         block.time(|x, _| {
-            let mut cells = NoiseBuilder::cellular_2d_offset(x as f32, width, 0.0, height);
+            let mut cells = NoiseBuilder::cellular_2d_offset(left + x as f32, width, top, height);
             match job.variant {
                 Variant::Manhattan => cells.with_distance_function(CellDistanceFunction::Manhattan),
                 // Its default is 0.25.
@@ -28,7 +29,7 @@ pub fn run(job: Job) {
     };
     let two_nearest = |value| {
         block.time(|x, _| {
-            let mut cells = NoiseBuilder::cellular2_2d_offset(x as f32, width, 0.0, height);
+            let mut cells = NoiseBuilder::cellular2_2d_offset(left + x as f32, width, top, height);
             black_box(cells.with_freq(step).with_return_type(value).generate());
         })
     };

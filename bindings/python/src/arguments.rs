@@ -18,6 +18,7 @@ pub fn options() -> Vec<(String, String, Option<String>)> {
             OptionKind::Whole { min, max } => format!("{min} to {max}"),
             OptionKind::Number { min, max } => format!("{min} to {max}"),
             OptionKind::Choice(names) => names.join(", "),
+            _ => "text".to_owned(),
         };
         let help = format!("{} ({takes})", option.help);
         (option.name.replace('-', "_"), help, Settings::default().get(option.name))

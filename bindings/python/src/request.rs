@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use worley::{Labels, Layout, Metric, Output, Samples, Value, Worley};
+use worley::{Labels, Metric, Output, Samples, Value, Worley};
 use worley_bake::{Area, Format, Noise, Quantity, Reading};
 use worley_recipe::Part;
 
@@ -135,7 +135,8 @@ impl Request {
         Ok(())
     }
 
-    /// The rough cost of a sample, for [`Job`]. It decides how work is cut up, and no result.
+    /// The pattern's cost, scaled for what is asked of it. [`Job`] cuts up work by it, which changes
+    /// no result.
     fn cost(&self, spacing: Spacing) -> usize {
         let settings = self.worley.settings();
         let is_plain = matches!(
@@ -143,14 +144,13 @@ impl Request {
             [Reading::Quantity(Quantity::Value(Value::F1 | Value::F2 | Value::F2MinusF1))]
         );
         let factors = [
-            (!is_plain || settings.warp > 0.0 || settings.metric != Metric::Euclidean, 4),
-            (matches!(settings.metric, Metric::Minkowski(_)), 16),
-            (settings.layout != Layout::Grid, 2),
+            (!is_plain || settings.metric != Metric::Euclidean, 4),
             (self.dimensions == 4, 8),
             (spacing == Spacing::Scattered, 4 * self.dimensions),
         ];
-        let layers = (settings.octaves * settings.points) as usize;
-        factors.iter().filter(|factor| factor.0).fold(layers, |cost, factor| cost * factor.1)
+        let scale: usize =
+            factors.iter().filter(|factor| factor.0).map(|factor| factor.1).product();
+        settings.cost() as usize * scale
     }
 }
 

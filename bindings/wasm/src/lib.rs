@@ -55,6 +55,7 @@ fn describe(option: &OptionInfo) -> Value {
             json!({ "kind": "number", "min": as_written(min), "max": as_written(max) })
         }
         OptionKind::Choice(choices) => json!({ "kind": "choice", "choices": choices }),
+        _ => json!({ "kind": "text" }),
     };
     described["name"] = option.name.into();
     described["help"] = option.help.into();

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use wasm_bindgen::prelude::*;
 use worley::{Output, Samples, Settings, Value, Worley};
-use worley_bake::Quantity;
 
 use crate::{Result, as_written, place, refuse};
 
@@ -85,11 +84,11 @@ impl Pattern {
     }
 
     pub fn fill_grid(&self, grid: &Grid, value: &str, out: &mut [f32]) -> Result<()> {
-        Ok(self.worley.fill(&grid.0, Quantity::parse_value(value)?, out)?)
+        Ok(self.worley.fill(&grid.0, value.parse()?, out)?)
     }
 
     pub fn fill_points(&self, at: &[f64], axes: usize, value: &str, out: &mut [f32]) -> Result<()> {
-        Ok(self.worley.fill(Samples::interleaved(at, axes), Quantity::parse_value(value)?, out)?)
+        Ok(self.worley.fill(Samples::interleaved(at, axes), value.parse()?, out)?)
     }
 
     pub fn grid_ids(&self, grid: &Grid, out: &mut [u32]) -> Result<()> {
@@ -120,8 +119,7 @@ impl Pattern {
 
 impl Pattern {
     fn checked(&self, name: &str, dimensions: usize) -> Result<Value> {
-        let (value, nowhere) =
-            (Quantity::parse_value(name)?, Samples::interleaved::<f64>(&[], dimensions));
+        let (value, nowhere) = (name.parse()?, Samples::interleaved::<f64>(&[], dimensions));
         self.worley.fill(nowhere, value, &mut [])?;
         Ok(value)
     }

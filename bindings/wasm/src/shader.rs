@@ -2,7 +2,6 @@
 
 use wasm_bindgen::prelude::*;
 use worley::Value;
-use worley_bake::Quantity;
 use worley_recipe::Shader;
 
 use crate::pattern::Pattern;
@@ -34,7 +33,7 @@ impl Export {
     pub fn member(&self, name: &str) -> Result<String> {
         match self.shader.output_member(name) {
             Some(member) => Ok(member),
-            None if self.is_noise => Ok(Shader::value_member(Quantity::parse_value(name)?)),
+            None if self.is_noise => Ok(Shader::value_member(name.parse()?)),
             None => refuse(format!("there is no output {name:?}")),
         }
     }
@@ -45,10 +44,7 @@ impl Pattern {
     /// `values` is a JSON list of names.
     pub fn shader(&self, values: &str, dimensions: usize) -> Result<Export> {
         let names: Vec<String> = serde_json::from_str(values)?;
-        let values = names
-            .iter()
-            .map(|name| Ok(Quantity::parse_value(name)?))
-            .collect::<Result<Vec<Value>>>()?;
+        let values = names.iter().map(|name| Ok(name.parse()?)).collect::<Result<Vec<Value>>>()?;
         Ok(Export { shader: Shader::noise(&self.worley, &values, dimensions)?, is_noise: true })
     }
 }

@@ -28,8 +28,8 @@ impl Error {
     }
 
     pub(crate) fn not_a_value(names: &[&str], text: &str) -> Self {
-        let (names, axes) = (names.join(", "), crate::noise::OFFSETS.join(", "));
-        Self::option("value", format!("must be one of {names}, random:N, {axes}, not {text:?}"))
+        let names = [names, worley::Value::FORMS].concat().join(", ");
+        Self::option("value", format!("must be one of {names}, not {text:?}"))
     }
 }
 

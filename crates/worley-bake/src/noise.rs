@@ -4,9 +4,6 @@ use worley::{Grid, Samples, Value, Worley};
 
 use crate::{Content, Cpu, Device, Encoding, Error, Planes, Raster, Region, Shape};
 
-/// [`Value::Offset`] along each axis.
-pub(crate) const OFFSETS: [&str; 4] = ["offset:x", "offset:y", "offset:z", "offset:w"];
-
 /// What to bake of a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,14 +19,6 @@ impl Quantity {
     pub fn names() -> Vec<&'static str> {
         [Value::NAMES, &["id"]].concat()
     }
-
-    /// The value that `text` names. `id` is none.
-    pub fn parse_value(text: &str) -> Result<Value, Error> {
-        match OFFSETS.iter().position(|&name| name == text) {
-            Some(axis) => Ok(Value::Offset(axis)),
-            None => text.parse().map_err(|_| Error::not_a_value(Value::NAMES, text)),
-        }
-    }
 }
 
 impl FromStr for Quantity {
@@ -39,9 +28,7 @@ impl FromStr for Quantity {
         if text == "id" {
             return Ok(Self::Id);
         }
-        Self::parse_value(text)
-            .map(Self::Value)
-            .map_err(|_| Error::not_a_value(&Self::names(), text))
+        text.parse().map(Self::Value).map_err(|_| Error::not_a_value(&Self::names(), text))
     }
 }
 

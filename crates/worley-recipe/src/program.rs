@@ -6,7 +6,7 @@
 use crate::op::Op;
 use crate::{Color, Param};
 use std::fmt;
-use worley::{Layout, Metric, Settings, Value};
+use worley::{Settings, Value};
 
 /// The type of an expression. An output has one of the first five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -224,11 +224,9 @@ pub(crate) struct Pattern {
 impl Pattern {
     /// The work per sample, roughly, where one octave of plain cells is 1.
     pub fn cost(&self) -> u32 {
-        let settings = &self.settings;
-        let layout = if settings.layout == Layout::Poisson { 2 } else { 1 };
-        let metric = if matches!(settings.metric, Metric::Minkowski(_)) { 4 } else { 1 };
-        let warp = if self.warps() { settings.warp_octaves } else { 0 };
-        settings.octaves * settings.points * layout * metric + warp
+        // A warp that a parameter can turn on counts as on.
+        let warp = if self.warps() { 1.0 } else { 0.0 };
+        Settings { warp, ..self.settings }.cost()
     }
 
     /// Whether the option `warp` is in use, or may be.

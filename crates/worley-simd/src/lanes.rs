@@ -77,6 +77,13 @@ pub fn prefetch<S: Simd, T>(simd: S, start: *const T, len: usize) {
     }
 }
 
+/// Makes the compiler align the calling function's stack to a vector, which it otherwise doesn't.
+/// Half of a kernel's spilled registers would then straddle two cache lines.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub fn align_stack<S: Simd>(simd: S) {
+    std::hint::black_box(&splat(simd, 0u32));
+}
+
 #[doc(hidden)]
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn array_from<T: Copy, const N: usize>(mut item: impl FnMut(usize) -> T) -> [T; N] {

@@ -9,13 +9,20 @@ use fearless_simd::x86;
 #[derive(Clone, Copy)]
 pub struct Level(#[doc(hidden)] pub Token);
 
-/// Proof that the CPU has a level. Plain SSE2 is left out: the compiler makes it of `Scalar`.
+/// What the level `scalar` runs: code that needs nothing of the CPU beyond the target's baseline.
+/// On x86-64 that has SSE2, whose intrinsics compile much faster than loops over arrays do.
+#[cfg(target_arch = "x86_64")]
+type Baseline = x86::Sse2;
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "wasm32", target_feature = "simd128"))))]
+type Baseline = fearless_simd::Fallback;
+
+/// Proof that the CPU has a level.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub enum Token {
     /// A wasm module built with SIMD does not load without it, so it needs no scalar kernels.
     #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-    Scalar(fearless_simd::Fallback),
+    Scalar(Baseline),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Sse4(x86::Sse4_2),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -26,6 +33,25 @@ pub enum Token {
     Neon(fearless_simd::aarch64::Neon),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     Wasm(fearless_simd::wasm32::WasmSimd128),
+}
+
+/// Which kernels are compiled for a level. Few x86 CPUs in use lack AVX2, and hardly any SSE4.2, so
+/// a full set for those would mostly lengthen the build. Other targets have every kernel.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Tier {
+    /// The least that gives every result.
+    Minimal,
+    /// Also the kernels that serve every pattern and value.
+    General,
+    /// Also those that are specialised to the commonest.
+    Tuned,
+}
+
+/// Whether code that is generic over `S` is being compiled for [`Tier::Tuned`].
+#[inline(always)]
+pub const fn is_tuned<S: fearless_simd::Simd>() -> bool {
+    cfg!(any(unoptimised, not(any(target_arch = "x86", target_arch = "x86_64"))))
+        || crate::lanes::<S>() > 4
 }
 
 #[cfg(worley_avx2_only)]
@@ -48,16 +74,17 @@ impl Level {
         Self::detect().collect()
     }
 
-    /// Whether the searches that only add speed are compiled for it. An x86 CPU falls back on scalar
-    /// code so rarely that they would only lengthen the build there.
+    /// How much of the engine is compiled for it.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn is_tuned(self) -> bool {
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        if matches!(self.0, Token::Scalar(_)) {
-            return false;
+    pub fn tier(self) -> Tier {
+        match self.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Token::Scalar(_) => Tier::Minimal,
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Token::Sse4(_) => Tier::General,
+            _ => Tier::Tuned,
         }
-        true
     }
 
     #[inline]
@@ -65,7 +92,12 @@ impl Level {
         #[allow(unused_variables, reason = "some targets have only the scalar level")]
         let cpu = fearless_simd::Level::new();
         let tokens = [
-            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+            #[cfg(target_arch = "x86_64")]
+            cpu.as_sse2().map(Token::Scalar),
+            #[cfg(not(any(
+                target_arch = "x86_64",
+                all(target_arch = "wasm32", target_feature = "simd128")
+            )))]
             Some(Token::Scalar(fearless_simd::Fallback::new())),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             cpu.as_sse4_2().map(Token::Sse4),
@@ -153,23 +185,32 @@ macro_rules! dispatch {
 }
 
 /// As [`dispatch!`], for an expression that only calls `#[simd]` functions. Their arguments then
-/// stay in registers. After `tuned`, the level must be one that [is](Level::is_tuned).
+/// stay in registers. If a [`Tier`] comes first, the level must be of that one or a higher.
 #[cfg(not(any(worley_avx2_only, unoptimised)))]
 #[macro_export]
 macro_rules! with_token {
-    (tuned $level:expr, $simd:ident => $body:expr) => {
-        $crate::with_token!(@unless any(target_arch = "x86", target_arch = "x86_64"), $level, $simd => $body)
+    (Tuned, $($rest:tt)*) => {
+        $crate::with_token!(@without
+            any(target_arch = "x86", target_arch = "x86_64"),
+            any(target_arch = "x86", target_arch = "x86_64"),
+            $($rest)*
+        )
+    };
+    (General, $($rest:tt)*) => {
+        $crate::with_token!(@without any(target_arch = "x86", target_arch = "x86_64"), any(), $($rest)*)
     };
     ($level:expr, $simd:ident => $body:expr) => {
-        $crate::with_token!(@unless any(), $level, $simd => $body)
+        $crate::with_token!(@without any(), any(), $level, $simd => $body)
     };
-    (@unless $no_scalar:meta, $level:expr, $simd:ident => $body:expr) => {
+    (@without $no_scalar:meta, $no_sse4:meta, $level:expr, $simd:ident => $body:expr) => {
         match $level.0 {
             #[cfg($no_scalar)]
-            $crate::Token::Scalar(_) => unreachable!("the scalar level is not tuned"),
+            $crate::Token::Scalar(_) => unreachable!("the scalar level lacks this kernel"),
             #[cfg(not(any($no_scalar, all(target_arch = "wasm32", target_feature = "simd128"))))]
             $crate::Token::Scalar($simd) => $body,
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            #[cfg($no_sse4)]
+            $crate::Token::Sse4(_) => unreachable!("SSE4.2 lacks this kernel"),
+            #[cfg(all(not($no_sse4), any(target_arch = "x86", target_arch = "x86_64")))]
             $crate::Token::Sse4($simd) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::Token::Avx2($simd) => $body,
@@ -188,7 +229,8 @@ macro_rules! with_token {
 #[cfg(all(worley_avx2_only, not(unoptimised)))]
 #[macro_export]
 macro_rules! with_token {
-    (tuned $($rest:tt)*) => { $crate::with_token!($($rest)*) };
+    (Tuned, $($rest:tt)*) => { $crate::with_token!($($rest)*) };
+    (General, $($rest:tt)*) => { $crate::with_token!($($rest)*) };
     ($level:expr, $simd:ident => $body:expr) => {{
         let $simd = match $level.0 {
             $crate::Token::Avx2(token) => token,
@@ -202,7 +244,8 @@ macro_rules! with_token {
 #[cfg(unoptimised)]
 #[macro_export]
 macro_rules! with_token {
-    (tuned $($rest:tt)*) => { $crate::with_token!($($rest)*) };
+    (Tuned, $($rest:tt)*) => { $crate::with_token!($($rest)*) };
+    (General, $($rest:tt)*) => { $crate::with_token!($($rest)*) };
     ($level:expr, $simd:ident => $body:expr) => {{
         let (_, $simd): ($crate::Level, _) = ($level, $crate::fearless_simd::Fallback::new());
         $body

@@ -13,10 +13,11 @@ mod maths;
 
 pub use fearless_simd;
 pub use lanes::{
-    Element, F32s, I32s, Mask, U32s, array_from, lane_numbers, lanes, load, prefetch, splat, store,
+    Element, F32s, I32s, Mask, U32s, align_stack, array_from, lane_numbers, lanes, load, prefetch,
+    splat, store,
 };
-pub use level::{Level, Token, UnknownLevel};
-pub use maths::{SINE_TERMS, exp2, greatest, least, log2, max, min, sin_turns};
+pub use level::{Level, Tier, Token, UnknownLevel, is_tuned};
+pub use maths::{SINE_TERMS, exp2, greatest, least, log2, max, min, sin_turns, sin_turns_of_each};
 
 /// The vector traits, the vector types and the functions that move data in and out of them.
 pub mod prelude {

@@ -36,10 +36,26 @@ pub const SINE_TERMS: [f32; 5] = [39.71195, -76.57514, 81.60224, -41.34168, 6.28
 /// `sin(2π · turns)`, within 3e-7 and never beyond ±1.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn sin_turns<S: Simd>(simd: S, turns: F32s<S>) -> F32s<S> {
-    let turn = turns - turns.round_ties_even();
-    let quarter = least(turn.abs(), splat(simd, 0.5f32) - turn.abs());
-    min(polynomial(simd, quarter * quarter, SINE_TERMS) * quarter, splat(simd, 1.0f32))
-        .copysign(turn)
+    sin_turns_of_each(simd, [turns])[0]
+}
+
+/// [`sin_turns`] for several vectors. It takes each step for all of them, so that none waits for
+/// its own last result.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub fn sin_turns_of_each<S: Simd, const N: usize>(simd: S, turns: [F32s<S>; N]) -> [F32s<S>; N] {
+    let turn: [F32s<S>; N] = each!(|n| turns[n] - turns[n].round_ties_even());
+    let quarter: [F32s<S>; N] =
+        each!(|n| least(turn[n].abs(), splat(simd, 0.5f32) - turn[n].abs()));
+    let square: [F32s<S>; N] = each!(|n| quarter[n] * quarter[n]);
+    let mut sum = [splat(simd, SINE_TERMS[0]); N];
+    // Unrolled, the compiler would finish one vector before it starts on the next.
+    let terms = if N > 1 { std::hint::black_box(&SINE_TERMS[1..]) } else { &SINE_TERMS[1..] };
+    for &term in terms {
+        sum = each!(|n| sum[n] * square[n]);
+        sum = each!(|n| sum[n] + term);
+    }
+    sum = each!(|n| sum[n] * quarter[n]);
+    each!(|n| min(sum[n], splat(simd, 1.0f32)).copysign(turn[n]))
 }
 
 /// `2^x`, within 2e-7 of the value. It is 0 below −126.5 and infinite from 127.5 on.

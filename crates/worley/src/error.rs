@@ -1,6 +1,7 @@
 use std::fmt;
 
-use crate::{Metric, Value};
+use crate::pattern::Metric;
+use crate::values::Value;
 
 /// Why a pattern can't be built, or a request can't be met.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,3 +66,12 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Panics with the error's own message.
+#[track_caller]
+pub(crate) fn or_panic<T>(result: Result<T, Error>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}

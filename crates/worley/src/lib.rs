@@ -36,67 +36,53 @@
 //!
 //! With the `rayon` feature, `par_fill` and `par_fill_many` use every core.
 
-mod error;
-mod fill;
-mod finish;
-mod fractal;
-mod gradient;
-mod grid;
-mod hash;
-mod hasher;
+// From the bottom up: a module imports only from those above it in this list.
 mod index;
-mod label;
-mod lattice;
-mod layout;
-mod metric;
-mod neighbor;
-mod one;
-mod output;
-#[cfg(feature = "rayon")]
-mod parallel;
-mod point;
-mod polygon;
-mod positions;
-mod range;
-mod ranks;
-mod region;
+mod specialise;
+mod strategy;
+
+mod pattern;
+
+mod values;
+
+mod error;
+
 mod samples;
-mod scratch;
-mod search;
 mod settings;
-mod split;
-mod value;
-mod walk;
+
+mod query;
 mod warp;
+
+mod plan;
+
+mod search;
 mod worley;
 
+mod fill;
+
+mod cells;
+mod range;
+
+pub use cells::{Labels, Polygon, Polygons, Regions};
 pub use error::Error;
-#[doc(hidden)]
-pub use fractal::Octave;
-pub use gradient::Gradient;
-pub use grid::Grid;
-pub use hash::random;
-pub use label::Labels;
-pub use layout::Layout;
-pub use metric::Metric;
-pub use neighbor::Neighbor;
-pub use output::Output;
-pub use point::Point;
-pub use polygon::{Polygon, Polygons};
-pub use positions::MAX_COORDINATE;
-pub use region::Regions;
-pub use samples::{Coordinate, Samples};
+pub use pattern::hash::random;
+pub use pattern::octaves::Octave;
+pub use pattern::snap::MAX_COORDINATE;
+pub use pattern::{Layout, Metric, Neighbor, Point};
+pub use samples::{Coordinate, Grid, Samples};
 pub use settings::{OptionInfo, OptionKind, Settings};
-pub use value::Value;
+#[doc(hidden)]
+pub use strategy::Strategy;
+pub use values::{Output, Value};
+pub use warp::Gradient;
 pub use worley::Worley;
 pub use worley_simd::{Level, UnknownLevel};
 
-/// The numbers that define the pattern, for other back ends to reproduce it.
-#[doc(hidden)]
+/// The numbers that define the pattern, for other back ends to reproduce it. They never change.
 pub mod constants {
-    pub use crate::fractal::GRADIENT_STREAMS;
-    pub use crate::hash::{GOLDEN, MIXERS, SPREAD, STRIDE};
-    pub use crate::lattice::EMPTY_SHARE;
+    pub use crate::pattern::hash::{GOLDEN, MIXERS, SPREAD, STRIDE};
+    pub use crate::pattern::lattice::EMPTY_SHARE;
+    pub use crate::pattern::octaves::GRADIENT_STREAMS;
     pub use worley_simd::SINE_TERMS;
 }
 

@@ -6,7 +6,12 @@
 //! fast, which errs on the wide side. The samples have the same bits on every CPU, so the range
 //! does too.
 
-use crate::{Layout, Samples, Settings, Value, Worley, random};
+use crate::pattern::Layout;
+use crate::pattern::hash::random;
+use crate::samples::Samples;
+use crate::settings::Settings;
+use crate::values::Value;
+use crate::worley::Worley;
 
 /// How many of the most extreme samples a tail is fitted to.
 const TAIL: usize = 128;

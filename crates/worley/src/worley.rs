@@ -1,7 +1,15 @@
 use worley_simd::Level;
 
-use crate::lattice::Lattice;
-use crate::{Error, Gradient, Layout, Metric, Settings, Value};
+use crate::error::{Error, or_panic};
+use crate::pattern::lattice::Lattice;
+use crate::pattern::octaves::Octave;
+use crate::pattern::{Layout, Metric};
+use crate::plan::SingleKernels;
+use crate::query::Query;
+use crate::settings::{Settings, pad_period};
+use crate::strategy::Strategy;
+use crate::values::{Definition, Needs, Value};
+use crate::warp::{Gradient, Warp};
 
 /// A cellular noise pattern in 2D, 3D and 4D: the dimension comes from the samples.
 ///
@@ -16,10 +24,15 @@ pub struct Worley {
     /// The noise that moves its samples, if any does.
     pub(crate) warp: Option<Gradient>,
     pub(crate) level: Level,
-    /// Whether that lattice is usual, the metric Euclidean and the level tuned.
-    pub(crate) has_quick_f1: bool,
-    /// Whether, besides, there is one octave and no warp.
-    pub(crate) is_direct: bool,
+    pub(crate) single_kernels: SingleKernels,
+    forced: Option<Strategy>,
+}
+
+impl Settings {
+    /// Checks every field and makes the pattern.
+    pub fn build(self) -> Result<Worley, Error> {
+        Ok(Worley::from_valid(self.validated()?, Level::best()))
+    }
 }
 
 /// Makes a `with_*` method for a field of [`Settings`].
@@ -46,18 +59,16 @@ impl Worley {
 
     #[inline]
     pub(crate) fn from_valid(settings: Settings, level: Level) -> Self {
-        let lattice = Lattice::new(&settings, 0, settings.period);
-        let has_quick_f1 =
-            level.is_tuned() && lattice.is_usual() && settings.metric == Metric::Euclidean;
-        let is_direct = has_quick_f1 && settings.octaves == 1 && settings.warp == 0.0;
+        let lattice = settings.lattice(&Octave::lone(settings.period));
+        let single_kernels = SingleKernels::of(&settings, &lattice, level);
         let warp =
             settings.warp_fractal().map(|waves| Gradient::from_valid(settings.seed, waves, level));
-        Self { settings, lattice, warp, level, has_quick_f1, is_direct }
+        Self { settings, lattice, warp, level, single_kernels, forced: None }
     }
 
     #[track_caller]
     fn with(self, settings: Settings) -> Self {
-        valid(settings.build()).with_level(self.level)
+        or_panic(settings.build()).with_level(self.level)
     }
 
     builder! {
@@ -92,7 +103,7 @@ impl Worley {
     #[must_use]
     #[track_caller]
     pub fn with_period(self, period: impl AsRef<[u32]>) -> Self {
-        self.with(Settings { period: pad_period(period.as_ref()), ..self.settings })
+        self.with(Settings { period: or_panic(pad_period(period.as_ref())), ..self.settings })
     }
 
     /// Averages `octaves` layers, each `lacunarity` times as fine as the last and weighing `gain`
@@ -128,6 +139,14 @@ impl Worley {
         Self::from_valid(self.settings, level)
     }
 
+    /// For tests: searches by this strategy wherever it is supported. Set it last, as the other
+    /// `with_*` methods forget it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_strategy(self, strategy: Strategy) -> Self {
+        Self { forced: Some(strategy), ..self }
+    }
+
     /// What the pattern was built from.
     #[inline]
     pub fn settings(&self) -> &Settings {
@@ -139,26 +158,32 @@ impl Worley {
     /// # Errors
     /// `edge` and `round` exist only under the Euclidean metric.
     pub fn check(&self, value: Value) -> Result<(), Error> {
-        match (value, self.settings.metric) {
-            (Value::Edge | Value::Round, metric) if metric != Metric::Euclidean => {
+        match (value.definition(), self.settings.metric) {
+            (Definition::Borders(_), metric) if metric != Metric::Euclidean => {
                 Err(Error::NeedsEuclidean(value, metric))
             }
             _ => Ok(()),
         }
     }
-}
 
-/// Panics with the error's own message.
-#[track_caller]
-pub(crate) fn valid<T>(result: Result<T, Error>) -> T {
-    match result {
-        Ok(value) => value,
-        Err(error) => panic!("{error}"),
+    /// [`Self::check`], for samples with this many coordinates.
+    #[inline(always)]
+    pub(crate) fn check_in(&self, value: &Value, dimensions: usize) -> Result<(), Error> {
+        match value.definition() {
+            Definition::Offset(axis) if axis >= dimensions => Err(Error::Axis { axis, dimensions }),
+            Definition::Borders(_) => self.check(*value),
+            _ => Ok(()),
+        }
     }
-}
 
-#[track_caller]
-pub(crate) fn pad_period(period: &[u32]) -> [u32; 4] {
-    assert!(period.len() <= 4, "period: must have at most 4 axes, not {}", period.len());
-    std::array::from_fn(|axis| period.get(axis).copied().unwrap_or(0))
+    /// A query of one of this pattern's lattices.
+    #[inline]
+    pub(crate) fn query(&self, lattice: Lattice, needs: Needs, dimensions: usize) -> Query {
+        Query::new((self.level, self.forced), (&self.settings, lattice), needs, dimensions)
+    }
+
+    /// What brings samples to where they are searched for. They may be `seeded` one by one.
+    pub(crate) fn warp(&self, seeded: bool) -> Warp {
+        Warp::new(self.level, self.warp.as_ref(), self.settings.warp, seeded)
+    }
 }

@@ -45,6 +45,7 @@ fn arg(option: &OptionInfo) -> Arg {
         OptionKind::Choice(names) => {
             arg.value_name("NAME").help(help).value_parser(Suggest(names.into()))
         }
+        _ => arg.help(help),
     }
 }
 

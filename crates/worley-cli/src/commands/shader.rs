@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use worley::{Settings, Value};
-use worley_bake::{Error, Quantity};
+use worley_bake::Error;
 use worley_recipe::{Language, Shader};
 
 use crate::args::{PatternArgs, RecipeArgs, Suggest, numbers};
@@ -124,13 +124,9 @@ impl Args {
             }
         }
         // The id is always there.
-        let values = self
-            .value
-            .iter()
-            .map(|name| name.trim())
-            .filter(|name| *name != "id")
-            .map(Quantity::parse_value);
-        let values: Vec<Value> = values.collect::<Result<_, Error>>()?;
+        let values =
+            self.value.iter().map(|name| name.trim()).filter(|name| *name != "id").map(str::parse);
+        let values: Vec<Value> = values.collect::<Result<_, worley::Error>>()?;
         Shader::noise(&settings.build()?, &values, dimensions).map_err(|error| match error {
             worley_recipe::Error::Engine(error) => error.into(),
             other => other.into(),

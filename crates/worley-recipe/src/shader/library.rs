@@ -104,6 +104,7 @@ pub(super) fn describe(value: Value) -> [String; 3] {
         Value::Offset(axis) => {
             return [format!("offset.{}", AXES[axis.min(3)]), String::new(), String::new()];
         }
+        _ => unreachable!("this crate pins the engine's version, and a test exports every value"),
     };
     texts.map(str::to_owned)
 }

@@ -38,6 +38,7 @@ fn options_are_listed_with_the_engines_defaults_and_ranges() {
             OptionKind::Whole { min, max } => format!("{min} to {max}"),
             OptionKind::Number { min, max } => format!("{min} to {max}"),
             OptionKind::Choice(names) => names.join(", ").replace(":P", "(3)"),
+            kind => panic!("no text to look for with {kind:?}"),
         };
         let default = format!("| {} |", Settings::default().get(option.name).unwrap());
         assert!(row.contains(&range) && row.contains(&default), "{row}");

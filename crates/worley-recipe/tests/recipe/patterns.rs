@@ -60,6 +60,16 @@ fn cells_offer_every_value_of_the_engine() {
 }
 
 #[test]
+fn shaders_offer_every_value_of_the_engine() {
+    for name in Value::NAMES {
+        let value = name.parse().unwrap();
+        let shader = worley_recipe::Shader::noise(&Worley::new(9), &[value], 2).unwrap();
+        let member = format!("cells.{} = ", worley_recipe::Shader::value_member(value));
+        assert!(shader.source(worley_recipe::Language::Wgsl).contains(&member), "{name}");
+    }
+}
+
+#[test]
 fn the_nearest_point_is_described_in_tiles_and_wrapped_cells() {
     let (points, len) = (scaled([5.0, 5.0]), points::<2>().len());
     let (mut xs, mut ys, mut slots) = (vec![0.0; len], vec![0; len], vec![0; len]);

@@ -1,161 +1,147 @@
-//! A lone output on a grid, a block at a time and straight into the caller's buffer.
+//! One output on a grid, a block at a time and straight into the caller's buffer.
 
 use worley_simd::prelude::*;
 
-use super::Layer;
+use super::layers::Layer;
+use super::scratch::Scratch;
 use crate::index::{offset, pieces, strides};
-use crate::positions::BATCH;
-use crate::ranks::{Formula, Ranked};
-use crate::samples::{Lines, Source};
-use crate::scratch::Scratch;
-use crate::search::{Block, Namer, Needs, Query, Share, coarsest_line};
-use crate::walk::NARROWEST;
-use crate::{Output, Samples, Value, Worley};
+use crate::pattern::geometry::RankKind;
+use crate::plan::{GridShape, Request};
+use crate::samples::{BATCH, GridAxes, Samples, Source};
+use crate::search::{Block, Namer};
+use crate::strategy::Strategy;
+use crate::values::{Conversion, Definition, Formula, Output};
+use crate::worley::Worley;
 
 /// The largest block that is searched at once, in an image and in a volume. All of its samples may
 /// be stragglers, at 8 bytes each.
 const BLOCKS: [[usize; 4]; 2] = [[1024, 1024, 1, 1], [256, 128, 32, 1]];
 
-/// The same for several octaves, which add up in the second-level cache.
+/// The largest for several octaves, which add up in the second-level cache.
 const OCTAVE_BLOCKS: [[usize; 4]; 2] = [[1024, 128, 1, 1], [128, 32, 16, 1]];
 
-/// Tiles pay when samples are less than this many cells apart.
-const COARSEST: f64 = 0.3;
+/// More octaves than any pattern has.
+const MOST_LAYERS: usize = 16;
 
-impl Worley {
-    /// Whether a block search for each output is quicker than one search of batches for them all.
-    pub(super) fn suits_blocks(&self, samples: &Samples, outputs: &[Output]) -> bool {
-        let suits = |output: &Output| match output {
-            Output::Value(value, _) => Ranked::of(value)
-                .map_or(matches!(value, Value::Random(_)), |value| value.ranks() <= 2),
-            output => matches!(output, Output::Id(_)),
-        };
-        outputs.len() <= 4
-            && outputs.iter().all(suits)
-            && self.grid_of(samples).is_some_and(|lines| {
-                lines.size()[0] >= NARROWEST && is_finer(lines, [1.0; 4], COARSEST / 4.0)
-            })
+/// What a search of blocks can write.
+#[derive(Clone, Copy)]
+pub(super) enum Goal {
+    /// Of the nearest points or the nearest borders, whichever the query needs.
+    Distance(Formula),
+    Random(u32),
+    Id,
+}
+
+impl Goal {
+    /// What a call's outputs are, if they are just one of these.
+    #[inline]
+    pub fn of(outputs: &[Output]) -> Option<Self> {
+        match outputs {
+            [Output::Value(value, _)] => match value.definition() {
+                Definition::Points(formula) | Definition::Borders(formula) => {
+                    Some(Self::Distance(formula))
+                }
+                Definition::Random(n) => Some(Self::Random(n)),
+                Definition::Offset(_) => None,
+            },
+            [Output::Id(_)] => Some(Self::Id),
+            _ => None,
+        }
+    }
+}
+
+/// The grid that the samples are, unless it is warped, seeded or partly out of range.
+#[inline]
+pub(super) fn grid_of<'a>(
+    pattern: &Worley,
+    samples: &'a Samples,
+) -> Option<(&'a GridAxes<'a>, GridShape)> {
+    let Source::Grid(grid) = &samples.source else { return None };
+    if pattern.warp.is_some() || samples.seeds.is_some() || !grid.is_in_range(samples.dimensions) {
+        return None;
+    }
+    let size = grid.size();
+    let spacing = each!(|axis| {
+        let extent = grid.coordinate(axis, size[axis] - 1) - grid.coordinate(axis, 0);
+        extent.abs() as f32 / size[axis] as f32
+    });
+    Some((grid, GridShape { size, spacing }))
+}
+
+/// A grid, and a strategy that writes blocks for each of its octaves.
+pub(super) struct GridPlan<'a> {
+    grid: &'a GridAxes<'a>,
+    layers: &'a [Layer],
+    strategies: [Strategy; MOST_LAYERS],
+}
+
+/// Plans each octave of a grid. There is no plan unless all of them suit blocks.
+#[inline]
+pub(super) fn plan<'a>(
+    pattern: &Worley,
+    samples: &'a Samples,
+    layers: &'a [Layer],
+) -> Option<GridPlan<'a>> {
+    let (grid, shape) = grid_of(pattern, samples)?;
+    let mut strategies = [Strategy::Window; MOST_LAYERS];
+    for (strategy, Layer { octave, query, .. }) in strategies.iter_mut().zip(layers) {
+        let spacing = each!(|axis| shape.spacing[axis] * octave.frequency(axis));
+        *strategy = Request::in_grid(query, GridShape { spacing, ..shape }).strategy();
+        if !strategy.writes_blocks() {
+            return None;
+        }
+    }
+    Some(GridPlan { grid, layers, strategies })
+}
+
+impl GridPlan<'_> {
+    pub fn first(&self) -> Strategy {
+        self.strategies[0]
     }
 
-    /// Writes a value, and says whether it and the samples suit that.
-    pub(super) fn fill_blocks(
-        &self,
-        samples: &Samples,
-        layers: &[Layer],
-        value: Value,
-        out: &mut [f32],
-    ) -> bool {
-        match value {
-            Value::Random(n) => {
-                self.search_blocks(samples, layers, (Ranked::F1, Some(Namer::Random(n))), out)
-            }
-            _ => Ranked::of(&value)
-                .is_some_and(|value| self.search_blocks(samples, layers, (value, None), out)),
+    /// Writes the output that the goal was taken from.
+    pub fn fill(&self, goal: Goal, output: &mut Output) {
+        match (goal, output) {
+            (Goal::Distance(formula), Output::Value(_, out)) => self.search(formula, None, out),
+            (Goal::Random(n), Output::Value(_, out)) => self.name(Namer::Random(n), out),
+            (Goal::Id, Output::Id(out)) => self.name(Namer::Id, bytemuck::cast_slice_mut(out)),
+            _ => unreachable!("a goal suits its own output"),
         }
     }
 
-    /// Writes what `namer` calls each sample's nearest point, and says whether the samples suit that.
-    pub(crate) fn name_blocks(&self, samples: &Samples, namer: Namer, out: &mut [u32]) -> bool {
-        let first = self.lone_layer(Needs { tag: true, ..Needs::default() }, samples.dimensions);
-        self.search_blocks(
-            samples,
-            &[first],
-            (Ranked::F1, Some(namer)),
-            bytemuck::cast_slice_mut(out),
-        )
+    /// Writes the bits that `namer` gives each sample's nearest point.
+    pub fn name(&self, namer: Namer, out: &mut [f32]) {
+        self.search(Formula::First, Some(namer), out);
     }
 
-    fn search_blocks(
-        &self,
-        samples: &Samples,
-        layers: &[Layer],
-        (value, mut namer): (Ranked, Option<Namer>),
-        out: &mut [f32],
-    ) -> bool {
-        let suits = |lines: &&Lines| pay_off(lines, samples.dimensions, layers);
-        let Some(lines) = self.grid_of(samples).filter(suits) else { return false };
-        let Query { metric, smoothness, .. } = layers[0].query;
-
-        // Tiles prove all of the ranks that they keep.
-        let widened: Vec<Layer>;
-        let layers = if layers[0].query.needs.tracked() > 2 {
-            let needs = Needs { distances: 0b1111, ..Needs::default() };
-            let widen = |Layer { octave, query }: &Layer| Layer {
-                octave: *octave,
-                query: Query::new(self.settings(), query.lattice, needs, samples.dimensions),
-            };
-            widened = layers.iter().map(widen).collect();
-            &widened
-        } else {
-            layers
-        };
-
-        let (size, strides, formula) =
-            (lines.size(), strides(lines.size()), Formula { value, metric, smoothness });
+    fn search(&self, formula: Formula, mut namer: Option<Namer>, out: &mut [f32]) {
+        let Self { grid, layers, strategies } = self;
+        let (first, size) = (&layers[0].query, grid.size());
+        let ranks =
+            if first.needs.borders > 0 { RankKind::Border } else { first.metric.rank_kind() };
+        let conversion = Conversion { formula, ranks, smoothness: first.smoothness };
         let most = if layers.len() == 1 { BLOCKS } else { OCTAVE_BLOCKS }[usize::from(size[2] > 1)];
+        let (level, strides) = (first.level, strides(size));
 
-        Scratch::with(|scratch| {
-            let Scratch { input, expanded, scaled, searcher, block_stragglers: stragglers, .. } =
-                scratch;
-            input.positions.dimensions = samples.dimensions;
+        Scratch::with(|Scratch { input, scaled, searcher, block_stragglers, .. }| {
+            input.positions.dimensions = first.dimensions;
             for (start, size) in pieces(size, most) {
-                dispatch!(self.level, simd => input.positions.load_lines(simd, lines, start, size));
-                for (index, Layer { octave, query }) in layers.iter().enumerate() {
+                dispatch!(level, simd => input.positions.load_grid(simd, grid, start, size));
+                for (Layer { octave, query, share }, &strategy) in layers.iter().zip(strategies) {
                     let mut block = Block {
-                        lines: input.positions.in_octave(self.level, octave, scaled),
-                        is_even: matches!(lines, Lines::Even(_)) && octave.is_unscaled(),
+                        axes: input.positions.in_octave(level, octave, scaled),
+                        is_even: matches!(grid, GridAxes::Even(_)) && octave.is_unscaled(),
                         out: &mut out[offset(start, strides)..],
                         strides,
-                        share: Share { formula, weight: octave.weight, add: index > 0 },
-                        stragglers,
+                        conversion,
+                        share: *share,
+                        stragglers: block_stragglers,
                         namer: namer.as_mut(),
                     };
-                    searcher.fill_block(self.level, query, &mut block, expanded);
+                    searcher.fill_block(query, strategy, &mut block);
                 }
             }
-            stragglers.shrink_to(BATCH);
+            block_stragglers.shrink_to(BATCH);
         });
-        true
     }
-
-    /// The grid that the samples are, if a block search can take it: its ranks must separate by axis.
-    fn grid_of<'a>(&self, samples: &'a Samples) -> Option<&'a Lines<'a>> {
-        let (Source::Lines(lines), settings) = (&samples.source, self.settings()) else {
-            return None;
-        };
-        let separable =
-            settings.metric.is_separable() && settings.warp == 0.0 && samples.seeds.is_none();
-        (separable && self.level.is_tuned() && lines.is_in_range(samples.dimensions))
-            .then_some(lines)
-    }
-}
-
-/// Whether blocks are quicker than batches for a grid.
-fn pay_off(lines: &Lines, dimensions: usize, layers: &[Layer]) -> bool {
-    let finest = layers[layers.len() - 1].octave.scale.map(|[times, over]| times / over);
-    let is_finer = |step: f64| is_finer(lines, finest, step);
-    let (query, [width, height, depth, _]) = (&layers[0].query, lines.size());
-    if !query.lattice.is_simple() {
-        return width >= NARROWEST && is_finer(0.5);
-    }
-    // On a simple lattice, batches have kernels that are hard to beat. Of the searches of a block,
-    // only tiles take every query, and only a sweep any density.
-    match (dimensions, width, height * depth) {
-        (2, 1, _) | (2, _, 1) if query.plain => is_finer(coarsest_line(query).into()),
-        (_, ..NARROWEST, _) => false,
-        // So narrow a chunk only pays if it is smaller than a cell.
-        (2, ..6, rows) => query.plain && is_finer(0.7 / rows.max(width) as f64),
-        (2, _, 1) => is_finer(COARSEST / 20.0),
-        (_, _, 1) => is_finer(COARSEST / 4.0),
-        _ => query.plain || is_finer(COARSEST),
-    }
-}
-
-/// Whether samples are less than `step` cells apart along x and y, once scaled by `frequency`.
-fn is_finer(lines: &Lines, frequency: [f64; 4], step: f64) -> bool {
-    let size = lines.size();
-    (0..2).all(|axis| {
-        let extent = lines.coordinate(axis, size[axis] - 1) - lines.coordinate(axis, 0);
-        extent.abs() * frequency[axis] < step * size[axis] as f64
-    })
 }

@@ -1,21 +1,32 @@
-//! From samples to outputs: warp, then for each octave scale, search and finish.
+//! From samples to outputs: check the call, plan it, and run the plan.
+//!
+//! | The plan's strategy | Runs in |
+//! |---|---|
+//! | One that writes blocks of a grid | [`blocks`] |
+//! | One position at a time | [`single`] |
+//! | Points from end to end | [`stream`] |
+//! | Any other | [`batches`]: warp, then for each of the [`layers`] scale, search and [`write`] |
 
+mod batches;
 mod blocks;
-mod few;
+mod layers;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod scratch;
+pub(crate) mod single;
 mod stream;
+mod write;
 
-use worley_simd::prelude::*;
-
-use crate::finish::Results;
-use crate::fractal::Octave;
-use crate::lattice::Lattice;
-use crate::ranks::Ranked;
-use crate::samples::{Points, Source};
-use crate::scratch::Scratch;
-use crate::search::{Batch, Namer, Needs, Query, specialise};
-use crate::warp::Warp;
-use crate::{Error, Output, Samples, Value, Worley};
-use few::FEW;
+use crate::error::Error;
+use crate::plan::{self, Arrangement, Request};
+use crate::samples::{Samples, Source};
+use crate::search::Namer;
+use crate::strategy::Strategy;
+use crate::values::{Needs, Output, Value};
+use crate::worley::Worley;
+use blocks::Goal;
+use layers::Layers;
+pub(crate) use scratch::Scratch;
 
 impl Worley {
     /// Writes one value for each sample, on this thread.
@@ -52,18 +63,19 @@ impl Worley {
     ) -> Result<(), Error> {
         let samples = samples.into();
         let len = self.check_outputs(&samples, outputs)?;
-        self.fill_here(&samples, len, outputs);
+        self.fill_checked(&samples, len, outputs);
         Ok(())
     }
 
-    /// Meets a request that has been checked, on this thread.
-    pub(crate) fn fill_here(&self, samples: &Samples, len: usize, outputs: &mut [Output]) {
-        match outputs {
-            [Output::Value(value, out)] if len <= FEW && self.suits_few(samples, *value) => {
-                self.fill_few(samples, *value, out)
-            }
-            _ => self.fill_checked(samples, len, outputs),
-        }
+    /// For tests: the strategy that [`fill_many`](Self::fill_many) starts the first octave with. In
+    /// batches, runs of close samples may then go to [`Strategy::Coherent`].
+    #[doc(hidden)]
+    pub fn strategy_for(&self, samples: Samples, outputs: &[Output]) -> Result<Strategy, Error> {
+        let len = self.check_outputs(&samples, outputs)?;
+        let layers = Layers::for_outputs(self, samples.dimensions, outputs);
+        let grid = Goal::of(outputs).and_then(|_| blocks::plan(self, &samples, &layers));
+        Ok(grid
+            .map_or_else(|| self.plan_list((&samples, len), &layers, outputs), |plan| plan.first()))
     }
 
     /// The number of samples, if the request can be met.
@@ -79,7 +91,7 @@ impl Worley {
 
     fn check_output(&self, output: &Output, dimensions: usize) -> Result<(), Error> {
         match *output {
-            Output::Value(value, _) => self.check_value(&value, dimensions),
+            Output::Value(value, _) => self.check_in(&value, dimensions),
             Output::Cell(axis, _) | Output::Position(axis, _) if axis >= dimensions => {
                 Err(Error::Axis { axis, dimensions })
             }
@@ -87,126 +99,74 @@ impl Worley {
         }
     }
 
-    #[inline]
-    pub(crate) fn check_value(&self, value: &Value, dimensions: usize) -> Result<(), Error> {
-        match *value {
-            Value::Offset(axis) if axis >= dimensions => Err(Error::Axis { axis, dimensions }),
-            Value::Edge | Value::Round => self.check(*value),
-            _ => Ok(()),
-        }
-    }
-
-    /// The same by a search of many samples, which one position may fall back on.
+    /// Meets a request that has been checked, on this thread.
     pub(crate) fn fill_checked(&self, samples: &Samples, len: usize, outputs: &mut [Output]) {
         if len == 0 || outputs.is_empty() {
             return;
         }
-        if outputs.len() > 1 && self.suits_blocks(samples, outputs) {
+        if outputs.len() > 1 && self.searches_each_output(samples, outputs) {
             return outputs
                 .chunks_mut(1)
                 .for_each(|output| self.fill_checked(samples, len, output));
         }
-        let (single, all);
-        let layers = if self.settings().octaves == 1 {
-            single = [self.lone_layer(Needs::of(&*outputs), samples.dimensions)];
-            &single[..]
-        } else {
-            all = self.layers(samples.dimensions, outputs);
-            &all[..]
-        };
-        if let [output] = outputs
-            && self.fill_alone(samples, layers, output)
+        let layers = Layers::for_outputs(self, samples.dimensions, outputs);
+        if let (Some(goal), strategy, [output]) =
+            (Goal::of(outputs), self.plan_list((samples, len), &layers, outputs), &mut *outputs)
         {
-            return;
-        }
-        Scratch::with(|scratch| self.fill_batches(scratch, (samples, len), layers, outputs));
-    }
-
-    /// Fills a lone output by a search that is special to it, and says whether there is one.
-    fn fill_alone(&self, samples: &Samples, layers: &[Layer], output: &mut Output) -> bool {
-        let dimensions = samples.dimensions;
-        match output {
-            Output::Id(out) => self.name_blocks(samples, Namer::Id, out),
-            Output::Value(value, out) => match (Ranked::of(value), &samples.source) {
-                (_, Source::Lines(_)) => self.fill_blocks(samples, layers, *value, out),
-                (Some(value), Source::Points(Points::F32(flat)))
-                    if value != Ranked::Smooth && self.suits_stream(samples) =>
-                {
-                    Scratch::with(|scratch| {
-                        self.fill_stream(scratch, (flat, dimensions), layers, value, out)
-                    });
-                    true
+            match (strategy, &samples.source, goal, &mut *output) {
+                (Strategy::Single, _, Goal::Distance(formula), Output::Value(_, out)) => {
+                    return single::fill(self, samples, formula, out);
                 }
-                _ => false,
-            },
-            _ => false,
+                (
+                    Strategy::Stream,
+                    Source::Points(points),
+                    Goal::Distance(formula),
+                    Output::Value(_, out),
+                ) => {
+                    return stream::fill(self, points, (&layers, formula), out);
+                }
+                _ => {}
+            }
+            if let Some(plan) = blocks::plan(self, samples, &layers) {
+                return plan.fill(goal, output);
+            }
         }
+        batches::fill(self, (samples, len), &layers, outputs);
     }
 
-    /// The first octave, as the only one.
-    #[inline]
-    fn lone_layer(&self, needs: Needs, dimensions: usize) -> Layer {
-        let octave =
-            Octave { stream: 0, weight: 1.0, period: self.settings().period, scale: [[1.0; 2]; 4] };
-        Layer { octave, query: Query::new(self.settings(), self.lattice, needs, dimensions) }
+    /// Writes what `namer` calls each sample's nearest point, if the samples are a grid that suits
+    /// a search of blocks. Says whether they are.
+    pub(crate) fn name_blocks(&self, samples: &Samples, namer: Namer, out: &mut [u32]) -> bool {
+        let layers =
+            Layers::first(self, samples.dimensions, Needs { tag: true, ..Needs::default() });
+        let plan = blocks::plan(self, samples, &layers);
+        plan.map(|plan| plan.name(namer, bytemuck::cast_slice_mut(out))).is_some()
     }
 
-    /// The octaves that the outputs draw on, and what each must find.
-    fn layers(&self, dimensions: usize, outputs: &[Output]) -> Vec<Layer> {
-        let first = Needs::of(outputs);
-        let later = Needs::of(outputs.iter().filter(|output| output.sums_octaves()));
-        let settings = self.settings();
-        let count = if later == Needs::default() { 1 } else { usize::MAX };
-        settings
-            .fractal()
-            .octaves()
-            .take(count)
-            .map(move |octave| {
-                let (lattice, needs) = match octave.stream {
-                    0 => (self.lattice, first),
-                    stream => (Lattice::new(settings, stream, octave.period), later),
-                };
-                Layer { query: Query::new(settings, lattice, needs, dimensions), octave }
-            })
-            .collect()
-    }
-
-    fn fill_batches(
+    /// The first octave's strategy, if the samples are taken as a list.
+    fn plan_list(
         &self,
-        scratch: &mut Scratch,
         (samples, len): (&Samples, usize),
-        layers: &[Layer],
-        outputs: &mut [Output],
-    ) {
-        let Scratch { input, expanded, scaled, waves, searcher, finisher, .. } = scratch;
-        let (level, dimensions, seeded) = (self.level, samples.dimensions, samples.seeds.is_some());
-        let warp = Warp::new(self, seeded);
-        input.walk(level, (samples, len), true, &mut |input, place| {
-            let (input, base) = warp.apply(input, expanded, waves);
-            for (index, Layer { octave, query }) in layers.iter().enumerate() {
-                let positions = base.in_octave(level, octave, scaled);
-                let batch = Batch { positions, seeds: seeded.then_some(&input.seeds) };
-                let found = searcher.search(level, query, batch);
-                let results =
-                    Results { query, batch, found, place, weight: octave.weight, add: index > 0 };
-                if query.needs.tag {
-                    specialise!(level, dimensions, |simd, D| finisher
-                        .identify::<_, D>(simd, &results));
-                }
-                for output in
-                    outputs.iter_mut().filter(|output| index == 0 || output.sums_octaves())
-                {
-                    dispatch!(level, simd => finisher.write(simd, &results, output));
-                }
-            }
-            for &sample in &input.invalid {
-                outputs.iter_mut().for_each(|output| output.invalidate(place.index(sample)));
-            }
-        });
+        layers: &Layers,
+        outputs: &[Output],
+    ) -> Strategy {
+        let is_whole_call = outputs.len() == 1
+            && self.settings().octaves == 1
+            && self.warp.is_none()
+            && samples.seeds.is_none();
+        let query = &layers[0].query;
+        let arrangement = match samples.source {
+            Source::Points(_) => Arrangement::Listed,
+            Source::Grid(_) => Arrangement::Unknown,
+        };
+        Request { query, len, arrangement, is_whole_call }.strategy()
     }
-}
 
-struct Layer {
-    octave: Octave,
-    query: Query,
+    fn searches_each_output(&self, samples: &Samples, outputs: &[Output]) -> bool {
+        outputs.chunks(1).all(|output| Goal::of(output).is_some())
+            && blocks::grid_of(self, samples).is_some_and(|(_, shape)| {
+                let query = self.query(self.lattice, Needs::of(outputs), samples.dimensions);
+                plan::searches_each_output(&query, shape, outputs.len())
+            })
+    }
 }

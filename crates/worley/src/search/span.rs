@@ -2,17 +2,18 @@
 
 use worley_simd::prelude::*;
 
-use super::SLACK;
-use crate::lattice::BIAS;
-use crate::positions::{Axis, UNIT, split_in_lanes};
+use crate::pattern::geometry::SLACK;
+use crate::pattern::lattice::BIAS;
+use crate::pattern::snap::{UNIT, split_in_lanes};
+use crate::samples::Axis;
 
 /// The run of `width` cells that is centred best on each lane's sample.
 #[derive(Clone, Copy)]
-pub(crate) struct Span<S: Simd> {
+pub(super) struct Span<S: Simd> {
     /// The first cell of the run.
     pub first: U32s<S>,
     /// The sample, measured from the lower wall of the run's cell number `width / 2`.
-    pub sample: F32s<S>,
+    sample: F32s<S>,
     /// The sample, measured from its nearest corner.
     fraction: F32s<S>,
     width: usize,
@@ -54,31 +55,40 @@ impl<S: Simd> Span<S> {
     /// A distance within which no point of a cell outside the run lies, in any metric. Points keep
     /// `inset` from their cell's walls.
     #[inline(always)]
-    pub(super) fn horizon(&self, inset: f32) -> F32s<S> {
-        self.horizon_at(self.off_centre(), inset)
+    pub fn horizon(&self, inset: f32) -> F32s<S> {
+        // An even run is centred on the sample's nearest corner, and an odd one half a cell away.
+        let (sign, closer) = if self.width.is_multiple_of(2) { (1 << 31, 0.0) } else { (0, 0.5) };
+        let off_centre = F32s::<S>::from_bits(self.fraction.abs().to_bits() | sign);
+        off_centre + (self.width as f32 * 0.5 + inset - SLACK - closer)
     }
 
-    /// The same, for a sample that is this far off the run's centre.
+    /// For a run of two, the step to the cell beyond its nearer end: −1 or 2.
     #[inline(always)]
-    pub(super) fn horizon_at(&self, off_centre: F32s<S>, inset: f32) -> F32s<S> {
-        splat(off_centre.token(), self.width as f32 * 0.5 + inset - SLACK) - off_centre
+    pub fn face_step(&self) -> U32s<S> {
+        let below = self.fraction.to_bits().cast_signed() >> 31;
+        ((below & -3) + 2).cast_unsigned()
     }
 
+    /// The [shift](crate::pattern::lattice::Lattice::offset) of the run's cell number `step`.
     #[inline(always)]
-    pub(super) fn off_centre(&self) -> F32s<S> {
-        let off = self.fraction.abs();
-        if self.width.is_multiple_of(2) { off } else { splat(off.token(), 0.5f32) - off }
-    }
-
-    /// Added to a biased coordinate in the run's cell number `step`, gives its offset from the sample.
-    #[inline(always)]
-    pub(super) fn shift(&self, step: usize) -> F32s<S> {
+    pub fn shift(&self, step: usize) -> F32s<S> {
         self.shifts(splat(self.sample.token(), step as u32))
     }
 
-    /// The same for a step in each lane.
+    /// The shift of the run's first cell, if it is under 15 across. The difference lands between −8
+    /// and −16, which snaps it, so the sample need not be snapped.
     #[inline(always)]
-    pub(super) fn shifts(&self, steps: U32s<S>) -> F32s<S> {
+    pub fn first_shift(&self) -> F32s<S> {
+        let mut wall = splat(self.fraction.token(), -BIAS - (self.width / 2) as f32);
+        if self.width % 2 == 1 {
+            wall += (self.fraction.to_bits().cast_signed() >> 31).to_float::<F32s<S>>();
+        }
+        wall - self.fraction
+    }
+
+    /// [`Self::shift`] for a step in each lane.
+    #[inline(always)]
+    pub fn shifts(&self, steps: U32s<S>) -> F32s<S> {
         (steps.cast_signed() - self.width as i32 / 2).to_float::<F32s<S>>() - BIAS - self.sample
     }
 }

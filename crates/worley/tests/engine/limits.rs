@@ -85,6 +85,33 @@ fn requests_that_cannot_be_met_write_nothing() {
 }
 
 #[test]
+fn whatever_can_panic_has_a_form_that_cannot() {
+    let (cells, grid) = (Worley::new(1), Grid::new([2, 2], 1.0));
+    assert_eq!(cells.try_value(Value::F2, [0.3, 0.4]), Ok(cells.value(Value::F2, [0.3, 0.4])));
+    assert_eq!(
+        cells.with_metric(Metric::Chebyshev).try_value(Value::Round, [0.0, 0.0]),
+        Err(Error::NeedsEuclidean(Value::Round, Metric::Chebyshev))
+    );
+    assert_eq!(
+        cells.try_value(Value::Offset(2), [0.0, 0.0]),
+        Err(Error::Axis { axis: 2, dimensions: 2 })
+    );
+    assert!(Grid::try_new([2; 5], 1.0).is_err());
+    assert!(grid.try_with_step([1.0; 5]).is_err());
+    assert!(grid.try_with_origin([0.0; 5]).is_err());
+    assert!(grid.try_chunk([0; 3], [1; 2]).is_err());
+    assert!(worley::Gradient::new(1).try_with_frequency(f32::NAN).is_err());
+}
+
+#[test]
+fn every_form_of_a_value_parses() {
+    let forms = Value::FORMS.iter().map(|form| form.replace('N', "7").parse::<Value>().unwrap());
+    assert!(forms.eq([Value::Random(7)].into_iter().chain((0..4).map(Value::Offset))));
+    assert_eq!("offset:2".parse(), Ok(Value::Offset(2)));
+    assert!("offset".parse::<Value>().unwrap_err().to_string().contains("offset:x"));
+}
+
+#[test]
 #[should_panic = "value round needs the euclidean metric, not chebyshev"]
 fn one_value_that_does_not_suit_the_metric_panics() {
     Worley::new(1).with_metric(Metric::Chebyshev).value(Value::Round, [0.0, 0.0]);
@@ -106,6 +133,7 @@ fn every_option_takes_its_range_and_nothing_else() {
                 names.iter().map(|name| name.replace('P', "3")).collect(),
                 ["1".into(), "minkowski:0.5".into()],
             ),
+            kind => panic!("no texts to try for {kind:?}"),
         };
         for text in good {
             let mut settings = Settings::default();

@@ -28,6 +28,7 @@ pub fn distance<const D: usize>(metric: Metric, a: [f64; D], b: [f64; D]) -> f64
                     .sum::<f64>()
                     .powf(1.0 / f64::from(p))
         }
+        _ => panic!("the oracle lacks {metric}"),
     }
 }
 
@@ -139,6 +140,7 @@ impl<const D: usize> Truth<D> {
             Value::Smooth => blend(&f, self.smoothness),
             Value::Random(n) => worley::random(self.ranked[0].1.id, n).into(),
             Value::Offset(axis) => self.ranked[0].1.position[axis] - self.sample[axis],
+            _ => panic!("the oracle lacks {value}"),
         }
     }
 }

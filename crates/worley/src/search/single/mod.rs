@@ -3,17 +3,20 @@
 //! A call is one long chain of dependent instructions, and its time grows with how many of them
 //! wait late in that chain. So the callers compile these for constant settings where they can.
 
+mod leader;
 mod ring;
 mod window;
 
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
-use super::Query;
-use super::evaluate::{border_square, covers};
-use crate::lattice::Lattice;
-use crate::ranks::{blend, keep_least, merge_lanes, no_ranks};
-use crate::{Metric, Neighbor, Point, hash};
+use super::proof;
+use super::ranks::{keep_least, merge_lanes, no_ranks};
+use crate::pattern::geometry::{RankKind, border_rank_between};
+use crate::pattern::lattice::Lattice;
+use crate::pattern::{Metric, Neighbor, Point, hash};
+use crate::values::{Conversion, Formula};
+use leader::Leader;
 pub(crate) use ring::{least_rank, nearest_id};
 pub(super) use window::Window;
 
@@ -45,7 +48,7 @@ pub(crate) fn ranks<
 }
 
 /// The nearest point.
-pub(crate) struct Owner<const D: usize> {
+pub(crate) struct Nearest<const D: usize> {
     pub id: u32,
     /// It minus the sample.
     pub offset: [f32; D],
@@ -53,11 +56,11 @@ pub(crate) struct Owner<const D: usize> {
 
 /// The nearest point, unless there is a tie.
 #[inline(always)]
-pub(crate) fn owner<S: Simd, const D: usize, const UNROLLED: bool>(
+pub(crate) fn nearest<S: Simd, const D: usize, const UNROLLED: bool>(
     simd: S,
     (lattice, metric): (&Lattice, Metric),
     position: [f64; D],
-) -> Option<Owner<D>> {
+) -> Option<Nearest<D>> {
     let window = Window::<S, D, 4>::new(simd, lattice, position);
     let mut leader = Leader::<S, 5>::new(simd);
     window.visit::<UNROLLED>(
@@ -66,7 +69,7 @@ pub(crate) fn owner<S: Simd, const D: usize, const UNROLLED: bool>(
         #[inline(always)]
         |point| {
             let seeds = Lattice::id_seeds::<S, D>(
-                &each!(|axis| point.cell[axis].line),
+                &each!(|axis| point.cell[axis].hash),
                 splat(simd, point.slot),
             );
             leader.add(
@@ -76,65 +79,33 @@ pub(crate) fn owner<S: Simd, const D: usize, const UNROLLED: bool>(
         },
     );
     let found = leader.winner(metric.rank_of(window.horizon[0]))?;
-    Some(Owner { id: hash::mix(found[4]), offset: each!(|axis| f32::from_bits(found[axis])) })
+    Some(Nearest { id: hash::mix(found[4]), offset: each!(|axis| f32::from_bits(found[axis])) })
 }
 
-/// Each lane's nearest point so far, with `N` numbers about it.
-struct Leader<S: Simd, const N: usize> {
-    ranks: [F32s<S>; 2],
-    numbers: [U32s<S>; N],
-}
-
-impl<S: Simd, const N: usize> Leader<S, N> {
-    #[inline(always)]
-    fn new(simd: S) -> Self {
-        Self { ranks: no_ranks(simd), numbers: [splat(simd, 0u32); N] }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, rank: F32s<S>, numbers: [U32s<S>; N]) {
-        let loses = rank.to_bits().cast_signed().simd_gt(self.ranks[0].to_bits().cast_signed());
-        self.numbers = each!(|n| loses.select(self.numbers[n], numbers[n]));
-        keep_least(&mut self.ranks, rank);
-    }
-
-    /// The numbers of the nearest point of all, if its rank is below the horizon and all others.
-    #[inline(always)]
-    fn winner(&self, horizon: f32) -> Option<[u32; N]> {
-        let least = merge_lanes::<S, 1>([self.ranks[0]])[0];
-        let [first, second] = each!(|rank| self.ranks[rank].simd_eq(least).to_bitmask());
-        let lane = first.trailing_zeros() as usize % lanes::<S>();
-        (first.is_power_of_two() && second == 0 && least < horizon)
-            .then_some(each!(|n| self.numbers[n][lane]))
-    }
-}
-
-/// The distance to the edge, and `round` if the query needs it, around the point at `offset`.
+/// A formula of the borders of the point at `offset`, which is the nearest.
 #[inline(always)]
 pub(crate) fn borders<S: Simd, const D: usize>(
     simd: S,
-    query: &Query,
+    lattice: &Lattice,
+    (formula, smoothness): (Formula, f32),
     position: [f64; D],
     offset: [f32; D],
 ) -> Option<f32> {
-    let window = Window::<S, D, 4>::new(simd, &query.lattice, position);
-    let (owner, mut best) = (each!(|axis| splat(simd, offset[axis])), no_ranks::<S, 4>(simd));
+    let window = Window::<S, D, 4>::new(simd, lattice, position);
+    let (nearest, mut best) = (each!(|axis| splat(simd, offset[axis])), no_ranks::<S, 4>(simd));
     window.visit::<false>(
         simd,
-        &query.lattice,
+        lattice,
         #[inline(always)]
-        |point| keep_least(&mut best, border_square::<S, D>(owner, point.offset)),
+        |point| keep_least(&mut best, border_rank_between::<S, D>(nearest, point.offset)),
     );
-    let (edge, value) = if query.needs.borders > 1 {
-        let squares = merge_lanes::<S, 4>(best);
-        let sorted: [F32s<S>; 4] = each!(|rank| splat(simd, squares[rank].sqrt() * 0.5));
-        (sorted[0][0], blend(sorted, query.smoothness)[0])
-    } else {
-        let edge = merge_lanes::<S, 1>([best[0]])[0].sqrt() * 0.5;
-        (edge, edge)
+    let (ranks, blend) = match formula {
+        Formula::First => ([merge_lanes::<S, 1>([best[0]])[0]; 4], 0.0),
+        _ => (merge_lanes::<S, 4>(best), smoothness),
     };
-    let rank = Metric::Euclidean.rank(simd, owner);
-    covers::<S>(query, [rank; 2], splat(simd, edge), window.horizon).all_true().then_some(value)
+    let value = Conversion { formula, ranks: RankKind::Border, smoothness }.apply_once(simd, ranks);
+    let nearest = [Metric::Euclidean.rank(simd, nearest), splat(simd, ranks[0])];
+    proof::of_borders::<S>(nearest, blend, window.horizon).all_true().then_some(value)
 }
 
 /// Calls `found` with each point whose rank is at most `limit`, and that rank, in no order.
@@ -154,9 +125,9 @@ pub(crate) fn within<S: Simd, const D: usize>(
             let rank = metric.rank(simd, point.offset);
             let mut near = rank.simd_le(limit).to_bitmask();
             while near != 0 {
-                let (lane, lines) = (
+                let (lane, hashes) = (
                     near.trailing_zeros() as usize % lanes::<S>(),
-                    each!(|axis| point.cell[axis].line),
+                    each!(|axis| point.cell[axis].hash),
                 );
                 let offset: [f32; 4] =
                     each!(|axis| point.offset.get(axis).map_or(0.0, |offset| offset[lane]));
@@ -166,7 +137,9 @@ pub(crate) fn within<S: Simd, const D: usize>(
                     ),
                     cell: each!(|axis| point.cell.get(axis).map_or(0, |run| run.cell[lane] as i32)),
                     slot: point.slot,
-                    id: hash::mix(Lattice::id_seeds::<S, D>(&lines, splat(simd, point.slot))[lane]),
+                    id: hash::mix(
+                        Lattice::id_seeds::<S, D>(&hashes, splat(simd, point.slot))[lane],
+                    ),
                 };
                 found(
                     rank[lane],

@@ -1,15 +1,14 @@
-//! The nearest point under the Euclidean metric, on a usual lattice in 2D or 3D. Eight cells in each
-//! of up to three layers prove it at 99 positions in 100.
+//! The nearest point under the Euclidean metric, on an endless jittered grid in 2D or 3D. Eight cells
+//! in each of up to three layers prove it at 99 positions in 100.
 
 use worley_simd::prelude::*;
 
-use super::Leader;
-use crate::hash;
-use crate::lattice::{BIAS, Lattice};
-use crate::metric::dot;
-use crate::positions::{UNIT, split_in_lanes};
-use crate::ranks::{keep_least, no_ranks};
-use crate::search::SLACK;
+use super::leader::Leader;
+use crate::pattern::geometry::SLACK;
+use crate::pattern::lattice::{BIAS, Lattice};
+use crate::pattern::snap::{UNIT, split_in_lanes};
+use crate::pattern::{Metric, hash};
+use crate::search::ranks::{keep_least, no_ranks};
 
 /// For a sample above its nearest corner, the steps from there to the cells around its own but the
 /// farthest. Along z, they are the steps to the layers. Those for a sample below are the mirror image.
@@ -76,9 +75,8 @@ fn visit<S: Simd, const D: usize>(
                 key *= runs[axis].0[layer];
                 shifts[axis] = splat(simd, shifts[axis][layer]);
             }
-            let place = lattice.still_place::<S, D>(key);
-            let offset: [F32s<S>; D] = each!(|axis| place[axis] + shifts[axis]);
-            visit(dot(offset, offset), hash::id_seeds::<S>(key, runs[0].0, splat(simd, 0u32)));
+            let rank = Metric::Euclidean.rank(simd, lattice.offset::<S, D>(key, shifts));
+            visit(rank, hash::id_seeds::<S>(key, runs[0].0, splat(simd, 0u32)));
         }
     }
 

@@ -2,9 +2,9 @@
 
 use worley_simd::{least, prelude::*};
 
-use crate::hasher::Line;
-use crate::lattice::Lattice;
-use crate::search::SLACK;
+use crate::pattern::geometry::SLACK;
+use crate::pattern::hasher::AxisHash;
+use crate::pattern::lattice::Lattice;
 use crate::search::span::Span;
 
 /// Each four lanes hold a run of cells. Along y, later blocks of lanes start further on in theirs,
@@ -18,7 +18,7 @@ const STEPS: [[u32; 16]; 2] = [
 #[derive(Clone, Copy)]
 pub(in crate::search) struct Run<S: Simd> {
     pub cell: U32s<S>,
-    pub line: Line<S>,
+    pub hash: AxisHash<S>,
     /// Turns a biased coordinate in the cell into an offset from the sample.
     shift: F32s<S>,
 }
@@ -26,10 +26,10 @@ pub(in crate::search) struct Run<S: Simd> {
 impl<S: Simd> Run<S> {
     #[inline(always)]
     fn map(self, change: impl Fn(U32s<S>) -> U32s<S>) -> Self {
-        let line = Line { wrapped: change(self.line.wrapped), hash: change(self.line.hash) };
+        let hash = AxisHash { wrapped: change(self.hash.wrapped), hash: change(self.hash.hash) };
         Self {
             cell: change(self.cell),
-            line,
+            hash,
             shift: F32s::<S>::from_bits(change(self.shift.to_bits())),
         }
     }
@@ -75,8 +75,8 @@ impl<S: Simd, const D: usize, const DEPTH: usize> Window<S, D, DEPTH> {
                 load(simd, &STEPS[usize::from(axis == 1)], 0),
                 lattice.hasher.salt(simd, axis, None, 0),
             );
-            let line = lattice.hasher.line_at(simd, axis, (span.first, steps), salt);
-            Run { cell: span.first + steps, line, shift: span.shifts(steps) }
+            let hash = lattice.hasher.axis_hash_at(simd, axis, (span.first, steps), salt);
+            Run { cell: span.first + steps, hash, shift: span.shifts(steps) }
         });
         Self { runs, horizon }
     }
@@ -104,12 +104,12 @@ impl<S: Simd, const D: usize, const DEPTH: usize> Window<S, D, DEPTH> {
                 }
             });
             for _ in 0..vectors {
-                lattice.visit_from(
+                lattice.visit_offsets(
                     simd,
-                    &each!(|axis| cell[axis].line),
+                    &each!(|axis| cell[axis].hash),
                     each!(|axis| cell[axis].shift),
                     #[inline(always)]
-                    |slot, offset| visit(Sighting { cell, slot, offset }),
+                    |slot, offset, _| visit(Sighting { cell, slot, offset }),
                 );
                 cell[1] = cell[1].turned();
             }

@@ -1,0 +1,129 @@
+//! The bisectors of one point with all of a list, and which of them matter in a box.
+
+use worley_simd::{max, prelude::*};
+
+use crate::pattern::geometry::{ABSENT, SLACK, dot, sum};
+use crate::samples::MAX_LANES;
+use crate::search::candidates::{Candidates, List, View};
+use crate::search::hits::list_lanes;
+
+/// Added to signed distances in a list's frame, makes them positive, so that they order as integers.
+const LIFT: f32 = 64.0;
+
+/// The plane halfway between an owner and another point.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bisector {
+    /// The other point minus the owner.
+    pub across: [f32; 4],
+    pub across_squared: f32,
+}
+
+/// The bisectors with a vector of the list's points.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Lanes {
+    across: [[f32; MAX_LANES]; 4],
+    across_squared: [f32; MAX_LANES],
+    /// A bisector is `level - dot(normal, position) - LIFT` beyond a position.
+    normal: [[f32; MAX_LANES]; 4],
+    level: [f32; MAX_LANES],
+    /// That distance plus [`LIFT`], at the centre of the box at hand.
+    at_centre: [f32; MAX_LANES],
+}
+
+#[derive(Default)]
+pub(super) struct Bisectors {
+    /// The first `vectors` are in use.
+    all: Vec<Lanes>,
+    vectors: usize,
+    /// Those that matter in the box at hand.
+    kept: Vec<u16>,
+}
+
+impl Bisectors {
+    /// Becomes the bisectors of the owner at `place`.
+    #[inline(always)]
+    pub fn set_up<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        (candidates, list): (&Candidates, List),
+        place: [f32; D],
+    ) {
+        self.vectors = list.len.div_ceil(lanes::<S>());
+        if self.all.len() < self.vectors {
+            self.all.resize(self.vectors, Lanes::default());
+            self.kept.resize((self.vectors + 1) * MAX_LANES, 0);
+        }
+        let place: [F32s<S>; D] = each!(|axis| splat(simd, place[axis]));
+        for (index, to) in self.all[..self.vectors].iter_mut().enumerate() {
+            // The absent points that pad the list are too far to change a proven result.
+            let other = candidates.vector::<S, D>(simd, list, index * lanes::<S>()).place;
+            let across: [F32s<S>; D] = each!(|axis| other[axis] - place[axis]);
+            let across_squared = dot(across, across);
+            // The owner itself, and any point that coincides with it, gets NaNs, and is never kept.
+            let scale = splat(simd, 1.0f32) / across_squared.sqrt();
+            let normal: [F32s<S>; D] = each!(|axis| across[axis] * scale);
+            let level = dot(normal, place) + across_squared * scale * 0.5 + LIFT;
+            // Rounded ranks can give a sample to the farther of two points that nearly coincide.
+            // Their bisector is then behind it, so it is always kept, and never culls another.
+            let level = across_squared.simd_gt(1e-4).select(level, splat(simd, -ABSENT));
+            for axis in 0..D {
+                store(across[axis], &mut to.across[axis], 0);
+                store(normal[axis], &mut to.normal[axis], 0);
+            }
+            store(across_squared, &mut to.across_squared, 0);
+            store(level, &mut to.level, 0);
+        }
+    }
+
+    /// Adds those that matter in a box to `to`, unless the owner owns none of it. Says whether it may.
+    ///
+    /// The *pivot* is the nearest bisector at the box's centre. Another matters only if it comes
+    /// within `blend` of that one. The difference of two such distances is linear, so it is least at
+    /// a corner.
+    #[inline(always)]
+    pub fn cull<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        (view, blend): (&View<S, D>, f32),
+        to: &mut Vec<Bisector>,
+    ) -> bool {
+        let all = &mut self.all[..self.vectors];
+        // The low bits of a distance are given over to the bisector's index. As unsigned integers,
+        // NaNs and negative levels come after every true distance.
+        let index_bits = (all.len() * lanes::<S>()).next_power_of_two() as u32 - 1;
+        let (mut lowest, mut indices) = (splat(simd, u32::MAX), lane_numbers(simd));
+        for some in all.iter_mut() {
+            let normal = each!(|axis| load(simd, &some.normal[axis], 0));
+            let distance = load(simd, &some.level, 0) - dot(normal, view.centre);
+            store(distance, &mut some.at_centre, 0);
+            lowest = lowest.min((distance.to_bits() & !index_bits) | indices);
+            indices += lanes::<S>() as u32;
+        }
+        let pivot = (lowest.reduce_min() & index_bits) as usize;
+        let (some, lane) = (&all[pivot / lanes::<S>()], pivot % lanes::<S>());
+        let (distance, normal): (_, [F32s<S>; D]) =
+            (some.at_centre[lane], each!(|axis| splat(simd, some.normal[axis][lane])));
+        let swing = sum::<S, _, D>(each!(|axis| normal[axis].abs() * view.half[axis]))[0];
+        if distance > 0.0 && distance + swing < LIFT - SLACK {
+            return false;
+        }
+
+        let (limit, mut len) =
+            (max(splat(simd, 0.0f32), splat(simd, distance + (blend + SLACK))), 0);
+        for (index, some) in all.iter().enumerate() {
+            let swing = sum::<S, _, D>(each!(|axis| {
+                (load(simd, &some.normal[axis], 0) - normal[axis]).abs() * view.half[axis]
+            }));
+            let matters = (load(simd, &some.at_centre, 0) - swing).simd_le(limit);
+            len += list_lanes(simd, matters, index * lanes::<S>(), &mut self.kept[len..]);
+        }
+        to.extend(self.kept[..len].iter().map(|&index| {
+            let (some, lane) =
+                (&all[usize::from(index) / lanes::<S>()], usize::from(index) % lanes::<S>());
+            let across = each!(|axis| if axis < D { some.across[axis][lane] } else { 0.0 });
+            Bisector { across, across_squared: some.across_squared[lane] }
+        }));
+        true
+    }
+}
