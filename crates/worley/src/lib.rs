@@ -36,7 +36,7 @@
 //!
 //! With the `rayon` feature, `par_fill` and `par_fill_many` use every core.
 
-// From the bottom up: a module imports only from those above it in this list.
+// Lowest layer first: a module imports only from those listed before it.
 mod index;
 mod specialise;
 mod strategy;

@@ -1,12 +1,12 @@
-//! The only place where a strategy is chosen.
+//! Chooses the strategy for a request. A strategy hands on any samples that it can't take.
 //!
 //! [`TABLE`] has a row for each, and the first row that matches a request wins. What a strategy
 //! *supports* is a matter of correctness. What it *prefers* is one of speed: those thresholds were
 //! measured, and changing one can cost time but never change a bit.
 //!
 //! A call is planned as a whole first. Unless that gives one of the strategies above
-//! [`Strategy::Coherent`], its samples are cut into batches, and each run of a batch is planned again once it is
-//! known how close together its samples lie.
+//! [`Strategy::Coherent`], its samples are cut into batches. Each stretch of a batch is planned
+//! again, once it is known how close together its samples lie.
 
 use worley_simd::{Level, Tier};
 
@@ -41,22 +41,22 @@ pub(crate) enum Arrangement {
     Listed,
     /// Nothing yet.
     Unknown,
-    /// A run of a batch, in a box that touches about this many cells.
+    /// Consecutive samples of a batch, in a box that touches about this many cells.
     Cluster { cells: f32 },
-    /// A run of a batch that shares no list of points.
+    /// Samples of a batch that share no list of points.
     Apart,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct GridShape {
     pub size: [usize; 4],
-    /// The distance between samples along x and y, in the octave's cells.
+    /// Its extent over its number of samples, along x and y, in the octave's cells.
     pub spacing: [f32; 2],
 }
 
 impl GridShape {
     /// Samples for each cell, along the coarser of x and y.
-    fn density(&self) -> f32 {
+    fn samples_per_cell(&self) -> f32 {
         1.0 / if self.spacing[0] > self.spacing[1] { self.spacing[0] } else { self.spacing[1] }
     }
 
@@ -116,7 +116,7 @@ const TABLE: [Row; 8] = [
         prefers: |request| {
             request.is_grid(|query, grid| {
                 let finest = if query.dimensions == 2 { 11.5 } else { 4.8 };
-                grid.has_rows(query) && grid.density() < finest
+                grid.has_rows(query) && grid.samples_per_cell() < finest
             })
         },
     },
@@ -126,7 +126,7 @@ const TABLE: [Row; 8] = [
         supports: |request| {
             request.is_grid(|query, _| match query.metric {
                 Metric::Euclidean => query.needs.borders == 0 || query.dimensions < 4,
-                metric => metric.is_separable() && query.needs.kept_ranks() <= 2,
+                metric => metric.is_separable() && query.needs.points_to_keep() <= 2,
             })
         },
         prefers: |request| {
@@ -137,7 +137,7 @@ const TABLE: [Row; 8] = [
                     _ if query.dimensions == 2 => 9.5,
                     _ => 5.2,
                 };
-                grid.has_rows(query) && grid.density() > coarsest
+                grid.has_rows(query) && grid.samples_per_cell() > coarsest
             })
         },
     },
@@ -228,8 +228,8 @@ pub(crate) fn searches_each_output(query: &Query, grid: GridShape, outputs: usiz
     let request = Request::in_grid(query, grid);
     outputs <= 4
         && query.needs.borders == 0
-        && query.needs.kept_ranks() <= 2
-        && grid.density() > 13.0
+        && query.needs.points_to_keep() <= 2
+        && grid.samples_per_cell() > 13.0
         && request.strategy().writes_blocks()
 }
 
@@ -257,9 +257,9 @@ pub(crate) fn halving_pays(query: &Query, len: usize, candidates: usize) -> bool
     let for_each_axis = match query.metric {
         Metric::Minkowski(_) => 40,
         _ if query.only_f1_and_f2 => 3,
-        _ => 4 + query.needs.kept_ranks(),
+        _ => 4 + query.needs.points_to_keep(),
     };
-    let needless = candidates.saturating_sub(query.needs.proven_ranks());
+    let needless = candidates.saturating_sub(query.needs.points_to_prove());
     needless * for_each_axis * query.dimensions * len > 6 * CULL
 }
 
@@ -277,7 +277,8 @@ pub(crate) struct Pass {
 pub(crate) enum Stencil {
     /// This many cells across, centred as well as can be.
     Square(usize),
-    /// Along each axis, the cells across the core's nearer face. It lowers the core's least rank.
+    /// On each axis, the cells just past the face of the core that is nearer the sample. F1 is the
+    /// lesser of their result and the core's.
     Faces,
     /// Both at once, which only the scattered kernel for 4D has.
     CoreAndFaces,
@@ -295,14 +296,15 @@ impl Pass {
     /// For samples that nothing has searched: the narrowest that proves most of them.
     pub fn first(query: &Query) -> Self {
         let (needs, strategy) = (query.needs, strategy_apart(query));
-        let stencil = match (strategy, needs.proven_ranks(), query.dimensions) {
+        let stencil = match (strategy, needs.points_to_prove(), query.dimensions) {
             _ if can_add_faces(query) => Stencil::Square(2),
             (Strategy::Scattered, 2, 4) => Stencil::CoreAndFaces,
             (Strategy::Scattered, 4, 2) => Stencil::Square(4),
             (Strategy::Scattered, ..) => Stencil::Square(3),
             _ => {
-                // Half a window covers the typical reach, less what a sample is off centre as a rule.
-                let reach = query.typical_reach() - query.lattice.inset(0).min(0.0);
+                // A window sees half its width, less the sample's distance from its centre. Take
+                // the narrowest that sees far enough for most samples.
+                let reach = query.first_window_reach() - query.lattice.inset(0).min(0.0);
                 Stencil::Square(((2.0 * (reach - 0.18) + 2.0) as usize).clamp(2, 5))
             }
         };

@@ -38,7 +38,7 @@ impl Query {
     ) -> Self {
         let Settings { metric, smoothness, .. } = *settings;
         let only_f1_and_f2 =
-            metric == Metric::Euclidean && needs.kept_ranks() <= 2 && !needs.nearest_point();
+            metric == Metric::Euclidean && needs.points_to_keep() <= 2 && !needs.nearest_point();
         let mut query = Self {
             level,
             forced,
@@ -61,9 +61,9 @@ impl Query {
     }
 
     /// This query, asking for as many of the nearest points as a search for it keeps.
-    pub fn proving_kept_ranks(mut self) -> Self {
-        if self.needs.kept_ranks() > self.needs.proven_ranks() {
-            self.needs = Needs { points: self.needs.kept_ranks(), blend: false, ..self.needs };
+    pub fn proving_all_it_keeps(mut self) -> Self {
+        if self.needs.points_to_keep() > self.needs.points_to_prove() {
+            self.needs = Needs { points: self.needs.points_to_keep(), blend: false, ..self.needs };
             self.set_reach();
         }
         self
@@ -71,12 +71,12 @@ impl Query {
 
     /// A distance that is far enough for nine samples in ten.
     #[inline(always)]
-    pub fn usual_reach(&self) -> f32 {
+    pub fn short_reach(&self) -> f32 {
         self.reach * if self.dimensions == 2 { 0.72 } else { 0.87 }
     }
 
     /// A distance that is far enough for most samples.
-    pub fn typical_reach(&self) -> f32 {
+    pub fn first_window_reach(&self) -> f32 {
         let spare = if self.has_independent_points() { 1.2 } else { 0.6 };
         0.93 * self.radius(2.0, |ranks| ranks + spare)
     }
@@ -84,7 +84,19 @@ impl Query {
     /// A rank below this is proven, among all the points within reach.
     #[inline(always)]
     pub fn horizon(&self) -> f32 {
-        self.metric.rank_of(self.reach - SLACK)
+        self.metric.rank_of(self.proven_distance())
+    }
+
+    /// The reach, less room for rounding.
+    #[inline(always)]
+    pub fn proven_distance(&self) -> f32 {
+        self.reach - SLACK
+    }
+
+    /// Whether a shared list must be put in lattice order, by which ties are broken.
+    #[inline(always)]
+    pub fn needs_sorted_list(&self) -> bool {
+        self.needs.nearest_point() && !self.lattice.has_one_point()
     }
 
     /// How far past the nearest border another can lie and still count.
@@ -95,11 +107,11 @@ impl Query {
 
     /// Points that are independent of each other leave larger holes than one to a cell does.
     fn has_independent_points(&self) -> bool {
-        self.lattice.layout == Layout::Poisson || self.density() > 1.0
+        self.lattice.layout == Layout::Poisson || self.points_per_cell() > 1.0
     }
 
     /// Points in each cell, counting as one those that huddle at its centre.
-    fn density(&self) -> f32 {
+    fn points_per_cell(&self) -> f32 {
         if self.lattice.jitter > 0.8 { self.lattice.points as f32 } else { 1.0 }
     }
 
@@ -107,14 +119,15 @@ impl Query {
     /// that holds `points(ranks)` on average. A border is as far as `border_ranks` points.
     fn radius(&self, border_ranks: f32, points: impl Fn(f32) -> f32) -> f32 {
         let radius = |ranks: f32| {
-            let volume = points(ranks) / (self.density() * self.metric.unit_ball(self.dimensions));
+            let volume =
+                points(ranks) / (self.points_per_cell() * self.metric.unit_ball(self.dimensions));
             match self.dimensions {
                 2 => volume.sqrt(),
                 3 => rough_cube_root(volume),
                 _ => volume.sqrt().sqrt(),
             }
         };
-        let mut farthest = radius(self.needs.proven_ranks() as f32);
+        let mut farthest = radius(self.needs.points_to_prove() as f32);
         if self.needs.blend {
             farthest = farthest.max(radius(4.0).min(radius(1.0) + self.smoothness));
         }

@@ -2,8 +2,8 @@
 
 use worley_simd::prelude::*;
 
-use super::layers::Layer;
 use super::scratch::Scratch;
+use super::searches::OctaveSearch;
 use super::write::Results;
 use crate::samples::{Samples, Strips};
 use crate::search::Batch;
@@ -14,7 +14,7 @@ use crate::worley::Worley;
 pub(super) fn fill(
     pattern: &Worley,
     (samples, len): (&Samples, usize),
-    layers: &[Layer],
+    searches: &[OctaveSearch],
     outputs: &mut [Output],
 ) {
     let (level, seeded) = (pattern.level, samples.seeds.is_some());
@@ -22,7 +22,7 @@ pub(super) fn fill(
     Scratch::with(|Scratch { input, expanded, scaled, waves, searcher, writer, .. }| {
         input.walk(level, (samples, len), Strips::IfWellFilled, &mut |input, destination| {
             let (input, warped) = warp.apply(input, expanded, waves);
-            for &Layer { ref octave, ref query, share } in layers {
+            for &OctaveSearch { ref octave, ref query, share } in searches {
                 let positions = warped.in_octave(level, octave, scaled);
                 let batch = Batch { positions, seeds: seeded.then_some(&input.seeds) };
                 let hits = searcher.search(query, batch);

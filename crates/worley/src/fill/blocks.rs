@@ -2,10 +2,11 @@
 
 use worley_simd::prelude::*;
 
-use super::layers::Layer;
 use super::scratch::Scratch;
+use super::searches::OctaveSearch;
 use crate::index::{offset, pieces, strides};
 use crate::pattern::geometry::RankKind;
+use crate::pattern::octaves::MOST_OCTAVES;
 use crate::plan::{GridShape, Request};
 use crate::samples::{BATCH, GridAxes, Samples, Source};
 use crate::search::{Block, Namer};
@@ -13,15 +14,18 @@ use crate::strategy::Strategy;
 use crate::values::{Conversion, Definition, Formula, Output};
 use crate::worley::Worley;
 
-/// The largest block that is searched at once, in an image and in a volume. All of its samples may
-/// be stragglers, at 8 bytes each.
-const BLOCKS: [[usize; 4]; 2] = [[1024, 1024, 1, 1], [256, 128, 32, 1]];
-
-/// The largest for several octaves, which add up in the second-level cache.
-const OCTAVE_BLOCKS: [[usize; 4]; 2] = [[1024, 128, 1, 1], [128, 32, 16, 1]];
-
-/// More octaves than any pattern has.
-const MOST_LAYERS: usize = 16;
+/// The largest block of a grid that is searched at once.
+fn largest_block(size: [usize; 4], octaves: usize) -> [usize; 4] {
+    let is_volume = size[2] > 1;
+    match (octaves, is_volume) {
+        // These bound the list of unproven samples, which takes 8 bytes for each.
+        (1, false) => [1024, 1024, 1, 1],
+        (1, true) => [256, 128, 32, 1],
+        // Octaves add up in the second-level cache.
+        (_, false) => [1024, 128, 1, 1],
+        (_, true) => [128, 32, 16, 1],
+    }
+}
 
 /// What a search of blocks can write.
 #[derive(Clone, Copy)]
@@ -71,8 +75,8 @@ pub(super) fn grid_of<'a>(
 /// A grid, and a strategy that writes blocks for each of its octaves.
 pub(super) struct GridPlan<'a> {
     grid: &'a GridAxes<'a>,
-    layers: &'a [Layer],
-    strategies: [Strategy; MOST_LAYERS],
+    searches: &'a [OctaveSearch],
+    strategies: [Strategy; MOST_OCTAVES],
 }
 
 /// Plans each octave of a grid. There is no plan unless all of them suit blocks.
@@ -80,18 +84,18 @@ pub(super) struct GridPlan<'a> {
 pub(super) fn plan<'a>(
     pattern: &Worley,
     samples: &'a Samples,
-    layers: &'a [Layer],
+    searches: &'a [OctaveSearch],
 ) -> Option<GridPlan<'a>> {
     let (grid, shape) = grid_of(pattern, samples)?;
-    let mut strategies = [Strategy::Window; MOST_LAYERS];
-    for (strategy, Layer { octave, query, .. }) in strategies.iter_mut().zip(layers) {
+    let mut strategies = [Strategy::Window; MOST_OCTAVES];
+    for (strategy, OctaveSearch { octave, query, .. }) in strategies.iter_mut().zip(searches) {
         let spacing = each!(|axis| shape.spacing[axis] * octave.frequency(axis));
         *strategy = Request::in_grid(query, GridShape { spacing, ..shape }).strategy();
         if !strategy.writes_blocks() {
             return None;
         }
     }
-    Some(GridPlan { grid, layers, strategies })
+    Some(GridPlan { grid, searches, strategies })
 }
 
 impl GridPlan<'_> {
@@ -115,19 +119,21 @@ impl GridPlan<'_> {
     }
 
     fn search(&self, formula: Formula, mut namer: Option<Namer>, out: &mut [f32]) {
-        let Self { grid, layers, strategies } = self;
-        let (first, size) = (&layers[0].query, grid.size());
+        let Self { grid, searches, strategies } = self;
+        let (first, size) = (&searches[0].query, grid.size());
         let ranks =
             if first.needs.borders > 0 { RankKind::Border } else { first.metric.rank_kind() };
         let conversion = Conversion { formula, ranks, smoothness: first.smoothness };
-        let most = if layers.len() == 1 { BLOCKS } else { OCTAVE_BLOCKS }[usize::from(size[2] > 1)];
+        let most = largest_block(size, searches.len());
         let (level, strides) = (first.level, strides(size));
 
         Scratch::with(|Scratch { input, scaled, searcher, block_stragglers, .. }| {
             input.positions.dimensions = first.dimensions;
             for (start, size) in pieces(size, most) {
                 dispatch!(level, simd => input.positions.load_grid(simd, grid, start, size));
-                for (Layer { octave, query, share }, &strategy) in layers.iter().zip(strategies) {
+                for (OctaveSearch { octave, query, share }, &strategy) in
+                    searches.iter().zip(strategies)
+                {
                     let mut block = Block {
                         axes: input.positions.in_octave(level, octave, scaled),
                         is_even: matches!(grid, GridAxes::Even(_)) && octave.is_unscaled(),

@@ -1,32 +1,40 @@
 //! From samples to outputs: check the call, plan it, and run the plan.
 //!
-//! | The plan's strategy | Runs in |
-//! |---|---|
-//! | One that writes blocks of a grid | [`blocks`] |
-//! | One position at a time | [`single`] |
-//! | Points from end to end | [`stream`] |
-//! | Any other | [`batches`]: warp, then for each of the [`layers`] scale, search and [`write`] |
+//! | The plan's [`Strategy`] | Runs in | Which writes |
+//! |---|---|---|
+//! | `Chunk`, `CoarseGrid`, `FineGrid` | [`blocks`] | One output, a box of a grid (a *block*) at a time |
+//! | `Single` | [`single`] | One distance, a position at a time |
+//! | `Stream` | [`stream`] | One distance at listed points, with no memory in between |
+//! | `Coherent`, `Scattered`, `Window` | [`batches`] | Anything, a *batch* of up to 1024 samples at a time |
 
 mod batches;
 mod blocks;
-mod layers;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod scratch;
+mod searches;
 pub(crate) mod single;
 mod stream;
 mod write;
 
 use crate::error::Error;
 use crate::plan::{self, Arrangement, Request};
-use crate::samples::{Samples, Source};
+use crate::samples::{Points, Samples, Source};
 use crate::search::Namer;
 use crate::strategy::Strategy;
-use crate::values::{Needs, Output, Value};
+use crate::values::{Formula, Needs, Output, Value};
 use crate::worley::Worley;
-use blocks::Goal;
-use layers::Layers;
+use blocks::{Goal, GridPlan};
 pub(crate) use scratch::Scratch;
+use searches::Searches;
+
+/// The module that runs a call, with what it needs from the plan.
+enum Route<'a> {
+    Single(Formula),
+    Stream(&'a Points<'a>, Formula),
+    Blocks(GridPlan<'a>, Goal),
+    Batches(Strategy),
+}
 
 impl Worley {
     /// Writes one value for each sample, on this thread.
@@ -67,15 +75,18 @@ impl Worley {
         Ok(())
     }
 
-    /// For tests: the strategy that [`fill_many`](Self::fill_many) starts the first octave with. In
-    /// batches, runs of close samples may then go to [`Strategy::Coherent`].
+    /// For tests: the strategy that [`fill_many`](Self::fill_many) starts one output's first octave
+    /// with. In batches, close samples may then go to [`Strategy::Coherent`].
     #[doc(hidden)]
     pub fn strategy_for(&self, samples: Samples, outputs: &[Output]) -> Result<Strategy, Error> {
         let len = self.check_outputs(&samples, outputs)?;
-        let layers = Layers::for_outputs(self, samples.dimensions, outputs);
-        let grid = Goal::of(outputs).and_then(|_| blocks::plan(self, &samples, &layers));
-        Ok(grid
-            .map_or_else(|| self.plan_list((&samples, len), &layers, outputs), |plan| plan.first()))
+        let searches = Searches::for_outputs(self, samples.dimensions, outputs);
+        Ok(match self.route((&samples, len), &searches, outputs) {
+            Route::Single(_) => Strategy::Single,
+            Route::Stream(..) => Strategy::Stream,
+            Route::Blocks(plan, _) => plan.first(),
+            Route::Batches(strategy) => strategy,
+        })
     }
 
     /// The number of samples, if the request can be met.
@@ -109,37 +120,44 @@ impl Worley {
                 .chunks_mut(1)
                 .for_each(|output| self.fill_checked(samples, len, output));
         }
-        let layers = Layers::for_outputs(self, samples.dimensions, outputs);
-        if let (Some(goal), strategy, [output]) =
-            (Goal::of(outputs), self.plan_list((samples, len), &layers, outputs), &mut *outputs)
-        {
-            match (strategy, &samples.source, goal, &mut *output) {
-                (Strategy::Single, _, Goal::Distance(formula), Output::Value(_, out)) => {
-                    return single::fill(self, samples, formula, out);
-                }
-                (
-                    Strategy::Stream,
-                    Source::Points(points),
-                    Goal::Distance(formula),
-                    Output::Value(_, out),
-                ) => {
-                    return stream::fill(self, points, (&layers, formula), out);
-                }
-                _ => {}
+        let searches = Searches::for_outputs(self, samples.dimensions, outputs);
+        match (self.route((samples, len), &searches, outputs), outputs) {
+            (Route::Single(formula), [Output::Value(_, out)]) => {
+                single::fill(self, samples, formula, out);
             }
-            if let Some(plan) = blocks::plan(self, samples, &layers) {
-                return plan.fill(goal, output);
+            (Route::Stream(points, formula), [Output::Value(_, out)]) => {
+                stream::fill(self, points, (&searches, formula), out);
             }
+            (Route::Blocks(plan, goal), [output]) => plan.fill(goal, output),
+            (_, outputs) => batches::fill(self, (samples, len), &searches, outputs),
         }
-        batches::fill(self, (samples, len), &layers, outputs);
+    }
+
+    #[inline(always)]
+    fn route<'a>(
+        &self,
+        (samples, len): (&'a Samples, usize),
+        searches: &'a Searches,
+        outputs: &[Output],
+    ) -> Route<'a> {
+        let listed = self.plan_list((samples, len), searches, outputs);
+        match (Goal::of(outputs), listed, &samples.source) {
+            (Some(Goal::Distance(formula)), Strategy::Single, _) => Route::Single(formula),
+            (Some(Goal::Distance(formula)), Strategy::Stream, Source::Points(points)) => {
+                Route::Stream(points, formula)
+            }
+            (Some(goal), ..) => blocks::plan(self, samples, searches)
+                .map_or(Route::Batches(listed), |plan| Route::Blocks(plan, goal)),
+            (None, ..) => Route::Batches(listed),
+        }
     }
 
     /// Writes what `namer` calls each sample's nearest point, if the samples are a grid that suits
     /// a search of blocks. Says whether they are.
     pub(crate) fn name_blocks(&self, samples: &Samples, namer: Namer, out: &mut [u32]) -> bool {
-        let layers =
-            Layers::first(self, samples.dimensions, Needs { tag: true, ..Needs::default() });
-        let plan = blocks::plan(self, samples, &layers);
+        let searches =
+            Searches::first(self, samples.dimensions, Needs { tag: true, ..Needs::default() });
+        let plan = blocks::plan(self, samples, &searches);
         plan.map(|plan| plan.name(namer, bytemuck::cast_slice_mut(out))).is_some()
     }
 
@@ -147,14 +165,14 @@ impl Worley {
     fn plan_list(
         &self,
         (samples, len): (&Samples, usize),
-        layers: &Layers,
+        searches: &Searches,
         outputs: &[Output],
     ) -> Strategy {
         let is_whole_call = outputs.len() == 1
             && self.settings().octaves == 1
             && self.warp.is_none()
             && samples.seeds.is_none();
-        let query = &layers[0].query;
+        let query = &searches[0].query;
         let arrangement = match samples.source {
             Source::Points(_) => Arrangement::Listed,
             Source::Grid(_) => Arrangement::Unknown,

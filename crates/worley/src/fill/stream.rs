@@ -4,8 +4,8 @@
 //! batch whose points lie close together, goes the general way of [`batches`].
 
 use super::batches;
-use super::layers::Layer;
 use super::scratch::{Scratch, Streaming};
+use super::searches::OctaveSearch;
 use crate::plan::{Arrangement, GROUP, Pass, Request, Stencil};
 use crate::query::Query;
 use crate::samples::{BATCH, MAX_LANES, Points, Samples, Source};
@@ -17,13 +17,13 @@ use crate::worley::Worley;
 pub(super) fn fill(
     pattern: &Worley,
     points: &Points,
-    (layers, formula): (&[Layer], Formula),
+    (searches, formula): (&[OctaveSearch], Formula),
     out: &mut [f32],
 ) {
-    let (query, value) = (&layers[0].query, Value::of_points(formula));
+    let (query, value) = (&searches[0].query, Value::of_points(formula));
     let as_batches = |points: Points, out: &mut [f32]| {
         let samples = Samples::new(Source::Points(points), query.dimensions);
-        batches::fill(pattern, (&samples, out.len()), layers, &mut [Output::Value(value, out)]);
+        batches::fill(pattern, (&samples, out.len()), searches, &mut [Output::Value(value, out)]);
     };
     let (len, mut left, mut copies) = (out.len(), Vec::new(), Default::default());
     for start in (0..len).step_by(BATCH) {

@@ -4,6 +4,8 @@ use worley_simd::each;
 
 use super::snap::in_range;
 
+pub(crate) const MOST_OCTAVES: usize = 12;
+
 /// Gradient noise takes its hash streams from here on, clear of the cells'.
 pub const GRADIENT_STREAMS: u32 = 32;
 

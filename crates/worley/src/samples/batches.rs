@@ -59,7 +59,7 @@ impl Destination {
         );
     }
 
-    /// The index in the caller's buffers of a sample of a batch of listed points.
+    /// The index in the caller's buffers of a sample of a batch that is not a strip.
     pub fn index(&self, sample: usize) -> usize {
         self.start + sample
     }
@@ -107,11 +107,11 @@ impl Input {
     ) {
         let dimensions = samples.dimensions;
         self.positions.dimensions = dimensions;
-        if let Source::Grid(lines) = &samples.source
-            && strips.suit(lines.size())
-            && lines.is_in_range(dimensions)
+        if let Source::Grid(grid_axes) = &samples.source
+            && strips.suit(grid_axes.size())
+            && grid_axes.is_in_range(dimensions)
         {
-            return self.walk_strips(level, lines, samples.seeds, work);
+            return self.walk_strips(level, grid_axes, samples.seeds, work);
         }
 
         for start in (0..len).step_by(BATCH) {
@@ -122,7 +122,7 @@ impl Input {
                 (&mut self.positions, &mut self.invalid, (start, width));
             dispatch!(level, simd => match &samples.source {
                 Source::Points(points) => positions.load_points(simd, points, run, invalid),
-                Source::Grid(lines) => positions.load_in_order(simd, lines, run, invalid),
+                Source::Grid(grid_axes) => positions.load_in_order(simd, grid_axes, run, invalid),
             });
             if let Some(seeds) = samples.seeds {
                 self.seeds[..width].copy_from_slice(&seeds[start..][..width]);
@@ -134,15 +134,15 @@ impl Input {
     fn walk_strips(
         &mut self,
         level: Level,
-        lines: &GridAxes,
+        grid_axes: &GridAxes,
         seeds: Option<&[u32]>,
         work: &mut dyn FnMut(&mut Self, Destination),
     ) {
-        let strides = strides(lines.size());
+        let strides = strides(grid_axes.size());
         self.invalid.clear();
-        for (start, size) in pieces(lines.size(), [MAX_LANES, BATCH / MAX_LANES, 1, 1]) {
+        for (start, size) in pieces(grid_axes.size(), [MAX_LANES, BATCH / MAX_LANES, 1, 1]) {
             self.is_strip = true;
-            dispatch!(level, simd => self.positions.load_grid(simd, lines, start, size));
+            dispatch!(level, simd => self.positions.load_grid(simd, grid_axes, start, size));
             let place = Destination {
                 start: offset(start, strides),
                 width: size[0],

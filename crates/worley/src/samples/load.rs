@@ -70,11 +70,11 @@ impl Positions {
     pub fn load_in_order<S: Simd>(
         &mut self,
         simd: S,
-        lines: &GridAxes,
+        grid_axes: &GridAxes,
         (start, len): (usize, usize),
         invalid: &mut Vec<usize>,
     ) {
-        let (size, strides, mut valid) = (lines.size(), strides(lines.size()), true);
+        let (size, strides, mut valid) = (grid_axes.size(), strides(grid_axes.size()), true);
         for axis in (0..self.dimensions).rev() {
             // This many samples in a row share a coordinate, and after a period they all repeat.
             let run = strides[axis];
@@ -85,7 +85,8 @@ impl Positions {
             let (listed, mut at) = (if run == 1 { axis } else { 0 }, 0);
             while at < distinct {
                 let indices = index..size[axis].min(index + distinct - at);
-                valid &= self.axes[listed].load_grid_axis(simd, at, (lines, axis), indices.clone());
+                valid &=
+                    self.axes[listed].load_grid_axis(simd, at, (grid_axes, axis), indices.clone());
                 (at, index) = (at + indices.len(), 0);
             }
             if let Ok([from, to]) = self.axes.get_disjoint_mut([listed, axis]) {
@@ -101,7 +102,7 @@ impl Positions {
             to.finish(len);
         }
         if !valid {
-            self.clear_invalid(invalid, &Source::Grid(*lines), start);
+            self.clear_invalid(invalid, &Source::Grid(*grid_axes), start);
         }
     }
 
@@ -124,12 +125,12 @@ impl Positions {
     pub fn load_grid<S: Simd>(
         &mut self,
         simd: S,
-        lines: &GridAxes,
+        grid_axes: &GridAxes,
         start: [usize; 4],
         size: [usize; 4],
     ) {
         for (axis, to) in self.axes[..self.dimensions].iter_mut().enumerate() {
-            to.load_grid_axis(simd, 0, (lines, axis), start[axis]..start[axis] + size[axis]);
+            to.load_grid_axis(simd, 0, (grid_axes, axis), start[axis]..start[axis] + size[axis]);
             to.finish(size[axis]);
         }
     }
@@ -142,11 +143,11 @@ impl Axis {
         &mut self,
         simd: S,
         at: usize,
-        (lines, axis): (&GridAxes, usize),
+        (grid_axes, axis): (&GridAxes, usize),
         indices: Range<usize>,
     ) -> bool {
         let (start, len) = (indices.start, indices.len());
-        match lines {
+        match grid_axes {
             GridAxes::Even(grid) => match grid.progression(axis, start) {
                 Some(progression) => {
                     self.fill_evenly(simd, at, len, progression);

@@ -5,6 +5,9 @@
 //! unproven are *stragglers*, which [`widen`] searches again in ever wider windows. So a strategy's
 //! tuning can cost time but never change a bit.
 //!
+//! Searches compare *ranks*. A rank is a number that orders as a distance does: under the Euclidean
+//! metric, its square.
+//!
 //! | Module | Job |
 //! |---|---|
 //! | [`searcher`] | Runs the strategies on a batch or a block |

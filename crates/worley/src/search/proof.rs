@@ -43,7 +43,7 @@ pub(super) fn of_query<S: Simd, const N: usize>(
     }
     // A proven border has a proven nearest point.
     if needs.borders == 0 || needs.points > 1 {
-        let last = are_within(needs.proven_ranks() - 1, horizons);
+        let last = are_within(needs.points_to_prove() - 1, horizons);
         proven = each!(|n| proven[n] & last[n]);
     }
     if needs.blend {

@@ -37,7 +37,8 @@ pub(super) fn nearest_points<S: Simd, const D: usize, P: Source<S, D>>(
 ) {
     // The commonest have loops of their own. Those for any metric have a call in them, around
     // which every register is saved.
-    let keep = match (needs.kept_ranks(), needs.tag, needs.offset, metric == Metric::Euclidean) {
+    let keep = match (needs.points_to_keep(), needs.tag, needs.offset, metric == Metric::Euclidean)
+    {
         (1, false, false, true) if const { is_tuned::<S>() } => keep::<S, D, P, Ranks<1>, 4, true>,
         (1, true, false, true) if const { is_tuned::<S>() } => keep::<S, D, P, Tag, 4, true>,
         (1, _, true, true) if const { is_tuned::<S>() } => {

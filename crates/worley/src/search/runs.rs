@@ -65,7 +65,8 @@ impl Runs {
         each!(|axis| &self.steps[axis * count..][..count])
     }
 
-    /// Hashes the runs around a stage's samples. Up to four cells across, they need not be snapped.
+    /// Hashes the runs around a stage's samples. For a stencil up to four cells wide, the samples
+    /// need not be snapped first.
     #[simd]
     #[inline(never)]
     pub fn hash<S: Simd, C: Cells>(

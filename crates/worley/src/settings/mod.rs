@@ -5,6 +5,7 @@ mod option;
 mod parse;
 
 use crate::error::Error;
+use crate::pattern::octaves::MOST_OCTAVES;
 use crate::pattern::{Layout, Metric};
 pub(crate) use layers::pad_period;
 pub use option::{OptionInfo, OptionKind};
@@ -99,7 +100,7 @@ impl Settings {
         choice("metric", Metric::NAMES, "How distance is measured"),
         number("smoothness", 0.0, 1.0, "Width over which round and smooth blend, in cells"),
         number("phase", -1e6, 1e6, "Animates the points; loops from 0 to 1"),
-        whole("octaves", 1, 12, "Layers of ever finer cells"),
+        whole("octaves", 1, MOST_OCTAVES as u32, "Layers of ever finer cells"),
         number("lacunarity", 1.0, 4.0, "How much finer each octave is than the last"),
         number("gain", 0.0, 2.0, "How much each octave weighs against the last"),
         number("warp", 0.0, 64.0, "How far gradient noise bends the pattern, in cells"),

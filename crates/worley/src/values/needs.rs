@@ -43,14 +43,14 @@ impl Needs {
 
     /// How many of the nearest points must be proven.
     #[inline(always)]
-    pub fn proven_ranks(&self) -> usize {
+    pub fn points_to_prove(&self) -> usize {
         self.points.max(1)
     }
 
     /// How many ranks a search keeps: one, two or four.
     #[inline(always)]
-    pub fn kept_ranks(&self) -> usize {
-        if self.blend || self.points > 2 { 4 } else { self.proven_ranks() }
+    pub fn points_to_keep(&self) -> usize {
+        if self.blend || self.points > 2 { 4 } else { self.points_to_prove() }
     }
 
     /// Whether it matters which point is the nearest, and not only how far it is.

@@ -1,6 +1,7 @@
 //! One octave of gradient noise on a block of a grid.
 //!
-//! Each wall along y is worked out once, for every column. That leaves the rows between two walls
+//! A *wall* is a line of the lattice at a whole y. The noise along each is worked out once, for
+//! every column. That leaves the rows between two walls
 //! with six operations for each vector.
 
 use std::ops::Range;

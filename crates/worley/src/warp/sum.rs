@@ -98,12 +98,12 @@ impl Sum {
     /// Writes a grid that is in range and at least [`MAX_LANES`] across, straight to the buffers.
     pub(super) fn fill_grid(
         &self,
-        (lines, dimensions): (&GridAxes, usize),
+        (grid_axes, dimensions): (&GridAxes, usize),
         outs: &mut [&mut [f32]],
         waves: &mut Waves,
     ) {
         let Waves { rulers, tables, listed: axes, scaled, .. } = waves;
-        let (level, whole) = (self.level, lines.size());
+        let (level, whole) = (self.level, grid_axes.size());
         let (strides, mut most) = (strides(whole), BLOCKS[usize::from(self.layers.len() > 1)]);
         // The last block of a row must not be too narrow.
         while (1..MAX_LANES).contains(&(whole[0] % most[0])) {
@@ -111,7 +111,7 @@ impl Sum {
         }
         axes.dimensions = dimensions;
         for (start, size) in pieces(whole, most) {
-            dispatch!(level, simd => axes.load_grid(simd, lines, start, size));
+            dispatch!(level, simd => axes.load_grid(simd, grid_axes, start, size));
             self.each_part((axes, None), (rulers, scaled), outs.len(), &mut |rulers, part| {
                 let out = &mut outs[part.channel][offset(start, strides)..];
                 specialise!(level, dimensions, |simd, D| {

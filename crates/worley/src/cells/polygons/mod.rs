@@ -142,7 +142,7 @@ impl Worley {
             return Err(Error::option("cells", problem));
         }
 
-        let mut sites = Sites::new(self, min, max, usual_reach(self.settings()));
+        let mut sites = Sites::new(self, min, max, short_reach(self.settings()));
         let (mut rings, mut group) = (Rings::new(sites.inside), Group::new());
         let (mut offsets, mut sides) = (Vec::new(), Vec::new());
         dispatch!(self.level, simd => for site in 0..sites.inside {
@@ -235,7 +235,7 @@ fn check(settings: &Settings) -> Result<(), Error> {
 }
 
 /// The diameter of all but the rarest empty circles. It affects only the speed.
-fn usual_reach(settings: &Settings) -> f64 {
+fn short_reach(settings: &Settings) -> f64 {
     let holding = |points: f64| (points / (PI * f64::from(settings.points))).sqrt();
     let (scattered, centred) = match (settings.layout, settings.points) {
         (Layout::Poisson, _) => (holding(36.0), holding(36.0).max(2.1)),

@@ -5,7 +5,7 @@ use worley_simd::{prelude::*, with_token};
 
 use super::kernels;
 use crate::fill::batches;
-use crate::fill::layers::Layers;
+use crate::fill::searches::Searches;
 use crate::pattern::hash::random;
 use crate::pattern::hasher::Hasher;
 use crate::pattern::lattice::Lattice;
@@ -81,7 +81,7 @@ pub(super) fn as_batch(
 #[cold]
 fn fill_batch_of_one(pattern: &Worley, position: &[f64], output: Output) {
     let (samples, outputs) = (Samples::interleaved(position, position.len()), &mut [output]);
-    let layers = Layers::for_outputs(pattern, position.len(), outputs);
+    let layers = Searches::for_outputs(pattern, position.len(), outputs);
     batches::fill(pattern, (&samples, 1), &layers, outputs);
 }
 

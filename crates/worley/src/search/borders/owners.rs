@@ -7,7 +7,7 @@ use worley_simd::{align_stack, greatest, least, prelude::*};
 
 use super::bisectors::{Bisector, Bisectors};
 use crate::pattern::Metric;
-use crate::pattern::geometry::{ABSENT, SLACK, border_rank};
+use crate::pattern::geometry::{ABSENT, border_rank};
 use crate::query::Query;
 use crate::search::candidates::{Bounds, Candidates, List, View};
 use crate::search::proof;
@@ -195,6 +195,6 @@ fn proven<S: Simd>(query: &Query, ranks: [F32s<S>; 2]) -> Mask<S> {
     proof::of_borders::<S>(
         ranks,
         query.border_blend(),
-        splat(ranks[0].token(), query.reach - SLACK),
+        splat(ranks[0].token(), query.proven_distance()),
     )
 }

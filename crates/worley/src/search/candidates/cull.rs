@@ -47,7 +47,7 @@ impl Candidates {
             let offset = view.offset(self.vector::<S, D>(simd, list, at).place);
             store(metric.rank(simd, offset), &mut self.ranks, at);
         }
-        let ranks = query.needs.proven_ranks();
+        let ranks = query.needs.points_to_prove();
         let mut pivots = [(view.centre, splat(simd, ABSENT * ABSENT)); 4];
         let mut floor = 0u32;
         for pivot in &mut pivots[..ranks.min(list.len)] {

@@ -19,7 +19,7 @@ const MOST_CELLS: usize = 32;
 /// The cells that a gather looks at, along one axis.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Run {
+struct AxisCells {
     wrapped: [u32; MOST_CELLS],
     hashes: [u32; MOST_CELLS],
     /// Measured from the origin.
@@ -41,7 +41,8 @@ impl Candidates {
         bounds: &Bounds,
     ) -> List {
         let lattice = query.lattice;
-        let mut runs = [Run { wrapped: [0; _], hashes: [0; _], walls: [0.0; _], tags: [0; _] }; D];
+        let mut runs =
+            [AxisCells { wrapped: [0; _], hashes: [0; _], walls: [0.0; _], tags: [0; _] }; D];
         let mut cells = [0; D];
         for (axis, run) in runs.iter_mut().enumerate() {
             let reach = query.reach - lattice.inset(axis);
@@ -78,7 +79,7 @@ impl Candidates {
         simd: S,
         query: &Query,
         (lattice, metric): (&Lattice, Metric),
-        (runs, cells): (&[Run; D], [usize; D]),
+        (runs, cells): (&[AxisCells; D], [usize; D]),
         view: &View<S, D>,
     ) -> List {
         let (mut list, mut steps) = (List { start: 0, len: 0 }, [0; D]);

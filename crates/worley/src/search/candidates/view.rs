@@ -2,6 +2,7 @@
 
 use worley_simd::{greatest, least, prelude::*};
 
+use super::FRAME;
 use crate::pattern::Metric;
 use crate::pattern::geometry::{ABSENT, SLACK, sum};
 use crate::query::Query;
@@ -11,6 +12,14 @@ use crate::query::Query;
 pub(in crate::search) struct Bounds {
     pub low: [f32; 4],
     pub high: [f32; 4],
+}
+
+impl Bounds {
+    /// Whether samples in it can share a list: see [`FRAME`].
+    #[inline(always)]
+    pub fn fits_frame<const D: usize>(&self) -> bool {
+        (0..D).all(|axis| -FRAME <= self.low[axis] && self.high[axis] <= FRAME)
+    }
 }
 
 /// A point, and its rank as seen from the centre of a box.

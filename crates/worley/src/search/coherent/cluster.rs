@@ -7,13 +7,13 @@ use worley_simd::{greatest, is_tuned, prelude::*};
 
 use super::groups::{Boxes, GROUPS, Groups, extremes, samples_of, union};
 use super::patches;
-use crate::pattern::geometry::{ABSENT, SLACK};
+use crate::pattern::geometry::ABSENT;
 use crate::pattern::{Metric, hash};
 use crate::plan::{self, Arrangement, GROUP, Request};
 use crate::query::Query;
 use crate::samples::{Plane, Positions, packs, vectors};
 use crate::search::borders::Owners;
-use crate::search::candidates::{Bounds, Candidates, FRAME, List};
+use crate::search::candidates::{Bounds, Candidates, List};
 use crate::search::hits::{Batch, Hits};
 use crate::search::ranks::keep_least;
 use crate::search::{proof, reduce};
@@ -135,7 +135,7 @@ impl<const D: usize> Search<'_, D> {
             };
             self.localise(simd, run.clone(), origin);
             let bounds @ Bounds { low, high } = self.bounds(run.clone());
-            if (0..D).all(|axis| -FRAME <= low[axis] && high[axis] <= FRAME)
+            if bounds.fits_frame::<D>()
                 && is_planned((0..D).map(|axis| high[axis] - low[axis] + 1.0).product())
             {
                 let hasher = &query.lattice.hasher;
@@ -162,11 +162,11 @@ impl<const D: usize> Search<'_, D> {
         let query = self.query;
         let needs = query.needs;
         self.searched.insert(&run);
-        if needs.nearest_point() && !query.lattice.has_one_point() {
+        if query.needs_sorted_list() {
             self.candidates.sort(list);
         }
         // The search for borders finds the nearest point's rank and tag as well.
-        let needs_more_points = needs.borders == 0 || needs.kept_ranks() > 1 || needs.offset;
+        let needs_more_points = needs.borders == 0 || needs.points_to_keep() > 1 || needs.offset;
         if needs_more_points {
             self.descend(simd, run.clone(), list);
         }
@@ -187,7 +187,7 @@ impl<const D: usize> Search<'_, D> {
         }
         // Only `reduce` leaves its results unchecked.
         if needs_more_points && !(is_tuned::<S>() && query.only_f1_and_f2) {
-            proof::of_range(simd, query, query.reach - SLACK, self.samples(&run), self.hits);
+            proof::of_range(simd, query, query.proven_distance(), self.samples(&run), self.hits);
         }
     }
 
@@ -202,7 +202,7 @@ impl<const D: usize> Search<'_, D> {
             self.descend(simd, run.start..middle, near);
             return self.descend(simd, middle..run.end, near);
         }
-        match (query.only_f1_and_f2, query.needs.proven_ranks()) {
+        match (query.only_f1_and_f2, query.needs.points_to_prove()) {
             (true, 1) if const { is_tuned::<S>() } => {
                 self.find_ranks::<S, 1, 4>(simd, samples, near)
             }

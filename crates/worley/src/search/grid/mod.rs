@@ -26,7 +26,7 @@ pub(super) fn fill(
     block: &mut Block,
     (candidates, tile): (&mut Candidates, &mut Tile),
 ) {
-    let (level, dimensions, ranks) = (query.level, query.dimensions, query.needs.kept_ranks());
+    let (level, dimensions, ranks) = (query.level, query.dimensions, query.needs.points_to_keep());
     if strategy == Strategy::CoarseGrid {
         return with_token!(Tuned, level, simd => match (dimensions, ranks) {
             // In 2D, two vectors side by side share the little that a row costs.
@@ -44,7 +44,7 @@ pub(super) fn fill(
         });
     if !is_written {
         // It proves all of the ranks that it keeps, so it must reach as far as the last of them.
-        let query = &query.proving_kept_ranks();
+        let query = &query.proving_all_it_keeps();
         specialise!(Tuned, level, dimensions, |simd, D| {
             fine::fill::<_, D>(simd, query, block, candidates, tile)
         });

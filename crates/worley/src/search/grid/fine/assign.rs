@@ -28,7 +28,7 @@ impl Tile {
         self.first_horizon = if tiling.has_pivots {
             query.horizon()
         } else {
-            query.metric.rank_of(query.usual_reach() - SLACK)
+            query.metric.rank_of(query.short_reach() - SLACK)
         };
         let mut ends = [[[0.0; MOST_PATCHES]; D]; 2];
         for (number, patch) in tiling.patches().iter().enumerate().take(MOST_PATCHES) {
@@ -41,7 +41,7 @@ impl Tile {
             let patches = Patches { view: View::between(low, high), places, at };
             let tiers =
                 <[_; 2]>::from(self.members.split_at_mut(words)).map(<[_]>::as_flattened_mut);
-            let farthest = match (query.metric, tiling.has_pivots, query.needs.kept_ranks()) {
+            let farthest = match (query.metric, tiling.has_pivots, query.needs.points_to_keep()) {
                 (_, true, 1) => patches.by_pivots::<1>(simd, tiers),
                 (_, true, _) => patches.by_pivots::<2>(simd, tiers),
                 (Metric::Euclidean, ..) => patches.by_reach(simd, query, Metric::Euclidean, tiers),
@@ -92,7 +92,7 @@ impl<S: Simd, const D: usize> Patches<'_, S, D> {
     /// second. In a patch as large as a cell, pivots would keep more.
     #[inline(always)]
     fn by_reach(&self, simd: S, query: &Query, metric: Metric, tiers: Tiers) -> F32s<S> {
-        let limits = [metric.rank_of(query.usual_reach()), metric.rank_of(query.reach)];
+        let limits = [metric.rank_of(query.short_reach()), metric.rank_of(query.reach)];
         self.mark(
             simd,
             tiers,
@@ -102,6 +102,7 @@ impl<S: Simd, const D: usize> Patches<'_, S, D> {
                 each!(|tier| gap.simd_le(limits[tier]))
             },
         );
+        // Culling by reach sets no bound on the ranks, so it proves no patch in advance.
         splat(simd, ABSENT)
     }
 

@@ -27,11 +27,12 @@ impl<S: Simd> Kernel<S> {
         let of_borders =
             |run| Self { run, grain: [lanes::<S>(), borders::ROWS, 1], is_spread: false };
         match query.needs.borders {
+            0 => {}
             1 if const { D < 4 } => return of_borders(borders::measure::<S, D, 1, 4>),
-            4 if const { D < 4 } => return of_borders(borders::measure::<S, D, 4, 2>),
-            _ => {}
+            _ if const { D < 4 } => return of_borders(borders::measure::<S, D, 4, 2>),
+            _ => unreachable!("the plan keeps 4D borders off fine grids"),
         }
-        let (is_named, ranks) = (block.namer.is_some(), query.needs.kept_ranks());
+        let (is_named, ranks) = (block.namer.is_some(), query.needs.points_to_keep());
         let (is_image, is_volume) = (query.dimensions == 2, block.axes.size()[2] >= 4);
         let is_product = block.conversion.formula == Formula::Product;
         match (query.metric, is_named, ranks) {

@@ -56,7 +56,8 @@ pub(super) fn measure<
             let [low, high] = &tile.members[index];
             u64::from(low[number]) | u64::from(high[number]) << 32
         };
-        // Any point would do as the first, so it needn't be a member if this word has none.
+        // Start from the first member. If the first 64 points have none, take any: measuring one
+        // point more changes no result.
         let first = word(0).trailing_zeros() % 64;
         let (others, first_terms) = (word(0) & !(1 << first), &first_points[first as usize]);
         let is_proven = tile.proven >> number & 1 == 1;
@@ -123,7 +124,8 @@ pub(super) fn measure<
             }
             if !is_proven {
                 for index in 0..words {
-                    // A second look at a point would count it twice, but keeps names in order.
+                    // Skip the points already measured, or F2 could repeat F1. With names only one
+                    // rank is kept, so measure them again: ties then go by lattice order.
                     let seen = word(index) | u64::from(index == 0) << first;
                     let bits = word(words + index) & if NAMED { !0 } else { !seen };
                     nearest.add::<F, ACROSS>(&points[index], bits, group);

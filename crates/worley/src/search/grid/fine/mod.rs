@@ -23,7 +23,7 @@ use crate::index::pieces;
 use crate::pattern::Metric;
 use crate::query::Query;
 use crate::samples::MAX_LANES;
-use crate::search::candidates::{Bounds, Candidates, FRAME};
+use crate::search::candidates::{Bounds, Candidates};
 use kernel::Kernel;
 pub(in crate::search) use tile::Tile;
 use tiling::Tiling;
@@ -53,7 +53,7 @@ pub(super) fn fill<S: Simd, const D: usize>(
             let (a, b) = (local[0], local[last]);
             (bounds.low[axis], bounds.high[axis]) = if a < b { (a, b) } else { (b, a) };
         }
-        if !ordered || (0..D).any(|axis| bounds.low[axis] < -FRAME || bounds.high[axis] > FRAME) {
+        if !ordered || !bounds.fits_frame::<D>() {
             block.give_up(start, size);
             continue;
         }
@@ -65,7 +65,7 @@ pub(super) fn fill<S: Simd, const D: usize>(
             block.give_up(start, size);
             continue;
         }
-        if query.needs.nearest_point() && !query.lattice.has_one_point() {
+        if query.needs_sorted_list() {
             candidates.sort(list);
         }
         if const { D < 4 } && query.needs.borders > 0 {

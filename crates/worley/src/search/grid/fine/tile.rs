@@ -19,14 +19,15 @@ pub(in crate::search) struct Tile {
     /// Its coordinates along each axis, measured from the list's origin.
     pub(super) local: [Plane<f32>; 4],
     pub(super) points: Vec<Terms>,
-    /// For each of two tiers, each 64 points and each patch, a bit for each point that matters
-    /// there, in two halves. The second tier is only for samples that the first leaves unproven.
+    /// Bit sets of the points that each patch measures, indexed as `[tier * words + point /
+    /// 64][point / 32 % 2][patch]`. The first *tier* is always measured, and the second only where
+    /// that leaves samples unproven.
     pub(super) members: Vec<[[u32; MOST_PATCHES]; 2]>,
     /// A rank below this is proven by the first tier.
     pub(super) first_horizon: f32,
     /// A bit for each patch that can have no stragglers.
     pub(super) proven: u64,
-    /// For borders, which need none of the tables above.
+    /// Used for borders, in place of `points` and `members`.
     pub(super) owners: Owners,
 }
 

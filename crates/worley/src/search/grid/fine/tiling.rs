@@ -24,7 +24,8 @@ fn most_rows(block: &Block) -> f32 {
 pub(super) struct Tiling {
     pub patch: [usize; 4],
     pub tile: [usize; 4],
-    /// Whether patches are small enough for pivots to drop more points than the reach does.
+    /// Whether a patch culls by *pivots*, the points nearest its centre: a point that is farther
+    /// than all of them throughout the patch is dropped. Large patches cull by distance.
     pub has_pivots: bool,
     /// Where each patch starts in a whole tile, and how many there are.
     starts: [[u16; 3]; MOST_PATCHES],
@@ -52,7 +53,7 @@ impl Tiling {
         // A smaller patch has fewer points to measure, but fewer samples to bear the cost of
         // finding them. The two balance at a size that grows as the root of the density.
         let has_borders = query.needs.borders > 0;
-        let scales = match (is_volume, has_borders, query.needs.kept_ranks()) {
+        let scales = match (is_volume, has_borders, query.needs.points_to_keep()) {
             (true, true, _) => [1.2, 0.95, 0.95],
             (true, false, _) => [2.6, 1.35, 1.35],
             (false, true, _) => [1.75, 1.4, 1.0],
@@ -81,8 +82,8 @@ impl Tiling {
 
         let diagonal: f32 = (0..3).map(|axis| (steps[axis] * patch[axis] as f32).powi(2)).sum();
         let has_pivots = query.metric == Metric::Euclidean
-            && query.needs.kept_ranks() <= 2
-            && diagonal < if query.needs.kept_ranks() == 1 { 2.5 } else { 1.0 };
+            && query.needs.points_to_keep() <= 2
+            && diagonal < if query.needs.points_to_keep() == 1 { 2.5 } else { 1.0 };
         let mut tiling = Self { patch, tile, has_pivots, starts: [[0; 3]; _], patches: 0 };
         for ([x, y, z, _], _) in pieces(tile, patch) {
             tiling.starts[tiling.patches] = [x, y, z].map(|at| at as u16);

@@ -7,25 +7,26 @@ use crate::query::Query;
 use crate::values::{Needs, Output, Share};
 use crate::worley::Worley;
 
-pub(super) struct Layer {
+/// One octave, its query, and its weight in the sum.
+pub(super) struct OctaveSearch {
     pub octave: Octave,
     pub query: Query,
     pub share: Share,
 }
 
-/// At least one layer. A call for a single octave, which may be for a few samples, allocates nothing.
+/// One for each octave. A call for a single octave, which may be for a few samples, allocates nothing.
 #[allow(clippy::large_enum_variant, reason = "it stays on the stack")]
-pub(super) enum Layers {
-    One([Layer; 1]),
-    Several(Vec<Layer>),
+pub(super) enum Searches {
+    One([OctaveSearch; 1]),
+    Several(Vec<OctaveSearch>),
 }
 
-impl Layers {
+impl Searches {
     /// The first octave, as the only one.
     #[inline]
     pub fn first(pattern: &Worley, dimensions: usize, needs: Needs) -> Self {
         let (octave, share) = (Octave::lone(pattern.settings().period), Share::WHOLE);
-        Self::One([Layer {
+        Self::One([OctaveSearch {
             octave,
             query: pattern.query(pattern.lattice, needs, dimensions),
             share,
@@ -39,23 +40,23 @@ impl Layers {
             return Self::first(pattern, dimensions, first);
         }
         let later = Needs::of(outputs.iter().filter(|output| output.sums_octaves()));
-        let layer = |(number, octave): (usize, Octave)| {
+        let search = |(number, octave): (usize, Octave)| {
             let needs = if number == 0 { first } else { later };
             let query = pattern.query(settings.lattice(&octave), needs, dimensions);
-            Layer { octave, query, share: Share::new(number, octave.weight) }
+            OctaveSearch { octave, query, share: Share::new(number, octave.weight) }
         };
-        Self::Several(settings.fractal().octaves().enumerate().map(layer).collect())
+        Self::Several(settings.fractal().octaves().enumerate().map(search).collect())
     }
 }
 
-impl Deref for Layers {
-    type Target = [Layer];
+impl Deref for Searches {
+    type Target = [OctaveSearch];
 
     #[inline]
-    fn deref(&self) -> &[Layer] {
+    fn deref(&self) -> &[OctaveSearch] {
         match self {
-            Self::One(layers) => layers,
-            Self::Several(layers) => layers,
+            Self::One(searches) => searches,
+            Self::Several(searches) => searches,
         }
     }
 }
