@@ -1,4 +1,4 @@
-//! A pass of [`scattered`] from the caller's points straight to the caller's buffer.
+//! A pass of [`scattered`](super::scattered) from the caller's points straight to the caller's buffer.
 //!
 //! That search is so short that the trips which a whole batch takes through memory, to be split,
 //! proven and written, would add a quarter. Here each stage goes all the way while it is in the cache.

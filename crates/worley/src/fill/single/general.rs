@@ -81,8 +81,8 @@ pub(super) fn as_batch(
 #[cold]
 fn fill_batch_of_one(pattern: &Worley, position: &[f64], output: Output) {
     let (samples, outputs) = (Samples::interleaved(position, position.len()), &mut [output]);
-    let layers = Searches::for_outputs(pattern, position.len(), outputs);
-    batches::fill(pattern, (&samples, 1), &layers, outputs);
+    let searches = Searches::for_outputs(pattern, position.len(), outputs);
+    batches::fill(pattern, (&samples, 1), &searches, outputs);
 }
 
 /// A value through the warp and the octaves, or NaN if any octave is unproven.
