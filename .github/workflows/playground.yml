@@ -22,7 +22,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - run: rustup update stable
       - run: cargo xtask playground
       - run: mkdir site && cp dist/playground.html site/index.html

@@ -82,7 +82,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - run: rustup update stable
       - run: cargo package --locked --workspace --exclude worley-python --exclude worley-wasm --exclude xtask
       - run: cargo xtask playground

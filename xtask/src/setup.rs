@@ -8,9 +8,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
-/// The version of conda-forge's Rust, which is also the oldest that we support.
-const CONDA_RUST: &str = "1.94.0";
-
 /// Returns the folder `target/tools/NAME`, after `install` has filled it if need be.
 ///
 /// It is installed afresh whenever `version` changes, or if the last attempt didn't finish.
@@ -59,14 +56,8 @@ pub fn python_with(sh: &Shell, name: &str, requirements: &str) -> Result<PathBuf
     Ok(venv.join(inside))
 }
 
-/// Installs Node.js and npm, unless they are there.
-pub fn node(sh: &Shell) -> Result<()> {
-    if succeeds(cmd!(sh, "npm --version")) { Ok(()) } else { debian(sh, &["nodejs", "npm"]) }
-}
-
 /// Installs `packages` from npm as the tool `name`, and returns their `node_modules`.
 pub fn npm(sh: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
-    node(sh)?;
     let prefix = tool(name, &packages.join(" "), |prefix| {
         let install =
             cmd!(sh, "npm install --no-audit --no-fund --no-package-lock --prefix {prefix}");
@@ -120,23 +111,12 @@ pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
 }
 
 /// Returns a `cargo` command that can build for `target`. The caller adds `--target`.
-///
-/// That is the user's own cargo if it has the target or rustup can add it, else conda-forge's.
 pub fn cargo_for<'a>(sh: &'a Shell, target: &str) -> Result<Cmd<'a>> {
     let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
-    let from_conda = crate::root().join(format!("target/tools/rust-{target}")).exists();
-    if Path::new(&libraries).exists()
-        || (!from_conda && succeeds(cmd!(sh, "rustup target add {target}")))
-    {
-        return Ok(cmd!(sh, "cargo"));
+    if !Path::new(&libraries).exists() {
+        cmd!(sh, "rustup target add {target}").run()?;
     }
-    let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{target}={CONDA_RUST}")];
-    let bin = conda(sh, &format!("rust-{target}"), &[&packages[0], &packages[1]])
-        .with_context(|| format!("`rustup target add {target}` failed, and so did conda-forge"))?;
-    Ok(sh
-        .cmd(bin.join("cargo"))
-        .env("RUSTC", bin.join("rustc"))
-        .env("RUSTDOC", bin.join("rustdoc")))
+    Ok(cmd!(sh, "cargo"))
 }
 
 /// Installs `packages` from conda-forge as the tool `name`, and returns their `bin` folder.

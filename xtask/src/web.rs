@@ -41,7 +41,6 @@ fn package(sh: &Shell) -> Result<()> {
 
 /// Installs what package-lock.json lists, unless that is done.
 fn node_modules(sh: &Shell) -> Result<()> {
-    setup::node(sh)?;
     let (lock, installed) = (sh.read_file("package-lock.json")?, "node_modules/installed-lock");
     if sh.read_file(installed).ok().as_ref() != Some(&lock) {
         // Its report would land among the benchmark's rows.
