@@ -148,6 +148,7 @@ const TABLE: [Row; 8] = [
             is_whole_call
                 && matches!(arrangement, Arrangement::Listed)
                 && has_scattered_kernel(query)
+                && !query.needs.blend
         },
         prefers: |request| request.len >= 128,
     },
@@ -179,7 +180,7 @@ const TABLE: [Row; 8] = [
 fn has_scattered_kernel(query: &Query) -> bool {
     query.metric == Metric::Euclidean
         && query.lattice.is_jittered_grid()
-        && !(query.needs.nearest_point() || query.needs.blend)
+        && !query.needs.nearest_point()
         && (query.dimensions < 4 || query.lattice.jitter == 1.0)
 }
 
@@ -296,7 +297,7 @@ impl Pass {
     /// For samples that nothing has searched: the narrowest that proves most of them.
     pub fn first(query: &Query) -> Self {
         let (needs, strategy) = (query.needs, strategy_apart(query));
-        let stencil = match (strategy, needs.points_to_prove(), query.dimensions) {
+        let stencil = match (strategy, needs.points_in_full(), query.dimensions) {
             _ if can_add_faces(query) => Stencil::Square(2),
             (Strategy::Scattered, 2, 4) => Stencil::CoreAndFaces,
             (Strategy::Scattered, 4, 2) => Stencil::Square(4),

@@ -25,6 +25,7 @@ pub(super) fn fill(
         let samples = Samples::new(Source::Points(points), query.dimensions);
         batches::fill(pattern, (&samples, out.len()), searches, &mut [Output::Value(value, out)]);
     };
+    let passes = [Pass::first(query), Pass::first(query).next(query)];
     let (len, mut left, mut copies) = (out.len(), Vec::new(), Default::default());
     for start in (0..len).step_by(BATCH) {
         let end = len.min(start + BATCH);
@@ -32,7 +33,7 @@ pub(super) fn fill(
             as_batches(points.slice(start..end, query.dimensions), &mut out[start..end]);
         } else {
             let whole = end - (end - start) % MAX_LANES;
-            stream(query, (points, start), formula, &mut out[start..whole], &mut left);
+            stream((query, passes), (points, start), formula, &mut out[start..whole], &mut left);
             left.extend(whole..end);
         }
         // Those that are left wait until there are enough to pay for a batch.
@@ -60,21 +61,20 @@ fn starts_with_a_cluster(query: &Query, points: &Points, start: usize) -> bool {
 
 /// Writes whole vectors of points from `start` on, and adds the unproven ones' indices to `left`.
 fn stream(
-    query: &Query,
+    (query, [first, second]): (&Query, [Pass; 2]),
     (points, start): (&Points, usize),
     formula: Formula,
     out: &mut [f32],
     left: &mut Vec<usize>,
 ) {
     Scratch::with(|Scratch { searcher, streaming, .. }| {
-        let (Streaming { unproven, again, values, copies }, first) =
-            (&mut **streaming, Pass::first(query));
+        let Streaming { unproven, again, values, copies } = &mut **streaming;
         let range = start..start + out.len();
         let count =
             searcher.stream(query, first.stencil, Stream { points, range, formula, out, unproven });
 
         // The last straggler is repeated, to make whole vectors.
-        let (second, padded) = (first.next(query), count.next_multiple_of(MAX_LANES));
+        let padded = count.next_multiple_of(MAX_LANES);
         let index = |&place: &u16| start + usize::from(place);
         if count < 4 || second.strategy != Strategy::Scattered {
             return left.extend(unproven[..count].iter().map(index));

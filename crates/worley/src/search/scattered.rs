@@ -31,7 +31,7 @@ pub(super) fn search<S: Simd, const D: usize>(
     hits: &mut Hits,
 ) {
     let horizons = Horizons::<D>::new(&query.lattice, stencil, batch.positions);
-    let last = query.needs.points_to_prove() - 1;
+    let last = query.needs.points_in_full() - 1;
     for stage in stages::<D>(range) {
         if stencil == Stencil::Faces {
             // The core's least rank waits in the second plane, which F1 doesn't use.
@@ -67,7 +67,7 @@ pub(super) fn measure_stage<S: Simd, const D: usize>(
             measure::<S, _, D, $ranks>(simd, (&query.lattice, $cells), runs, stage, hits);
         }};
     }
-    match (stencil, query.needs.points_to_prove()) {
+    match (stencil, query.needs.points_in_full()) {
         (Stencil::Square(2), 1) => search!(Square::<2>, 1),
         (Stencil::Faces, 1) => search!(Faces::<false>, 1),
         (Stencil::CoreAndFaces, 2) if const { D == 4 } => search!(Faces::<true>, 2),

@@ -47,6 +47,12 @@ impl Needs {
         self.points.max(1)
     }
 
+    /// The same for a search that can't stop at the smoothness, and so proves all four of a blend.
+    #[inline(always)]
+    pub fn points_in_full(&self) -> usize {
+        if self.blend { 4 } else { self.points_to_prove() }
+    }
+
     /// How many ranks a search keeps: one, two or four.
     #[inline(always)]
     pub fn points_to_keep(&self) -> usize {
