@@ -11,12 +11,12 @@ pub struct Color(pub [u8; 3]);
 impl Color {
     /// Red, green and blue in linear light, with the same bits on every platform.
     pub fn linear(self) -> [f32; 3] {
-        self.0.map(decode)
+        self.0.map(|channel| decode_srgb(f64::from(channel) / 255.0))
     }
 }
 
-fn decode(channel: u8) -> f32 {
-    let encoded = f64::from(channel) / 255.0;
+/// An sRGB channel from 0 to 1 as linear light.
+pub(crate) fn decode_srgb(encoded: f64) -> f32 {
     if encoded <= 0.04045 {
         return (encoded / 12.92) as f32;
     }

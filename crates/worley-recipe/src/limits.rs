@@ -16,6 +16,8 @@ pub(crate) const MAX_NAME: usize = 64;
 pub(crate) const MAX_PATTERNS: usize = 48;
 /// The summed [`Pattern::cost`](crate::program::Pattern::cost) of those calls.
 pub(crate) const MAX_COST: u32 = 256;
+/// The `reach` of a `scatter`, in cells.
+pub(crate) const MAX_REACH: f32 = 3.0;
 /// Cells along one side of the tile.
 pub(crate) const MAX_COUNT: f32 = 4096.0;
 /// Added to a count before its floor is taken. A count such as `0.9 * 35` is a half give or take a

@@ -35,6 +35,11 @@ pub enum ParamKind {
         /// The value in the recipe.
         default: Color,
     },
+    /// An [`Image`](crate::Image), given by [`Recipe::set_image`](crate::Recipe::set_image).
+    Image {
+        /// Whether a file's numbers are to be taken as they are, and not as sRGB colours.
+        data: bool,
+    },
 }
 
 /// The value of a parameter.
@@ -45,6 +50,8 @@ pub enum ParamValue {
     Number(f32),
     /// For [`ParamKind::Color`].
     Color(Color),
+    /// For [`ParamKind::Image`]. The picture itself is [`Recipe::image`](crate::Recipe::image).
+    Image,
 }
 
 impl Param {
@@ -53,6 +60,7 @@ impl Param {
         match self.kind {
             ParamKind::Number { default, .. } => default.into(),
             ParamKind::Color { default } => default.into(),
+            ParamKind::Image { .. } => ParamValue::Image,
         }
     }
 
@@ -60,6 +68,7 @@ impl Param {
         let value = match self.kind {
             ParamKind::Number { .. } => text.trim().parse().ok().map(ParamValue::Number),
             ParamKind::Color { .. } => text.trim().parse().ok().map(ParamValue::Color),
+            ParamKind::Image { .. } => None,
         };
         value.ok_or_else(|| self.refuse(format_args!("`{}`", text.escape_debug())))
     }
@@ -71,7 +80,8 @@ impl Param {
             {
                 Ok(value)
             }
-            (ParamKind::Color { .. }, ParamValue::Color(_)) => Ok(value),
+            (ParamKind::Color { .. }, ParamValue::Color(_))
+            | (ParamKind::Image { .. }, ParamValue::Image) => Ok(value),
             _ => Err(self.refuse(value)),
         }
     }
@@ -82,6 +92,7 @@ impl Param {
                 format!("must be a number from {min} to {max}, not {given}")
             }
             ParamKind::Color { default } => format!("must be a colour like {default}, not {given}"),
+            ParamKind::Image { .. } => format!("must be an image, not {given}"),
         };
         Error::Value { name: self.name.clone(), problem }
     }
@@ -104,6 +115,7 @@ impl fmt::Display for ParamValue {
         match self {
             Self::Number(number) => number.fmt(f),
             Self::Color(color) => color.fmt(f),
+            Self::Image => f.write_str("an image"),
         }
     }
 }

@@ -28,6 +28,8 @@ pub enum Type {
     Id,
     /// The result of `cells`.
     Cells,
+    /// The result of `scatter` with `top`.
+    Top,
 }
 
 impl Type {
@@ -38,7 +40,7 @@ impl Type {
             Self::Vec2 => Some(2),
             Self::Vec3 | Self::Color => Some(3),
             Self::Vec4 => Some(4),
-            Self::Bool | Self::Id | Self::Cells => None,
+            Self::Bool | Self::Id | Self::Cells | Self::Top => None,
         }
     }
 }
@@ -54,6 +56,7 @@ impl fmt::Display for Type {
             Self::Bool => "condition",
             Self::Id => "id",
             Self::Cells => "cells",
+            Self::Top => "scatter's top",
         })
     }
 }
@@ -88,7 +91,9 @@ pub(crate) struct Program {
     /// The opening comment.
     pub description: String,
     pub params: Vec<Param>,
-    /// In the order written, outputs included. Each refers only to earlier ones.
+    /// In the order written, outputs included. Each refers only to earlier ones. Functions and
+    /// looks are expanded into definitions here. One whose rate is [`Rate::PerPoint`] is computed
+    /// inside the loop of the [`Scatter`] that lists it, and nowhere else.
     pub definitions: Vec<Definition>,
     pub outputs: Vec<Output>,
     /// `set light` and `set relief`: uniform numbers.
@@ -96,6 +101,9 @@ pub(crate) struct Program {
     pub relief: Option<Expr>,
     /// `set volume`.
     pub volume: Option<usize>,
+    /// `set alpha`: the place in `outputs` of the number that is the picture's opacity. Whoever
+    /// shows or stores it keeps it from 0 to 1.
+    pub alpha: Option<usize>,
     /// The summed [`Pattern::cost`].
     pub cost: u32,
 }
@@ -109,7 +117,7 @@ pub(crate) struct Definition {
 }
 
 /// The comments of a statement, without their slashes. They hold no control character or line end.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Comments {
     /// The lines above it, then any inside it.
     pub above: Vec<String>,
@@ -119,7 +127,7 @@ pub(crate) struct Comments {
     pub starts_paragraph: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
@@ -134,9 +142,11 @@ pub(crate) enum Rate {
     /// The same for every sample: it depends on parameters or on inputs other than `p`.
     Uniform,
     Varying,
+    /// It depends on the point that a [`Scatter`] is visiting.
+    PerPoint,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum ExprKind {
     Number(f32),
     Color(Color),
@@ -160,6 +170,14 @@ pub(crate) enum ExprKind {
     /// `position + amount * channels / aspect`, for the pattern's gradient noise and an amount that
     /// is a number or a vec3.
     Warp(Box<Pattern>, Box<Expr>),
+    /// Always the whole value of a definition. A sum has its body's type, and a top [`Type::Top`].
+    Scatter(Box<Scatter>),
+    /// Part of the point being visited, inside a scatter's body or locals. Never `Value`.
+    Visited(PointField),
+    /// Part of the `Name` of a [`Type::Top`].
+    Top(Box<Expr>, PointField),
+    /// A vec4: the red, green, blue and alpha of an image.
+    Sample(Box<Sample>),
 }
 
 /// A value that the caller, or mathematics, provides.
@@ -187,7 +205,7 @@ impl Input {
 }
 
 /// `ramp` or `pick`: it starts as `first`, and each stage mixes the result towards its own value.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ramp {
     pub at: Expr,
     pub first: Expr,
@@ -195,7 +213,7 @@ pub(crate) struct Ramp {
 }
 
 /// Its weight is `saturate((at - from) / (to - from))`, or `step(from, at)` when they are equal.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stage {
     pub from: f32,
     pub to: f32,
@@ -206,7 +224,7 @@ pub(crate) struct Stage {
 ///
 /// Along each axis the tile holds `count * aspect` cells, rounded to an `n` from 1 to `MAX_COUNT`.
 /// The engine samples `position * n` with period `n`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Pattern {
     /// A vec3. In 2D its z is ignored.
     pub position: Expr,
@@ -238,6 +256,51 @@ impl Pattern {
         let options = self.adjustable.iter().map(|(_, value)| value);
         [&self.position, &self.count, &self.seed].into_iter().chain(options)
     }
+}
+
+/// A call to `scatter`: a loop over the points within reach, in lattice order. Scatters never nest.
+#[derive(Clone, Debug)]
+pub(crate) struct Scatter {
+    /// Places the points. Its options are among `layout`, `points`, `jitter` and `phase`.
+    pub pattern: Pattern,
+    /// A uniform number of cells, to be clamped from 0 to `MAX_REACH`.
+    pub reach: Expr,
+    pub gather: Gather,
+    /// The definitions to compute for each point before the body, in rising order.
+    pub locals: Vec<usize>,
+    /// A number, or for a sum a vector or colour too.
+    pub body: Expr,
+}
+
+/// How a scatter combines the values of its body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gather {
+    /// Starts at 0, and adds each.
+    Sum,
+    /// Starts at -1e30, with id 0, offset 0 and the position as its point. It takes each point
+    /// whose value is at least the best so far.
+    Top,
+}
+
+/// What can be read from a scatter's point. All but `Value` mean what they do in [`Field`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum PointField {
+    /// The body's value at the point.
+    Value,
+    Id,
+    Offset,
+    Point,
+}
+
+/// A bilinear reading of an image, whose texel `i` has its centre at `(i + 0.5) / width`.
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    /// An index into [`Program::params`].
+    pub param: usize,
+    /// A vec2 in tiles, with y down.
+    pub position: Expr,
+    /// Whether the outermost texels extend for ever. Otherwise the image repeats.
+    pub clamp: bool,
 }
 
 /// What can be read from `cells`. In 2D, the z of a vector is 0.
@@ -287,11 +350,18 @@ pub fn cell_values() -> impl Iterator<Item = &'static str> {
 impl ExprKind {
     pub fn children(&self) -> Vec<&Expr> {
         match self {
-            Self::Number(_) | Self::Color(_) | Self::Input(_) | Self::Param(_) | Self::Name(_) => {
-                Vec::new()
-            }
+            Self::Number(_)
+            | Self::Color(_)
+            | Self::Input(_)
+            | Self::Param(_)
+            | Self::Name(_)
+            | Self::Visited(_) => Vec::new(),
             Self::Call(_, parts) | Self::Vector(parts) => parts.iter().collect(),
-            Self::Swizzle(inner, _) | Self::Field(inner, _) => vec![inner],
+            Self::Swizzle(inner, _) | Self::Field(inner, _) | Self::Top(inner, _) => vec![inner],
+            Self::Sample(sample) => vec![&sample.position],
+            Self::Scatter(scatter) => {
+                scatter.pattern.expressions().chain([&scatter.reach, &scatter.body]).collect()
+            }
             Self::Ramp(ramp) => {
                 let later = ramp.stages.iter().map(|stage| &stage.value);
                 [&ramp.at, &ramp.first].into_iter().chain(later).collect()

@@ -3,7 +3,10 @@
 use crate::cpu::{Inputs, Lowering};
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::program::{Expr, ExprKind, Input, Program};
-use crate::{Error, Look, Output, Param, ParamValue, Sampler, SourceError, check, syntax, tile};
+use crate::{
+    Error, Image, Look, Output, Param, ParamKind, ParamValue, Sampler, SourceError, check, syntax,
+    tile,
+};
 use std::sync::Arc;
 use worley::Level;
 
@@ -27,7 +30,11 @@ impl Recipe {
         };
         let program = program.map_err(|error| error.located_in(source))?;
         let values = program.params.iter().map(Param::default_value).collect();
-        Ok(Self { program: Arc::new(program), inputs: Inputs { values, ..Inputs::default() } })
+        let params = program.params.iter().enumerate();
+        let images = params.filter(|(_, param)| matches!(param.kind, ParamKind::Image { .. }));
+        let images = images.map(|(index, _)| (index, Image::placeholder())).collect();
+        let inputs = Inputs { values, images, ..Inputs::default() };
+        Ok(Self { program: Arc::new(program), inputs })
     }
 
     /// One of the built-in [`LOOKS`](crate::LOOKS).
@@ -67,6 +74,23 @@ impl Recipe {
         let index = self.param_index(name)?;
         self.inputs.values[index] = self.params()[index].check(value.into())?;
         Ok(())
+    }
+
+    /// Gives an image parameter its picture.
+    pub fn set_image(&mut self, name: &str, image: Image) -> Result<(), Error> {
+        self.inputs.images.insert(self.image_index(name)?, image);
+        Ok(())
+    }
+
+    /// The picture of an image parameter: [`Image::placeholder`] unless set.
+    pub fn image(&self, name: &str) -> Result<&Image, Error> {
+        Ok(&self.inputs.images[&self.image_index(name)?])
+    }
+
+    fn image_index(&self, name: &str) -> Result<usize, Error> {
+        let index = self.param_index(name)?;
+        self.params()[index].check(ParamValue::Image)?;
+        Ok(index)
     }
 
     /// Picks another variation of the same look.
@@ -120,6 +144,7 @@ impl Recipe {
         let mut counts = Vec::new();
         program.visit(roots, |expr| match &expr.kind {
             ExprKind::Cells(pattern) => counts.push((&pattern.count, 2.0 / 3.0)),
+            ExprKind::Scatter(scatter) => counts.push((&scatter.pattern.count, 2.0 / 3.0)),
             ExprKind::Noise(pattern) | ExprKind::Warp(pattern, _) => {
                 counts.push((&pattern.count, 0.5));
             }
@@ -175,6 +200,12 @@ impl Recipe {
         self.output("color").unwrap_or(&self.outputs()[0])
     }
 
+    /// The output that `set alpha` makes the opacity of the picture, to be kept from 0 to 1. Without
+    /// that setting the picture is opaque, even if an output is called `alpha`.
+    pub fn alpha(&self) -> Option<&Output> {
+        self.program.alpha.map(|index| &self.outputs()[index])
+    }
+
     /// Whether any output depends on the phase.
     pub fn is_animated(&self) -> bool {
         let program = &self.program;
@@ -218,6 +249,14 @@ impl Recipe {
     /// Compiles these outputs for positions of 2 or 3 dimensions, with the present inputs.
     pub fn sampler(&self, outputs: &[&str], dimensions: usize) -> Result<Sampler, Error> {
         let outputs: Result<Vec<_>, _> = outputs.iter().map(|name| self.output(name)).collect();
+        let program = &*self.program;
+        let mut is_supported = true;
+        program.visit(program.definitions.iter().map(|definition| &definition.value), |expr| {
+            is_supported &= !matches!(expr.kind, ExprKind::Scatter(_) | ExprKind::Sample(_));
+        });
+        if !is_supported {
+            return Err(Error::Shape("the CPU cannot run scatter or sample".into()));
+        }
         Sampler::new(&self.program, &self.inputs, &outputs?, dimensions)
     }
 

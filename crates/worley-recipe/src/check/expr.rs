@@ -41,7 +41,7 @@ impl Checker<'_> {
         let (kind, ty, rate) = match self.names.get(name) {
             Some(&Binding::Param(index)) => match self.program.params[index].kind {
                 ParamKind::Number { .. } => (ExprKind::Param(index), Type::Number, Rate::Uniform),
-                ParamKind::Color { .. } => (ExprKind::Param(index), Type::Color, Rate::Uniform),
+                _ => (ExprKind::Param(index), Type::Color, Rate::Uniform),
             },
             Some(&Binding::Definition(index)) => {
                 let value = &self.program.definitions[index].value;

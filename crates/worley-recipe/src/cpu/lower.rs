@@ -14,6 +14,8 @@ use worley::{Level, OptionKind, Settings, Value};
 #[derive(Clone, Debug)]
 pub(crate) struct Inputs {
     pub values: Vec<ParamValue>,
+    /// The pictures of the image parameters, by their places among all the parameters.
+    pub images: std::collections::BTreeMap<usize, crate::Image>,
     pub seed: u32,
     pub phase: f32,
     pub aspect: [f32; 3],
@@ -22,7 +24,14 @@ pub(crate) struct Inputs {
 
 impl Default for Inputs {
     fn default() -> Self {
-        Self { values: Vec::new(), seed: 0, phase: 0.0, aspect: [1.0; 3], level: Level::best() }
+        Self {
+            values: Vec::new(),
+            images: Default::default(),
+            seed: 0,
+            phase: 0.0,
+            aspect: [1.0; 3],
+            level: Level::best(),
+        }
     }
 }
 
@@ -86,6 +95,7 @@ impl Lowering {
             &ExprKind::Param(index) => match self.inputs.values[index] {
                 ParamValue::Number(number) => self.constants([number]),
                 ParamValue::Color(color) => self.color(color),
+                ParamValue::Image => unreachable!("an image is only sampled"),
             },
             &ExprKind::Name(index) => self.definitions[index].clone(),
             ExprKind::Call(op, arguments) => {
@@ -112,6 +122,10 @@ impl Lowering {
                 vec![self.graph.node(Node::Read(call, Reading::Channel(0)))]
             }
             ExprKind::Warp(pattern, amount) => self.warp(pattern, amount),
+            ExprKind::Scatter(_)
+            | ExprKind::Visited(_)
+            | ExprKind::Top(..)
+            | ExprKind::Sample(_) => unreachable!("the sampler refuses these"),
         }
     }
 

@@ -46,7 +46,7 @@ pub(super) fn type_name(ty: Type) -> &'static str {
         Type::Vec4 => "vec4",
         Type::Bool => "bool",
         Type::Id => "uint",
-        Type::Cells => "WorleyCells",
+        Type::Cells | Type::Top => "WorleyCells",
     }
 }
 
@@ -122,6 +122,10 @@ impl Printer<'_> {
                 };
                 format!("{}.{member}", self.text(cells))
             }
+            ExprKind::Scatter(_)
+            | ExprKind::Visited(_)
+            | ExprKind::Top(..)
+            | ExprKind::Sample(_) => unimplemented!("scatter and sample in shaders"),
             ExprKind::Cells(pattern) => {
                 format!("worley_cells({}, {})", self.text(&pattern.position), self.options(pattern))
             }

@@ -57,10 +57,11 @@ impl Look {
                 let (ty, literal, numbers) = match value {
                     ParamValue::Number(number) => (Type::Number, float(number), vec![number]),
                     ParamValue::Color(value) => (Type::Color, color(value), value.linear().into()),
+                    ParamValue::Image => unimplemented!("images in shaders"),
                 };
                 let range = match param.kind {
                     ParamKind::Number { min, max, .. } => format!("{min} to {max}"),
-                    ParamKind::Color { .. } => "linear RGB".into(),
+                    _ => "linear RGB".into(),
                 };
                 let help = format!("{} ({range})", param.help).trim_start().to_owned();
                 Member {
