@@ -63,7 +63,7 @@ mod fill;
 mod cells;
 mod range;
 
-pub use cells::{Labels, Polygon, Polygons, Regions};
+pub use cells::{Labels, Nearby, Polygon, Polygons, Regions};
 pub use error::Error;
 pub use pattern::hash::random;
 pub use pattern::octaves::Octave;

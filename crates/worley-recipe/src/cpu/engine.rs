@@ -1,13 +1,19 @@
 //! The tape's calls into the engine, and the conversion of their results to registers.
 
+use crate::Image;
 use bytemuck::cast_slice_mut;
 use worley::{Error, Gradient, Level, Output, Samples, Settings, Value, Worley};
 
-/// Which noise a call samples. Gradient noise reads only the seed, period and octaves.
+/// What a call samples. Gradient noise reads only the seed, period and octaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Source {
     Cells(Settings),
     Gradient(Settings),
+    /// One of [`Graph::images`](super::graph::Graph::images), which wraps unless it `clamps`.
+    Image {
+        image: usize,
+        clamps: bool,
+    },
 }
 
 /// One number that a call gives for each sample.
@@ -20,7 +26,7 @@ pub(super) enum Reading {
     Point(usize),
     /// Its cell along an axis, reduced by the period.
     Cell(usize),
-    /// Of gradient noise.
+    /// Of gradient noise or an image.
     Channel(usize),
 }
 
@@ -28,12 +34,14 @@ pub(super) enum Reading {
 pub(super) enum Engine {
     Cells(Worley),
     Gradient(Gradient),
+    Image { image: Image, clamps: bool },
 }
 
 impl Engine {
-    pub fn new(source: Source, level: Level) -> Result<Self, Error> {
+    pub fn new(source: Source, images: &[Image], level: Level) -> Result<Self, Error> {
         Ok(match source {
             Source::Cells(settings) => Self::Cells(settings.build()?.with_level(level)),
+            Source::Image { image, clamps } => Self::Image { image: images[image].clone(), clamps },
             Source::Gradient(Settings { seed, period, octaves, lacunarity, gain, .. }) => {
                 let gradient = Gradient::new(seed).with_period(period).with_level(level);
                 Self::Gradient(gradient.with_octaves(octaves, lacunarity, gain)?)
@@ -52,6 +60,7 @@ impl Engine {
         let cells = match self {
             Self::Gradient(gradient) => return gradient.fill_channels(samples, buffers),
             Self::Cells(cells) => cells,
+            Self::Image { .. } => unreachable!("an image is read at columns, by `texture`"),
         };
         let mut spare = scratch.iter_mut();
         let outputs =
@@ -77,9 +86,8 @@ impl Engine {
                 }
                 Reading::Cell(axis) => wrap_cells(buffer, period[axis] as i32),
                 Reading::Point(axis) => {
-                    let per_cell = 1.0 / f64::from(period[axis]);
                     for (out, position) in buffer.iter_mut().zip(points.next().expect("as above")) {
-                        *out = (position * per_cell) as f32;
+                        *out = in_tiles(*position, period[axis]);
                     }
                 }
                 _ => {}
@@ -87,6 +95,12 @@ impl Engine {
         }
         Ok(())
     }
+}
+
+/// A coordinate in cells, as one in tiles.
+#[inline(always)]
+pub(super) fn in_tiles(cells: f64, period: u32) -> f32 {
+    (cells * (1.0 / f64::from(period))) as f32
 }
 
 /// Turns the bits of lattice coordinates into numbers below the period.

@@ -2,8 +2,9 @@
 
 use super::engine::{Reading, Source};
 use super::kernel::Kernel;
+use crate::Image;
 use std::collections::HashMap;
-use worley::Level;
+use worley::{Level, Value};
 
 /// A node's place in its [`Graph`]. Nodes come after those that they read.
 pub(super) type Ref = usize;
@@ -20,9 +21,28 @@ pub(super) enum Node {
     Call(usize),
     /// One result of a `Call`.
     Read(Ref, Reading),
+    /// An index into [`Graph::scatters`].
+    Scatter(usize),
+    /// One of a `Scatter`'s totals, after its last point.
+    Total(Ref, usize),
+    /// In the body of a scatter: the id, offset or place of the point that is being visited.
+    Visited(Reading),
+    /// In the body of a scatter: one of its totals, before that point.
+    SoFar(usize),
 }
 
-/// One pass of the engine over the samples.
+/// A loop over the points around each sample, in lattice order. Loops do not nest.
+#[derive(Debug, PartialEq)]
+pub(super) struct Scatter {
+    /// The pattern and the samples.
+    pub call: Call,
+    /// In cells. Points that are farther may be visited too, and must leave the totals as they are.
+    pub reach: f32,
+    /// For each total, what it starts as and what it becomes at each point.
+    pub totals: Vec<[Ref; 2]>,
+}
+
+/// One pass of the engine, or of an image, over the samples.
 #[derive(Debug, PartialEq)]
 pub(super) struct Call {
     pub source: Source,
@@ -35,13 +55,22 @@ pub(super) struct Call {
 pub(super) struct Graph {
     pub nodes: Vec<Node>,
     pub calls: Vec<Call>,
+    pub scatters: Vec<Scatter>,
+    pub images: Vec<Image>,
     pub level: Level,
     known: HashMap<Node, Ref>,
 }
 
 impl Graph {
     pub fn new(level: Level) -> Self {
-        Self { nodes: Vec::new(), calls: Vec::new(), level, known: HashMap::new() }
+        Self {
+            nodes: vec![],
+            calls: vec![],
+            scatters: vec![],
+            images: vec![],
+            level,
+            known: HashMap::new(),
+        }
     }
 
     pub fn node(&mut self, node: Node) -> Ref {
@@ -49,6 +78,10 @@ impl Graph {
             self.nodes.push(node);
             self.nodes.len() - 1
         })
+    }
+
+    pub fn find(&self, node: Node) -> Option<Ref> {
+        self.known.get(&node).copied()
     }
 
     pub fn number(&mut self, number: f32) -> Ref {
@@ -63,11 +96,49 @@ impl Graph {
     }
 
     pub fn call(&mut self, call: Call) -> Ref {
-        let index = self.calls.iter().position(|known| *known == call).unwrap_or_else(|| {
-            self.calls.push(call);
-            self.calls.len() - 1
-        });
+        let index = place_of(call, &mut self.calls, Call::eq);
         self.node(Node::Call(index))
+    }
+
+    /// An image's red, green, blue and alpha at a position in tiles.
+    pub fn sample(&mut self, image: &Image, position: [Ref; 2], clamps: bool) -> [Ref; 4] {
+        let image = place_of(image.clone(), &mut self.images, Image::is_same);
+        let source = Source::Image { image, clamps };
+        let call = self.call(Call { source, position: position.into(), seeds: None });
+        [0, 1, 2, 3].map(|channel| self.node(Node::Read(call, Reading::Channel(channel))))
+    }
+
+    /// Totals over the points that are less than `reach` from the samples of `call`.
+    ///
+    /// `totals` has each one's start, and what a point makes of it, in terms of [`Node::Visited`] and
+    /// [`Node::SoFar`]. A point counts only where `condition` holds, if there is one.
+    pub fn scatter(
+        &mut self,
+        call: Call,
+        reach: f32,
+        condition: Option<Ref>,
+        totals: &[[Ref; 2]],
+    ) -> Vec<Ref> {
+        // The squares are added in the engine's order.
+        let axes: &[usize] = if call.position.len() == 2 { &[0, 1] } else { &[2, 0, 1] };
+        let rank = axes.iter().fold(self.number(0.0), |sum, &axis| {
+            let offset = self.node(Node::Visited(Reading::Value(Value::Offset(axis))));
+            let square = self.apply(Kernel::Multiply, &[offset, offset]);
+            self.apply(Kernel::Add, &[sum, square])
+        });
+        let limit = self.number(reach * reach);
+        let in_reach = self.apply(Kernel::Less, &[rank, limit]);
+        let counts =
+            condition.map_or(in_reach, |other| self.apply(Kernel::Multiply, &[in_reach, other]));
+        let guarded = totals.iter().enumerate().map(|(number, &[start, next])| {
+            // Nothing is folded here, since the loop needs a step that writes each total.
+            let so_far = self.node(Node::SoFar(number));
+            [start, self.node(Node::Kernel(Kernel::Select, [counts, next, so_far]))]
+        });
+        let scatter = Scatter { call, reach, totals: guarded.collect() };
+        let index = place_of(scatter, &mut self.scatters, Scatter::eq);
+        let scatter = self.node(Node::Scatter(index));
+        (0..totals.len()).map(|number| self.node(Node::Total(scatter, number))).collect()
     }
 
     pub fn apply(&mut self, kernel: Kernel, operands: &[Ref]) -> Ref {
@@ -82,6 +153,7 @@ impl Graph {
             (Kernel::Add | Kernel::Subtract, [_, Some(0.0), _]) => a,
             (Kernel::Multiply | Kernel::Divide, [_, Some(1.0), _]) => a,
             (Kernel::Add, [Some(0.0), ..]) | (Kernel::Multiply, [Some(1.0), ..]) => b,
+            (Kernel::Fraction, [_, Some(0.0), Some(1.0)]) => self.apply(Kernel::Saturate, &[a]),
             (Kernel::Select, [Some(0.0), ..]) => c,
             (Kernel::Select, [Some(_), ..]) => b,
             _ => {
@@ -109,19 +181,12 @@ impl Graph {
             _ => None,
         }
     }
+}
 
-    /// For each node, a bit for each coordinate of `p` that it depends on. The engine's results
-    /// count as depending on all.
-    pub fn axes_used(&self) -> Vec<u8> {
-        let mut used: Vec<u8> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            used.push(match *node {
-                Node::Constant(_) => 0,
-                Node::Axis(axis) => 1 << axis,
-                Node::Kernel(_, [a, b, c]) => used[a] | used[b] | used[c],
-                Node::Call(_) | Node::Read(..) => u8::MAX,
-            });
-        }
-        used
-    }
+/// Where an item is in a list. It is added, unless the same is there already.
+fn place_of<T>(item: T, list: &mut Vec<T>, is_same: fn(&T, &T) -> bool) -> usize {
+    list.iter().position(|known| is_same(known, &item)).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
 }

@@ -1,17 +1,17 @@
-//! The scalar operations of the tape, each run over a whole register.
+//! The scalar operations of the tape, each run over a strip of samples.
 //!
 //! Conditions are 0 or 1. Ids and whole numbers travel as the bits of an `f32`.
 
+use super::registers::{CHUNK, Operand, Place, Registers, STRIP};
 use crate::op::RESEED_STRIDE;
 use std::f32::consts::{FRAC_PI_2, PI};
+use std::ops::Range;
 use worley_simd::prelude::*;
 use worley_simd::{Level, exp2, log2, max, min, sin_turns};
 
-/// Registers are a whole number of chunks long. A constant is one chunk, read again and again.
-pub(super) const CHUNK: usize = 64;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
+    Copy,
     Add,
     Subtract,
     Multiply,
@@ -28,6 +28,7 @@ pub(super) enum Kernel {
     Equal,
     Select,
     Mix,
+    Saturate,
     /// `saturate((a - b) / c)`
     Fraction,
     /// The same, along the S-curve of `smoothstep`.
@@ -43,40 +44,89 @@ pub(super) enum Kernel {
     Random,
 }
 
-impl Kernel {
-    /// Operands that the kernel does not take are ignored.
-    pub fn run(self, level: Level, operands: [&[f32]; 3], out: &mut [f32]) {
-        dispatch!(level, simd => self.run_on(simd, operands, out));
-    }
+/// A kernel and its registers. The result never shares one with an operand.
+#[derive(Debug)]
+pub(super) struct Instruction {
+    pub kernel: Kernel,
+    /// Those that the kernel does not take are ignored.
+    pub operands: [Place; 3],
+    pub result: Place,
+}
 
+/// Runs instructions on a range of a block. Each strip goes through all of them before the next
+/// starts, so that what passes between them stays in the first-level cache.
+pub(super) fn run(
+    level: Level,
+    instructions: &[Instruction],
+    registers: &mut Registers,
+    samples: Range<usize>,
+) {
+    dispatch!(level, simd => {
+        for start in samples.clone().step_by(STRIP) {
+            let chunks = (samples.end - start).div_ceil(CHUNK).min(STRIP / CHUNK);
+            for Instruction { kernel, operands, result } in instructions {
+                registers.write(*result, start, #[inline(always)] |registers, out| {
+                    let operands = each!(|index| registers.operand(operands[index], start));
+                    kernel.run_on(simd, operands, &mut out.as_chunks_mut().0[..chunks]);
+                });
+            }
+        }
+    });
+}
+
+/// An [`Operand`] of one kind. Loops are compiled for each, so that a scalar stays in a register.
+trait Lanes: Copy {
+    fn lanes<S: Simd>(self, simd: S, at: usize) -> F32s<S>;
+}
+
+impl Lanes for f32 {
+    #[inline(always)]
+    fn lanes<S: Simd>(self, simd: S, _: usize) -> F32s<S> {
+        splat(simd, self)
+    }
+}
+
+impl Lanes for &[f32; STRIP] {
+    #[inline(always)]
+    fn lanes<S: Simd>(self, simd: S, at: usize) -> F32s<S> {
+        load(simd, self, at)
+    }
+}
+
+impl Kernel {
     /// The result for constants, from the same code as for samples.
     pub fn fold(self, level: Level, operands: [f32; 3]) -> f32 {
-        let ([a, b, c], mut out) = (operands.map(|value| [value; CHUNK]), [0.0; CHUNK]);
-        self.run(level, [&a, &b, &c], &mut out);
+        let (mut out, result) = ([0.0; STRIP], Place::Strip(0));
+        let mut registers = Registers::with_one_strip(operands.into(), &mut out);
+        let operands = [0, 1, 2].map(Place::Scalar);
+        run(level, &[Instruction { kernel: self, operands, result }], &mut registers, 0..1);
         out[0]
     }
 
     #[inline(always)]
-    fn run_on<S: Simd>(self, simd: S, operands: [&[f32]; 3], out: &mut [f32]) {
+    fn run_on<S: Simd>(self, simd: S, operands: [Operand; 3], out: &mut [[f32; CHUNK]]) {
         let (zero, one) = (splat(simd, 0.0f32), splat(simd, 1.0f32));
-        let operands = each!(|index| Chunks::new(operands[index]));
-        let [first, second, third] = operands;
-        let chunks = out.as_chunks_mut::<CHUNK>().0.iter_mut().enumerate();
+        // `lanes!(|a, b| a + b)` names each operand's kind in turn, and then loops.
         macro_rules! lanes {
-            (|$a:ident $(, $b:ident $(, $c:ident)?)?| $result:expr) => {
-                for (index, out) in chunks {
-                    let $a = first.get(index);
-                    $(let $b = second.get(index); $(let $c = third.get(index);)?)?
+            (|$($name:ident),+| $result:expr) => { lanes!(0, [$($name)+] [$($name)+] $result) };
+            ($index:expr, [$first:ident $($rest:ident)*] $all:tt $result:expr) => {
+                match operands[$index] {
+                    Operand::Scalar($first) => lanes!($index + 1, [$($rest)*] $all $result),
+                    Operand::Strip($first) => lanes!($index + 1, [$($rest)*] $all $result),
+                }
+            };
+            ($index:expr, [] [$($name:ident)+] $result:expr) => {
+                for (chunk, out) in (0..STRIP / CHUNK).zip(out) {
                     for vector in 0..CHUNK / lanes::<S>() {
                         let at = vector * lanes::<S>();
-                        let $a = load(simd, $a, at);
-                        $(let $b = load(simd, $b, at); $(let $c = load(simd, $c, at);)?)?
+                        $(let $name = $name.lanes(simd, chunk * CHUNK + at);)+
                         store::<S, F32s<S>>($result, out, at);
                     }
                 }
             };
         }
         match self {
+            Self::Copy => lanes!(|a| a),
             Self::Add => lanes!(|a, b| a + b),
             Self::Subtract => lanes!(|a, b| a - b),
             Self::Multiply => lanes!(|a, b| a * b),
@@ -92,6 +142,7 @@ impl Kernel {
             Self::Equal => lanes!(|a, b| a.simd_eq(b).select(one, zero)),
             Self::Select => lanes!(|a, b, c| a.simd_eq(zero).select(c, b)),
             Self::Mix => lanes!(|a, b, t| a * (one - t) + b * t),
+            Self::Saturate => lanes!(|a| min(max(zero, a), one)),
             Self::Fraction => lanes!(|a, b, c| min(max(zero, (a - b) / c), one)),
             Self::Ease => lanes!(|a, b, c| {
                 // Adding zero makes a width of −0 a rising step too, as in shaders.
@@ -110,35 +161,14 @@ impl Kernel {
             Self::Reseed => {
                 lanes!(|id, n| F32s::<S>::from_bits(id.to_bits() + n.to_bits() * RESEED_STRIDE))
             }
-            Self::Random => {
-                for (index, out) in chunks {
-                    let (ids, numbers) = (first.get(index), second.get(index));
-                    for lane in 0..CHUNK {
-                        out[lane] = worley::random(ids[lane].to_bits(), numbers[lane].to_bits());
-                    }
+            Self::Random => lanes!(|ids, numbers| {
+                let mut randoms = ids;
+                for (lane, random) in randoms.as_mut_slice().iter_mut().enumerate() {
+                    *random = worley::random(random.to_bits(), numbers[lane].to_bits());
                 }
-            }
+                randoms
+            }),
         }
-    }
-}
-
-/// An operand, which yields its only chunk at every index if it is a constant.
-#[derive(Clone, Copy)]
-pub(super) struct Chunks<'a> {
-    chunks: &'a [[f32; CHUNK]],
-    mask: usize,
-}
-
-impl<'a> Chunks<'a> {
-    #[inline(always)]
-    pub fn new(register: &'a [f32]) -> Self {
-        let chunks = register.as_chunks().0;
-        Self { chunks, mask: if chunks.len() == 1 { 0 } else { usize::MAX } }
-    }
-
-    #[inline(always)]
-    pub fn get(self, index: usize) -> &'a [f32; CHUNK] {
-        &self.chunks[index & self.mask]
     }
 }
 

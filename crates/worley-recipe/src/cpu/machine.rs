@@ -1,15 +1,14 @@
 //! Runs a tape on one block of samples at a time, small enough to stay in the cache.
 
-use super::kernel::{CHUNK, Chunks};
-use super::tape::{CallStep, Position, Register, Step, Tape};
+use super::engine::Engine;
+use super::registers::{Place, Registers};
+use super::tape::{CallStep, Position, Step, Tape};
+use super::{kernel, scatter, texture};
 use crate::Error;
-use std::mem::take;
 use std::ops::Range;
 use worley::{Level, Samples};
-use worley_simd::{dispatch, each};
-
-/// Floats in a cache line.
-const LINE: usize = 16;
+use worley_simd::prefetch;
+use worley_simd::prelude::*;
 
 /// The samples of one run.
 pub(super) trait Block {
@@ -24,110 +23,124 @@ pub(super) trait Block {
 
 pub(super) struct Machine<'a> {
     tape: &'a Tape,
-    level: Level,
-    registers: Vec<&'a mut [f32]>,
-    /// Room for a block of four channels.
-    staging: &'a mut [f32],
+    pub level: Level,
+    pub registers: Registers<'a>,
+    /// One for each of the tape's scatters.
+    pub lists: Vec<scatter::List>,
     scratch: [Vec<f64>; 3],
 }
 
 impl<'a> Machine<'a> {
     /// A machine for blocks of up to `samples`, with its registers in `memory`.
     pub fn new(tape: &'a Tape, level: Level, samples: usize, memory: &'a mut Vec<f32>) -> Self {
-        // The extra line keeps the registers from competing for the same cache sets.
-        let stride = samples.next_multiple_of(CHUNK) + LINE;
-        let constants = tape.constants.len() * CHUNK;
-        *memory = vec![0.0; LINE + constants + (4 + tape.blocks) * stride];
-        let misalignment = memory.as_ptr().addr() / size_of::<f32>() % LINE;
-        let (constants, blocks) = memory[LINE - misalignment..].split_at_mut(constants);
-        let (staging, blocks) = blocks.split_at_mut(4 * stride);
-        let mut registers: Vec<_> = constants.chunks_exact_mut(CHUNK).collect();
-        registers.iter_mut().zip(&tape.constants).for_each(|(chunk, &number)| chunk.fill(number));
-        registers.extend(blocks.chunks_exact_mut(stride));
-        Self { tape, level, registers, staging, scratch: Default::default() }
+        let registers = Registers::new(&tape.layout, samples, memory);
+        let lists = (0..tape.scatters).map(|_| scatter::List::default()).collect();
+        Self { tape, level, registers, lists, scratch: Default::default() }
     }
 
-    pub fn run(&mut self, block: &impl Block) -> Result<(), Error> {
-        let padded = block.len().next_multiple_of(CHUNK);
-        for step in &self.tape.steps {
-            match *step {
-                Step::Axis(axis, to) => block.load(axis, &mut self.registers[to][..block.len()]),
-                Step::Kernel(kernel, operands, to) => {
-                    let out = take(&mut self.registers[to]);
-                    let operands = operands.map(|from| &*self.registers[from]);
-                    kernel.run(self.level, operands, &mut out[..padded]);
-                    self.registers[to] = out;
+    pub fn run(&mut self, block: &dyn Block) -> Result<(), Error> {
+        self.run_steps(&self.tape.steps, 0..block.len(), block)
+    }
+
+    /// Runs steps on all of a block, or those of a scatter on one strip.
+    pub fn run_steps(
+        &mut self,
+        steps: &[Step],
+        samples: Range<usize>,
+        block: &dyn Block,
+    ) -> Result<(), Error> {
+        for step in steps {
+            match step {
+                &Step::Axis(axis, to) => {
+                    block.load(axis, &mut self.registers.get_mut(to, 0)[..block.len()]);
                 }
-                Step::Call(ref call) => self.call(call, block)?,
+                Step::Kernels(instructions) => {
+                    kernel::run(self.level, instructions, &mut self.registers, samples.clone());
+                }
+                Step::Call(call) => self.call(call, samples.clone(), block)?,
+                Step::Scatter(scatter) => self.scatter(scatter, block)?,
             }
         }
         Ok(())
     }
 
-    fn call(&mut self, call: &CallStep, block: &impl Block) -> Result<(), Error> {
-        let len = block.len();
-        let mut results: Vec<_> =
-            call.results.iter().map(|&to| take(&mut self.registers[to])).collect();
-        let column = |register: Register| &self.registers[register][..len];
-        let mut samples = match &call.position {
-            Position::Lines(lines) => on_lines(lines, block),
-            Position::Columns(axes) => {
-                Samples::columns(&axes.iter().map(|&axis| column(axis)).collect::<Vec<_>>())
+    fn call(
+        &mut self,
+        call: &CallStep,
+        range: Range<usize>,
+        block: &dyn Block,
+    ) -> Result<(), Error> {
+        self.registers.write_many(&call.results, range.clone(), |registers, results| {
+            let column = |&place: &Place| &registers.read(place, range.start)[..range.len()];
+            let mut samples = match (&call.position, &call.engine) {
+                (Position::Lines(lines), _) => on_lines(lines, block),
+                (Position::Columns(axes), Engine::Image { image, clamps }) => {
+                    texture::sample(image, *clamps, [column(&axes[0]), column(&axes[1])], results);
+                    return Ok(());
+                }
+                (Position::Columns(axes), _) => {
+                    Samples::columns(&axes.iter().map(column).collect::<Vec<_>>())
+                }
+            };
+            if let Some(seeds) = &call.seeds {
+                samples = samples.with_seeds(bytemuck::cast_slice(column(seeds)));
             }
-        };
-        if let Some(seeds) = call.seeds {
-            samples = samples.with_seeds(bytemuck::cast_slice(column(seeds)));
-        }
-        let mut buffers: Vec<_> = results.iter_mut().map(|result| &mut result[..len]).collect();
-        call.engine.fill(samples, &call.readings, &mut buffers, &mut self.scratch)?;
-        call.results.iter().zip(results).for_each(|(&to, result)| self.registers[to] = result);
-        Ok(())
+            Ok(call.engine.fill(samples, &call.readings, results, &mut self.scratch)?)
+        })
     }
 
-    /// The first `len` samples of a root, as they are.
-    pub fn result(&self, root: usize, len: usize) -> impl Iterator<Item = f32> {
-        let chunks = Chunks::new(self.registers[self.tape.results[root]]);
-        (0..).flat_map(move |index| *chunks.get(index)).take(len)
+    /// A root's samples, as they are.
+    pub fn result(&self, root: usize) -> &[f32] {
+        self.registers.read(self.tape.results[root], 0)
     }
 
     /// Interleaves roots into `out`. The block's rows, each `width` long, go to the sample indices
     /// in `rows`.
-    pub fn write(&mut self, roots: Range<usize>, width: usize, rows: &[usize], out: &mut [f32]) {
-        let (channels, padded) = (roots.len(), (width * rows.len()).next_multiple_of(CHUNK));
-        let register = |root: usize| Chunks::new(self.registers[self.tape.results[root]]);
-        // Rows can be too short to vectorise well, so the whole block is interleaved first.
-        let staged = &mut self.staging[..padded * channels];
-        dispatch!(self.level, _simd => {
-            match channels {
-                1 => interleave::<1>(each!(|channel| register(roots.start + channel)), staged),
-                2 => interleave::<2>(each!(|channel| register(roots.start + channel)), staged),
-                3 => interleave::<3>(each!(|channel| register(roots.start + channel)), staged),
-                _ => interleave::<4>(each!(|channel| register(roots.start + channel)), staged),
-            }
-            for (row, &start) in staged.chunks_exact(width * channels).zip(rows) {
-                out[start * channels..][..row.len()].copy_from_slice(row);
-            }
+    pub fn write(&self, roots: Range<usize>, width: usize, rows: &[usize], out: &mut [f32]) {
+        let channel = |channel: usize| self.result(roots.start + channel);
+        dispatch!(self.level, simd => match roots.len() {
+            1 => interleave::<_, 1>(simd, each!(|n| channel(n)), width, rows, out),
+            2 => interleave::<_, 2>(simd, each!(|n| channel(n)), width, rows, out),
+            3 => interleave::<_, 3>(simd, each!(|n| channel(n)), width, rows, out),
+            _ => interleave::<_, 4>(simd, each!(|n| channel(n)), width, rows, out),
         });
     }
 }
 
 /// NaN becomes 0, as its bits differ between CPUs.
 #[inline(always)]
-fn interleave<const N: usize>(channels: [Chunks; N], out: &mut [f32]) {
-    for (index, out) in out.as_chunks_mut::<N>().0.as_chunks_mut::<CHUNK>().0.iter_mut().enumerate()
-    {
-        let channels: [&[f32; CHUNK]; N] = each!(|channel| channels[channel].get(index));
-        for sample in 0..CHUNK {
-            for channel in 0..N {
-                let value = channels[channel][sample];
-                out[sample][channel] = if value.is_nan() { 0.0 } else { value };
-            }
+fn interleave<S: Simd, const N: usize>(
+    simd: S,
+    channels: [&[f32]; N],
+    width: usize,
+    rows: &[usize],
+    out: &mut [f32],
+) {
+    // The compiler vectorises a loop of a constant length well, however short the rows are.
+    const RUN: usize = 16;
+    let (out, clean) =
+        (out.as_chunks_mut::<N>().0, |value: f32| if value.is_nan() { 0.0 } else { value });
+    for (row, &start) in rows.iter().enumerate() {
+        // No processor foresees that rows of a narrow block lie so far apart.
+        if let Some(&ahead) = rows.get(row + 8) {
+            prefetch(simd, out.as_ptr().wrapping_add(ahead), width.min(RUN) + 1);
+        }
+        let (runs, rest) = out[start..][..width].as_chunks_mut::<RUN>();
+        let mut at = row * width;
+        for run in runs {
+            let from: [&[f32]; N] = each!(|channel| &channels[channel][at..][..RUN]);
+            let cleaned: [[f32; RUN]; N] = each!(|channel| each!(|n| clean(from[channel][n])));
+            *run = each!(|n| each!(|channel| cleaned[channel][n]));
+            at += RUN;
+        }
+        for (n, sample) in rest.iter_mut().enumerate() {
+            *sample = each!(|channel| clean(channels[channel][at + n]));
         }
     }
 }
 
 /// A block as a grid, with these lines as its coordinates.
-pub(super) fn on_lines<'a>(lines: &[usize], block: &'a impl Block) -> Samples<'a> {
+pub(super) fn on_lines<'a>(lines: &[usize], block: &'a dyn Block) -> Samples<'a> {
     let axes = lines.iter().enumerate().map(|(axis, &line)| block.line(line, axis));
     Samples::axes(&axes.collect::<Vec<_>>())
 }

@@ -1,18 +1,23 @@
 //! Running a program on the CPU.
 //!
 //! `lower` splits vectors into scalars and builds a `graph`, with the parameters as constants.
-//! `tape` orders the part of the graph that is needed and gives it registers. The `sampler` runs
-//! the tape on a `machine`, one block of samples at a time: arithmetic by `kernel`s, and noise by
-//! the `engine`.
+//! `schedule` makes a `tape` of the part of the graph that is needed. The `sampler` runs the tape on
+//! a `machine`, one block of samples at a time: arithmetic by `kernel`s, noise by the `engine`, loops
+//! over points by `scatter`, and images by `texture`.
 
+mod dependence;
 mod engine;
 mod formulas;
 mod graph;
 mod kernel;
 mod lower;
 mod machine;
+mod registers;
 mod sampler;
+mod scatter;
+mod schedule;
 mod tape;
+mod texture;
 
 pub(crate) use lower::{Inputs, Lowering, clamp, wrap_phase};
 pub use sampler::Sampler;

@@ -139,7 +139,7 @@ impl Sampler {
         for block in diagonal.chunks(BLOCK) {
             machine.run(&block)?;
             for (root, line) in lines.iter_mut().enumerate() {
-                line.extend(machine.result(root, block.len()).map(f64::from));
+                line.extend(machine.result(root)[..block.len()].iter().copied().map(f64::from));
             }
         }
         Ok(lines)
@@ -167,12 +167,13 @@ impl Sampler {
     }
 
     /// Compact blocks, so that few cells touch each. Warped samples go in strips 16 wide, which the
-    /// engine's path for nearby points needs.
+    /// engine's path for nearby points needs, and which keep a scatter's lists short.
     fn block_shape(&self, size: [usize; 3]) -> [usize; 3] {
         let warped = self.on_grids.steps.iter().any(|step| match step {
             Step::Call(call) => {
                 call.seeds.is_some() || matches!(call.position, Position::Columns(_))
             }
+            Step::Scatter(_) => true,
             _ => false,
         });
         let [widest, tallest, deepest] = match (warped, size[2] > 1) {

@@ -1,11 +1,13 @@
 //! Cells as things, not as distances: their points, neighbours, labels, polygons and regions.
 
 mod labels;
+mod nearby;
 mod neighbors;
 mod points;
 mod polygons;
 mod regions;
 
 pub use labels::Labels;
+pub use nearby::Nearby;
 pub use polygons::{Polygon, Polygons};
 pub use regions::Regions;

@@ -84,6 +84,7 @@ pub(crate) enum Strips {
     Eagerly,
     /// Only those whose strips are tall enough to set up, and keep two thirds of their lanes busy.
     IfWellFilled,
+    Never,
 }
 
 impl Strips {
@@ -92,6 +93,7 @@ impl Strips {
         match self {
             Self::Eagerly => width >= 4 && height > 1,
             Self::IfWellFilled => is_filled && height >= 8,
+            Self::Never => false,
         }
     }
 }
@@ -150,8 +152,8 @@ impl Input {
                 stride: strides[1],
             };
             if let Some(seeds) = seeds {
-                for (row, to) in self.seeds.chunks_exact_mut(MAX_LANES).take(place.rows).enumerate()
-                {
+                let rows = self.seeds.as_chunks_mut::<MAX_LANES>().0;
+                for (row, to) in rows[..place.rows].iter_mut().enumerate() {
                     let from = &seeds[place.start + row * place.stride..][..place.width];
                     to[..place.width].copy_from_slice(from);
                     to[place.width..].fill(from[place.width - 1]);

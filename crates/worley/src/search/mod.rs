@@ -39,5 +39,6 @@ mod window;
 pub(crate) use grid::{Block, NameFunction, Namer};
 pub(crate) use hits::{Batch, Hits};
 pub(crate) use searcher::Searcher;
+pub(crate) use span::Span;
 pub(crate) use stream::Stream;
 pub(crate) use tag::untag;

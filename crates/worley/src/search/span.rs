@@ -9,7 +9,7 @@ use crate::samples::Axis;
 
 /// The run of `width` cells that is centred best on each lane's sample.
 #[derive(Clone, Copy)]
-pub(super) struct Span<S: Simd> {
+pub(crate) struct Span<S: Simd> {
     /// The first cell of the run.
     pub first: U32s<S>,
     /// The sample, measured from the lower wall of the run's cell number `width / 2`.
