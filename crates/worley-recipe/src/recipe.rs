@@ -249,14 +249,6 @@ impl Recipe {
     /// Compiles these outputs for positions of 2 or 3 dimensions, with the present inputs.
     pub fn sampler(&self, outputs: &[&str], dimensions: usize) -> Result<Sampler, Error> {
         let outputs: Result<Vec<_>, _> = outputs.iter().map(|name| self.output(name)).collect();
-        let program = &*self.program;
-        let mut is_supported = true;
-        program.visit(program.definitions.iter().map(|definition| &definition.value), |expr| {
-            is_supported &= !matches!(expr.kind, ExprKind::Scatter(_) | ExprKind::Sample(_));
-        });
-        if !is_supported {
-            return Err(Error::Shape("the CPU cannot run scatter or sample".into()));
-        }
         Sampler::new(&self.program, &self.inputs, &outputs?, dimensions)
     }
 

@@ -5,7 +5,7 @@ use super::graph::{Graph, Node};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Dependence {
-    /// A bit for each coordinate of `p`. The results of a call count as depending on all.
+    /// A bit for each coordinate of `p`. A call at the sample counts as depending on all.
     pub axes: u8,
     /// Whether it is in the body of a scatter.
     pub is_in_body: bool,
@@ -28,7 +28,8 @@ impl Dependence {
                 Node::Kernel(_, operands) => operands.iter().fold(Self::default(), with),
                 Node::Call(index) => {
                     let call = &graph.calls[index];
-                    call.position.iter().chain(&call.seeds).fold(Self::ON_SAMPLE, with)
+                    let given = call.position.iter().chain(&call.seeds).fold(Self::default(), with);
+                    if given.is_on_point_alone() { given } else { given.and(Self::ON_SAMPLE) }
                 }
                 Node::Read(call, _) => all[call],
                 Node::Scatter(_) | Node::Total(..) => Self::ON_SAMPLE,

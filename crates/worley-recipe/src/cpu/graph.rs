@@ -138,7 +138,11 @@ impl Graph {
         let scatter = Scatter { call, reach, totals: guarded.collect() };
         let index = place_of(scatter, &mut self.scatters, Scatter::eq);
         let scatter = self.node(Node::Scatter(index));
-        (0..totals.len()).map(|number| self.node(Node::Total(scatter, number))).collect()
+        let total = |(number, &[start, next]): (usize, &[Ref; 2])| {
+            // The z of a vector in 2D stays a constant.
+            if start == next { start } else { self.node(Node::Total(scatter, number)) }
+        };
+        totals.iter().enumerate().map(total).collect()
     }
 
     pub fn apply(&mut self, kernel: Kernel, operands: &[Ref]) -> Ref {

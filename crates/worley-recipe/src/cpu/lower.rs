@@ -4,8 +4,10 @@ use super::engine::{Reading, Source};
 use super::formulas::component;
 use super::graph::{Call, Graph, Node, Ref};
 use super::kernel::Kernel;
-use crate::limits::{COUNT_ROUNDING, MAX_COUNT};
-use crate::program::{Expr, ExprKind, Field, Input, Pattern, Program, Ramp};
+use crate::limits::{COUNT_ROUNDING, MAX_COUNT, MAX_REACH};
+use crate::program::{
+    Expr, ExprKind, Field, Gather, Input, Pattern, PointField, Program, Ramp, Scatter,
+};
 use crate::{Color, ParamValue};
 use std::f32::consts::{PI, TAU};
 use worley::{Level, OptionKind, Settings, Value};
@@ -122,10 +124,20 @@ impl Lowering {
                 vec![self.graph.node(Node::Read(call, Reading::Channel(0)))]
             }
             ExprKind::Warp(pattern, amount) => self.warp(pattern, amount),
-            ExprKind::Scatter(_)
-            | ExprKind::Visited(_)
-            | ExprKind::Top(..)
-            | ExprKind::Sample(_) => unreachable!("the sampler refuses these"),
+            ExprKind::Scatter(scatter) => self.scatter(scatter),
+            &ExprKind::Visited(field) => self.visited(field),
+            ExprKind::Top(top, field) => self.value(top)[match field {
+                PointField::Value => 0..1,
+                PointField::Id => 1..2,
+                PointField::Offset => 2..5,
+                PointField::Point => 5..8,
+            }]
+            .to_vec(),
+            ExprKind::Sample(sample) => {
+                let (at, image) =
+                    (self.value(&sample.position), &self.inputs.images[&sample.param]);
+                self.graph.sample(image, [at[0], at[1]], sample.clamp).into()
+            }
         }
     }
 
@@ -167,8 +179,46 @@ impl Lowering {
         })
     }
 
+    fn visited(&mut self, field: PointField) -> Vec<Ref> {
+        let reading: fn(usize) -> Reading = match field {
+            PointField::Offset => |axis| Reading::Value(Value::Offset(axis)),
+            PointField::Point => Reading::Point,
+            _ => return vec![self.graph.node(Node::Visited(Reading::Id))],
+        };
+        self.per_axis(|graph, axis| graph.node(Node::Visited(reading(axis))))
+    }
+
+    /// A sum's components; or a top's value, id, offset and point.
+    fn scatter(&mut self, scatter: &Scatter) -> Vec<Ref> {
+        let (call, tiles) = self.samples(&scatter.pattern, Source::Cells);
+        let reach = clamp(self.numbers(&scatter.reach)[0], 0.0, MAX_REACH);
+        let (body, zero) = (self.value(&scatter.body), self.graph.number(0.0));
+        if scatter.gather == Gather::Sum {
+            let sum = |(number, &value): (usize, &Ref)| {
+                let so_far = self.graph.node(Node::SoFar(number));
+                [zero, self.graph.apply(Kernel::Add, &[so_far, value])]
+            };
+            let totals: Vec<_> = body.iter().enumerate().map(sum).collect();
+            return self.graph.scatter(call, reach, None, &totals);
+        }
+        let (best, position) =
+            (self.graph.node(Node::SoFar(0)), self.per_axis(|_, axis| tiles[axis]));
+        let wins = self.graph.apply(Kernel::LessOrEqual, &[best, body[0]]);
+        let starts = [self.graph.number(-1e30), zero, zero, zero, zero].into_iter().chain(position);
+        let fields = [PointField::Id, PointField::Offset, PointField::Point];
+        let nexts =
+            [body, fields.into_iter().flat_map(|field| self.visited(field)).collect()].concat();
+        let totals: Vec<_> = starts.zip(nexts).map(<[Ref; 2]>::from).collect();
+        self.graph.scatter(call, reach, Some(wins), &totals)
+    }
+
     /// The engine's pass, and its position in tiles.
     fn call(&mut self, pattern: &Pattern, source: fn(Settings) -> Source) -> (Ref, Vec<Ref>) {
+        let (call, tiles) = self.samples(pattern, source);
+        (self.graph.call(call), tiles)
+    }
+
+    fn samples(&mut self, pattern: &Pattern, source: fn(Settings) -> Source) -> (Call, Vec<Ref>) {
         let mut settings = pattern.settings;
         for (name, value) in &pattern.adjustable {
             let number = adjusted(name, self.numbers(value)[0]);
@@ -187,7 +237,7 @@ impl Lowering {
         let fixed_seed = self.graph.constant(seed).map(f32::to_bits);
         settings.seed = fixed_seed.unwrap_or(0);
         let seeds = fixed_seed.is_none().then_some(seed);
-        (self.graph.call(Call { source: source(settings), position, seeds }), tiles)
+        (Call { source: source(settings), position, seeds }, tiles)
     }
 
     fn field(&mut self, call: Ref, field: Field) -> Vec<Ref> {
