@@ -1,15 +1,31 @@
 //! What can go wrong: in a recipe's text, or in a request made of a valid recipe.
 
 use crate::MAX_SOURCE_BYTES;
+use crate::sources::is_file;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 /// A range of bytes in the source.
 pub(crate) type Span = Range<usize>;
 
-/// A mistake in a recipe's text.
+/// A file or a built-in look that a recipe names.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct SourceFile {
+    /// A path from the recipe's folder, or the look's name.
+    pub name: String,
+    pub text: String,
+}
+
+/// Some bytes of another file, or without one of the recipe itself.
+type Place = (Option<Arc<SourceFile>>, Span);
+
+/// How many of the calls that led to a mistake are shown, from the outermost.
+const CALLS_SHOWN: usize = 4;
+
+/// A mistake in a recipe's text, or in a [`file`](Self::file) that it uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SourceError {
@@ -23,11 +39,15 @@ pub struct SourceError {
     pub line: usize,
     /// The character in that line, from 1.
     pub column: usize,
+    file: Option<Arc<SourceFile>>,
+    /// The calls and uses that led there, innermost first.
+    calls: Vec<Place>,
 }
 
 impl SourceError {
     pub(crate) fn new(span: &Span, message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, span: span.clone(), line: 1, column: 1 }
+        let (message, span) = (message.into(), span.clone());
+        Self { message, help: None, span, line: 1, column: 1, file: None, calls: Vec::new() }
     }
 
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
@@ -35,8 +55,22 @@ impl SourceError {
         self
     }
 
+    /// Notes that the mistake came out of the file `inner`, which `span` of `outer` led to.
+    pub(crate) fn reached_from(
+        mut self,
+        inner: &Option<Arc<SourceFile>>,
+        outer: &Option<Arc<SourceFile>>,
+        span: &Span,
+    ) -> Self {
+        if self.calls.is_empty() {
+            self.file.clone_from(inner);
+        }
+        self.calls.push((outer.clone(), span.clone()));
+        self
+    }
+
     pub(crate) fn located_in(mut self, source: &str) -> Self {
-        let source = as_shown(source);
+        let source = as_shown(self.file.as_ref().map_or(source, |file| &file.text));
         let before = &source[..self.span.start];
         let line_start = before.rfind('\n').map_or(0, |end| end + 1);
         self.line = before.matches('\n').count() + 1;
@@ -44,22 +78,40 @@ impl SourceError {
         self
     }
 
-    /// The mistake as a compiler prints it: file, line, a caret under the span, and the help.
-    /// `source` is the text that was parsed. A picture or the like is only said to be no recipe.
+    /// The other file, or built-in look, that `span`, `line` and `column` refer to. A path is
+    /// relative to the recipe's folder. `None` when the mistake is in the recipe's own text.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_ref().map(|file| file.name.as_str())
+    }
+
+    /// The mistake as a compiler prints it: file, line, a caret under the span, the help, and the
+    /// calls that led there. `source` is the text that was parsed, and `file` its name. A picture or
+    /// the like is only said to be no recipe.
     pub fn report(&self, file: &str, source: &str) -> String {
-        let is_other_kind = Path::new(file).extension().is_some_and(|ending| ending != "worley");
+        let is_other_kind = self.file.is_none()
+            && Path::new(file).extension().is_some_and(|ending| ending != "worley");
         let expected = "a recipe is text, usually in a .worley file";
         if is_other_kind && (source.contains('\0') || source.len() > MAX_SOURCE_BYTES) {
             return format!("error: {file} is not a recipe: {expected}");
         }
-        let shown = as_shown(source);
-        let text = shown.trim_start_matches(BOM);
-        let clip =
-            |at: usize| text.floor_char_boundary(at.saturating_sub(shown.len() - text.len()));
-        let caret = AnnotationKind::Primary.span(clip(self.span.start)..clip(self.span.end));
-        let mut group = Level::ERROR
-            .primary_title(self.message.as_str())
-            .element(Snippet::source(text).path(file).annotation(caret));
+        let snippet = |other: &Option<Arc<SourceFile>>, span: &Span| {
+            let (path, text) = match other {
+                None => (file.to_owned(), source),
+                Some(other) if is_file(&other.name) => {
+                    let path = Path::new(file).with_file_name(&other.name);
+                    (path.to_string_lossy().into_owned(), other.text.as_str())
+                }
+                Some(look) => (look.name.clone(), look.text.as_str()),
+            };
+            let shown = as_shown(text);
+            let text = shown.trim_start_matches(BOM);
+            let clip =
+                |at: usize| text.floor_char_boundary(at.saturating_sub(shown.len() - text.len()));
+            let caret = AnnotationKind::Primary.span(clip(span.start)..clip(span.end));
+            Snippet::source(text.to_owned()).path(path).annotation(caret)
+        };
+        let title = Level::ERROR.primary_title(self.message.as_str());
+        let mut group = title.element(snippet(&self.file, &self.span));
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help.as_str()));
         }
@@ -67,13 +119,20 @@ impl SourceError {
             let note = format!("perhaps {file} is not a recipe: {expected}");
             group = group.element(Level::NOTE.message(note));
         }
-        Renderer::plain().render(&[group])
+        let calls = self.calls[self.calls.len().saturating_sub(CALLS_SHOWN)..].iter();
+        let calls = calls.map(|(file, span)| {
+            Level::NOTE.secondary_title("reached from here").element(snippet(file, span))
+        });
+        Renderer::plain().render(&[group].into_iter().chain(calls).collect::<Vec<_>>())
     }
 
-    /// The span in UTF-16 code units, as JavaScript editors count.
+    /// What to underline in the recipe's own text, in UTF-16 code units as JavaScript editors count:
+    /// the span, or for a mistake in another file the call or `use` that led to it.
     pub fn utf16_span(&self, source: &str) -> Range<usize> {
+        let call = self.calls.iter().find(|(file, _)| file.is_none() && self.file.is_some());
+        let span = call.map_or(&self.span, |(_, span)| span);
         let units = |at: usize| source[..source.floor_char_boundary(at)].encode_utf16().count();
-        units(self.span.start)..units(self.span.end)
+        units(span.start)..units(span.end)
     }
 }
 
@@ -87,6 +146,7 @@ fn as_shown(source: &str) -> String {
 
 impl fmt::Display for SourceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file().iter().try_for_each(|file| write!(f, "{file}, "))?;
         write!(f, "line {}, column {}: {}", self.line, self.column, self.message)?;
         self.help.iter().try_for_each(|help| write!(f, " ({help})"))
     }

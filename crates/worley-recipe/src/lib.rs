@@ -25,7 +25,8 @@
 //! [`Recipe::look`] opens one of the built-in [`LOOKS`]. The crate's readme describes the
 //! language.
 //!
-//! Inside, `syntax` parses the text, `check` turns it into a typed `program`, and `cpu` compiles
+//! Inside, `sources` gathers the files that a text names, and `syntax` parses them. `check` expands
+//! functions and looks into one typed `program`, and `cpu` compiles
 //! that to a flat tape for each choice of parameters and outputs.
 
 mod check;
@@ -41,7 +42,9 @@ mod param;
 mod program;
 mod recipe;
 mod shader;
+mod sources;
 mod syntax;
+mod vocabulary;
 
 pub use color::Color;
 pub use cpu::Sampler;
@@ -50,13 +53,14 @@ pub use grid::{Part, Parts, tile, try_tile};
 pub use image::Image;
 pub use limits::MAX_SOURCE_BYTES;
 pub use looks::{LOOKS, Look};
-pub use op::{Function, functions};
+pub use op::Function;
 pub use param::{Param, ParamKind, ParamValue};
 pub use program::{Output, Type, cell_values, inputs};
 pub use recipe::Recipe;
 #[doc(hidden)]
 pub use shader::Tile;
 pub use shader::{Language, Shader};
+pub use vocabulary::{Word, WordKind, functions, vocabulary};
 pub use worley::{Grid, Level};
 
 /// Runs the examples of the language's reference, which is this crate's readme.

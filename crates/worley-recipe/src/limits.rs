@@ -4,7 +4,13 @@
 pub const MAX_SOURCE_BYTES: usize = 65_536;
 /// The deepest expression. Each operator in a chain such as `a + b + c` is one level.
 pub(crate) const MAX_NESTING: usize = 64;
-/// Numbers, names, operators and calls in the whole recipe.
+/// The deepest expression, counting the bodies of the functions and looks that it calls.
+pub(crate) const MAX_EXPANDED_NESTING: usize = 256;
+/// The other files and built-in looks that a recipe names, directly or not.
+pub(crate) const MAX_FILES: usize = 32;
+/// Calls to `look`.
+pub(crate) const MAX_LOOKS: usize = 32;
+/// Numbers, names, operators and calls: in each file, and in the whole recipe once it is expanded.
 pub(crate) const MAX_TERMS: usize = 4096;
 /// Arguments of one call.
 pub(crate) const MAX_ARGUMENTS: usize = 33;
@@ -12,12 +18,14 @@ pub(crate) const MAX_PARAMS: usize = 32;
 pub(crate) const MAX_OUTPUTS: usize = 16;
 /// Characters in a name.
 pub(crate) const MAX_NAME: usize = 64;
-/// Calls to `cells`, `noise` and `warp`. A shader compiler inlines every one.
+/// Calls to `cells`, `noise`, `warp` and `scatter`. A shader compiler inlines every one.
 pub(crate) const MAX_PATTERNS: usize = 48;
 /// The summed [`Pattern::cost`](crate::program::Pattern::cost) of those calls.
 pub(crate) const MAX_COST: u32 = 256;
 /// The `reach` of a `scatter`, in cells.
 pub(crate) const MAX_REACH: f32 = 3.0;
+/// The terms of a scatter's body, summed over the points in reach, that add 1 to the cost.
+pub(crate) const TERMS_PER_COST: u32 = 64;
 /// Cells along one side of the tile.
 pub(crate) const MAX_COUNT: f32 = 4096.0;
 /// Added to a count before its floor is taken. A count such as `0.9 * 35` is a half give or take a

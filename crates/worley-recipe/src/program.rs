@@ -4,7 +4,7 @@
 //! compiler and the shader printer both start from this form.
 
 use crate::op::Op;
-use crate::{Color, Param};
+use crate::{Color, Param, Word};
 use std::fmt;
 use worley::{Settings, Value};
 
@@ -106,6 +106,10 @@ pub(crate) struct Program {
     pub alpha: Option<usize>,
     /// The summed [`Pattern::cost`].
     pub cost: u32,
+    /// The paths of the files that it uses, from its own folder.
+    pub files: Vec<String>,
+    /// The functions that it defines or brings in, for editors.
+    pub functions: Vec<Word>,
 }
 
 /// `name = value`
@@ -290,6 +294,15 @@ pub(crate) enum PointField {
     Id,
     Offset,
     Point,
+}
+
+impl PointField {
+    pub const ALL: [(&str, PointField, Type); 4] = [
+        ("value", Self::Value, Type::Number),
+        ("id", Self::Id, Type::Id),
+        ("offset", Self::Offset, Type::Vec3),
+        ("point", Self::Point, Type::Vec3),
+    ];
 }
 
 /// A bilinear reading of an image, whose texel `i` has its centre at `(i + 0.5) / width`.

@@ -1,12 +1,12 @@
 //! A checked program together with the values of its inputs.
 
 use crate::cpu::{Inputs, Lowering};
-use crate::limits::MAX_SOURCE_BYTES;
 use crate::program::{Expr, ExprKind, Input, Program};
 use crate::{
-    Error, Image, Look, Output, Param, ParamKind, ParamValue, Sampler, SourceError, check, syntax,
-    tile,
+    Error, Image, Look, Output, Param, ParamKind, ParamValue, Sampler, SourceError, Word, check,
+    sources, tile,
 };
+use std::io;
 use std::sync::Arc;
 use worley::Level;
 
@@ -20,15 +20,34 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// Reads and checks a recipe. Its parameters start at their defaults.
+    /// Reads and checks a recipe. Its parameters start at their defaults. It can call the built-in
+    /// looks, but reads no file: for that, see [`parse_with`](Self::parse_with).
     pub fn parse(source: &str) -> Result<Self, SourceError> {
-        let program = if source.len() > MAX_SOURCE_BYTES {
-            let message = format!("a recipe is at most {MAX_SOURCE_BYTES} bytes long");
-            Err(SourceError::new(&(0..0), message))
-        } else {
-            syntax::parse(source).and_then(check::check)
-        };
-        let program = program.map_err(|error| error.located_in(source))?;
+        Self::parse_with(source, |_| Err(io::Error::other("this recipe was given no files")))
+    }
+
+    /// Like [`parse`](Self::parse), with `read` giving the text of each file that `use` or `look`
+    /// names. It is asked once for each, by a path from the recipe's own folder that ends in
+    /// `.worley` and has `/` between its parts. The path may be absolute or start with `..`, so a
+    /// caller that takes recipes from strangers decides there what they may read.
+    ///
+    /// ```
+    /// # use worley_recipe::Recipe;
+    /// let source = r#"use "./lib/shapes.worley"; out v = twice(p.x)"#;
+    /// let recipe = Recipe::parse_with(source, |path| match path {
+    ///     "lib/shapes.worley" => Ok("fn twice(x) = 2 * x".to_owned()),
+    ///     _ => Err(std::io::ErrorKind::NotFound.into()),
+    /// })?;
+    /// assert_eq!(recipe.files(), ["lib/shapes.worley"]);
+    /// # Ok::<(), worley_recipe::SourceError>(())
+    /// ```
+    pub fn parse_with(
+        source: &str,
+        mut read: impl FnMut(&str) -> io::Result<String>,
+    ) -> Result<Self, SourceError> {
+        let program = sources::gather(source, &mut read)
+            .and_then(|sources| check::check(source, &sources))
+            .map_err(|error| error.located_in(source))?;
         let values = program.params.iter().map(Param::default_value).collect();
         let params = program.params.iter().enumerate();
         let images = params.filter(|(_, param)| matches!(param.kind, ParamKind::Image { .. }));
@@ -46,6 +65,16 @@ impl Recipe {
     /// The opening comment, up to the first blank line.
     pub fn description(&self) -> &str {
         &self.program.description
+    }
+
+    /// The files that it uses, directly or not, as [`parse_with`](Self::parse_with) asked for them.
+    pub fn files(&self) -> &[String] {
+        &self.program.files
+    }
+
+    /// The functions that it defines or brings in with `use`, for an editor to offer.
+    pub fn functions(&self) -> &[Word] {
+        &self.program.functions
     }
 
     /// The parameters, in the order written.

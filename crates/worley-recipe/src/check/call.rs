@@ -2,11 +2,11 @@
 
 use super::expr::fits;
 use super::{Checker, Result, a, mismatch};
-use crate::error::{SourceError, Span, suggest};
+use crate::Type;
+use crate::error::{SourceError, Span};
 use crate::op::{OPS, Op, OpInfo, Slot};
 use crate::program::{Expr, ExprKind, Ramp, Stage};
 use crate::syntax::{Argument, Word};
-use crate::{Type, functions};
 
 /// The greatest exponent that `pow` works out by multiplying.
 const MAX_WHOLE_POWER: f32 = 16.0;
@@ -20,6 +20,8 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         match function.text {
             "cells" | "noise" | "warp" => self.pattern(function, arguments),
+            "scatter" => self.scatter(function, arguments),
+            "sample" | "sample_alpha" => self.sample(function, arguments),
             "ramp" | "pick" => self.ramp(function, arguments),
             "vec2" => self.vector(Type::Vec2, arguments, span),
             "vec3" => self.vector(Type::Vec3, arguments, span),
@@ -30,17 +32,14 @@ impl Checker<'_> {
     }
 
     fn unlabelled(&mut self, arguments: &[Argument]) -> Result<Vec<Expr>> {
-        if let Some(label) = arguments.iter().find_map(|argument| argument.label.as_ref()) {
-            return Err(SourceError::new(&label.span, "this argument takes no label")
-                .with_help("give the values alone, in order"));
-        }
+        refuse_labels(arguments)?;
         arguments.iter().map(|argument| self.expr(&argument.value)).collect()
     }
 
     fn operation(&mut self, function: &Word, arguments: &[Argument]) -> Result<Expr> {
         let forms: Vec<&OpInfo> = OPS.iter().filter(|info| info.name == function.text).collect();
         if forms.is_empty() {
-            return Err(unknown_function(function));
+            return Err(self.unknown_function(function.text, &function.span));
         }
         let mut values = self.unlabelled(arguments)?;
         if matches!(forms[0].op, Op::Min | Op::Max) && values.len() > 2 {
@@ -63,13 +62,7 @@ impl Checker<'_> {
         }
         Err(first_error.unwrap_or_else(|| {
             let usages: Vec<_> = forms.iter().map(|info| info.usage()).collect();
-            let (name, count) = (function.text, values.len());
-            let plural = if count == 1 { "" } else { "s" };
-            SourceError::new(
-                &function.span,
-                format!("`{name}` does not take {count} argument{plural}"),
-            )
-            .with_help(format!("write {}", usages.join(" or ")))
+            wrong_count(function, values.len(), &usages.join(" or "))
         }))
     }
 
@@ -144,18 +137,18 @@ impl Checker<'_> {
     }
 }
 
-fn unknown_function(function: &Word) -> SourceError {
-    let help = match function.text {
-        "lerp" => "it is called `mix`".to_owned(),
-        "frac" => "it is called `fract`".to_owned(),
-        "atan2" => "write atan(y, x)".to_owned(),
-        "float" | "select" | "if" => "to choose, write `condition ? a : b`".to_owned(),
-        "fbm" | "perlin" => "write noise(p, count: 4, octaves: 5)".to_owned(),
-        "voronoi" | "worley" => "it is called `cells`".to_owned(),
-        other => suggest(other, functions().map(|function| function.name)),
-    };
-    SourceError::new(&function.span, format!("there is no function `{}`", function.text))
-        .with_help(help)
+pub(super) fn refuse_labels(arguments: &[Argument]) -> Result<()> {
+    match arguments.iter().find_map(|argument| argument.label.as_ref()) {
+        Some(label) => Err(SourceError::new(&label.span, "this argument takes no label")
+            .with_help("give the values alone, in order")),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn wrong_count(function: &Word, count: usize, usage: &str) -> SourceError {
+    let (name, plural) = (function.text, if count == 1 { "" } else { "s" });
+    SourceError::new(&function.span, format!("`{name}` does not take {count} argument{plural}"))
+        .with_help(format!("write {usage}"))
 }
 
 fn takes(info: &OpInfo, count: usize) -> bool {

@@ -1,19 +1,116 @@
-//! Typing the expressions that are not calls: literals, names, fields and swizzles.
+//! Typing the expressions that are not calls to built-in functions: literals, members and swizzles.
 
-use super::{Binding, Checker, Result, a, mismatch};
+use super::scope::Value;
+use super::{Checker, Result, a, mismatch};
+use crate::Type;
 use crate::error::{SourceError, Span, suggest};
-use crate::program::{Expr, ExprKind, Field, Input, Rate};
-use crate::syntax::{Keyword, Term, TermKind, Word};
-use crate::{ParamKind, Type, functions};
+use crate::limits::{MAX_EXPANDED_NESTING, MAX_TERMS};
+use crate::program::{Expr, ExprKind, Field, PointField, Rate};
+use crate::syntax::{Term, TermKind, Word};
+
+impl Value {
+    /// Refuses the kinds that only the checker knows.
+    pub(super) fn into_expr(self, span: &Span) -> Result<Expr> {
+        let (found, help) = match self {
+            Self::Expr(value) => return Ok(value),
+            Self::Point => ("a scatter's point", "choose .id, .offset or .point".to_owned()),
+            Self::Image(_) => ("an image", "read it with sample(image, p)".to_owned()),
+            Self::Look(outputs) => {
+                ("a look", format!("choose one of its outputs, such as .{}", outputs[0].0))
+            }
+        };
+        Err(SourceError::new(span, format!("expected a value, found {found}")).with_help(help))
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn expr(&mut self, term: &Term) -> Result<Expr> {
-        match &term.kind {
-            &TermKind::Number(number) => Ok(Expr::number(number)),
-            &TermKind::Color(color) => Ok(Expr::new(ExprKind::Color(color), Type::Color)),
-            TermKind::Name(name) => self.name(name, &term.span),
-            TermKind::Call(function, arguments) => self.call(function, arguments, &term.span),
-            TermKind::Member(inner, member) => match self.expr(inner)? {
+        self.value(term)?.into_expr(&term.span)
+    }
+
+    /// A part of a larger expression. A scatter gets a definition of its own, as back ends expect.
+    /// So does a function's result, which keeps every expression as shallow as it is in the text.
+    fn value(&mut self, term: &Term) -> Result<Value> {
+        match (self.unshared(term)?, &term.kind) {
+            (Value::Expr(value), TermKind::Call(function, _))
+                if matches!(value.kind, ExprKind::Scatter(_))
+                    || self.function(function.text).is_some() =>
+            {
+                Ok(Value::Expr(self.share(function.text, value)))
+            }
+            (value, _) => Ok(value),
+        }
+    }
+
+    /// Like [`value`](Self::value), for a caller that will make a definition of it.
+    pub(super) fn unshared(&mut self, term: &Term) -> Result<Value> {
+        self.count_term(&term.span)?;
+        if self.depth >= MAX_EXPANDED_NESTING && self.expansions > 0 {
+            let message =
+                format!("calls and their bodies nest at most {MAX_EXPANDED_NESTING} deep");
+            return Err(SourceError::new(&term.span, message));
+        }
+        self.depth += 1;
+        let value = match &term.kind {
+            &TermKind::Number(number) => Value::Expr(Expr::number(number)),
+            &TermKind::Color(color) => Value::Expr(Expr::new(ExprKind::Color(color), Type::Color)),
+            TermKind::Name(name) => self.name(name, &term.span)?,
+            TermKind::Call(name, arguments) => match self.function(name.text) {
+                Some(function) => self.expand(name, function, arguments)?,
+                None if name.text == "look" => self.look(name, arguments)?,
+                None => Value::Expr(self.call(name, arguments, &term.span)?),
+            },
+            TermKind::Member(inner, member) => Value::Expr(self.member(inner, member)?),
+            TermKind::Text(_) => {
+                return Err(SourceError::new(&term.span, "expected a value, found a quoted name")
+                    .with_help("only `use` and `look` take one"));
+            }
+            TermKind::Lambda(_) => {
+                return Err(SourceError::new(&term.span, "expected a value, found a function")
+                    .with_help("only the `sum` and `top` of `scatter` take one"));
+            }
+        };
+        self.depth -= 1;
+        Ok(value)
+    }
+
+    /// Counting as it expands stops a recipe that doubles at every call before it takes any time.
+    pub(super) fn count_term(&mut self, span: &Span) -> Result<()> {
+        self.terms += 1;
+        if self.terms > MAX_TERMS {
+            let message =
+                format!("a recipe expands to at most {MAX_TERMS} numbers, names and operations");
+            return Err(SourceError::new(span, message).with_help(
+                "each call counts its whole function or look; name a result to reuse it",
+            ));
+        }
+        Ok(())
+    }
+
+    fn member(&mut self, inner: &Term, member: &Word) -> Result<Expr> {
+        let name = member.text;
+        let unknown = |owner: &str, known: Vec<&str>| {
+            SourceError::new(&member.span, format!("{owner} has no `{name}`"))
+                .with_help(suggest(name, known))
+        };
+        let point_field = |owner: &str, fields: &[(&str, PointField, Type)]| {
+            let found = fields.iter().find(|field| field.0 == name).map(|field| (field.1, field.2));
+            found.ok_or_else(|| unknown(owner, fields.iter().map(|field| field.0).collect()))
+        };
+        match self.value(inner)? {
+            Value::Look(outputs) => match outputs.iter().find(|output| output.0 == name) {
+                Some((_, value)) => Ok(value.clone()),
+                None => Err(unknown("this look", outputs.iter().map(|o| o.0.as_str()).collect())),
+            },
+            Value::Point => {
+                let (field, ty) = point_field("a scatter's point", &PointField::ALL[1..])?;
+                Ok(Expr { kind: ExprKind::Visited(field), ty, rate: Rate::PerPoint })
+            }
+            other => match other.into_expr(&inner.span)? {
+                top if top.ty == Type::Top => {
+                    let (field, ty) = point_field("a scatter's top", &PointField::ALL)?;
+                    Ok(Expr::new(ExprKind::Top(Box::new(top), field), ty))
+                }
                 cells if cells.ty == Type::Cells => self.field(cells, member),
                 vector => swizzle(vector, member),
             },
@@ -34,39 +131,10 @@ impl Checker<'_> {
             return value;
         }
         self.count_by(&value);
-        Expr::new(ExprKind::Call(crate::op::Op::Reseed, vec![seed(), value]), Type::Id)
-    }
-
-    fn name(&self, name: &str, span: &Span) -> Result<Expr> {
-        let (kind, ty, rate) = match self.names.get(name) {
-            Some(&Binding::Param(index)) => match self.program.params[index].kind {
-                ParamKind::Number { .. } => (ExprKind::Param(index), Type::Number, Rate::Uniform),
-                _ => (ExprKind::Param(index), Type::Color, Rate::Uniform),
-            },
-            Some(&Binding::Definition(index)) => {
-                let value = &self.program.definitions[index].value;
-                (ExprKind::Name(index), value.ty, value.rate)
-            }
-            None => match Input::ALL.iter().find(|input| input.0 == name) {
-                Some(&(_, input, ty, rate)) => (ExprKind::Input(input), ty, rate),
-                None => return Err(self.unknown_name(name, span)),
-            },
-        };
-        Ok(Expr { kind, ty, rate })
-    }
-
-    fn unknown_name(&self, name: &str, span: &Span) -> SourceError {
-        let statements = self.file.statements.iter().filter(|s| s.keyword != Some(Keyword::Set));
-        let mut written = statements.map(|statement| statement.name.text);
-        let defined = written.clone().take(self.names.len());
-        let help = if written.any(|later| later == name) {
-            "a name can only be used below its definition".to_owned()
-        } else if let Some(function) = functions().find(|function| function.name == name) {
-            format!("it is a function: {}", function.usage)
-        } else {
-            suggest(name, defined.chain(Input::ALL.map(|input| input.0)))
-        };
-        SourceError::new(span, format!("`{name}` is not defined")).with_help(help)
+        Expr::new(
+            ExprKind::Call(crate::op::Op::Reseed, vec![self.instance().seed.clone(), value]),
+            Type::Id,
+        )
     }
 
     fn field(&self, cells: Expr, member: &Word) -> Result<Expr> {
@@ -88,10 +156,6 @@ impl Checker<'_> {
         }
         Ok(Expr::new(ExprKind::Field(Box::new(cells), field), ty))
     }
-}
-
-pub(super) fn seed() -> Expr {
-    Expr { kind: ExprKind::Input(Input::Seed), ty: Type::Id, rate: Rate::Uniform }
 }
 
 pub(super) fn fits(found: Type, wanted: Type) -> bool {

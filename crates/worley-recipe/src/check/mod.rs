@@ -1,57 +1,98 @@
 //! The untyped tree to a [`Program`]: names, types, ranges and limits. What passes can always be
 //! sampled, whatever its parameters.
 
+mod bounds;
 mod call;
 mod expr;
+mod function;
+mod look;
+mod options;
+mod param;
 mod pattern;
+mod sample;
+mod scatter;
+mod scope;
+
+pub(crate) use options::{engine_options, is_choice};
 
 use crate::cpu::{Inputs, Lowering};
 use crate::error::{SourceError, Span, suggest};
 use crate::limits::{MAX_OUTPUTS, MAX_PARAMS, MAX_VOLUME};
-use crate::program::{Comments, Definition, Expr, ExprKind, Input, Program, Rate};
-use crate::syntax::{File, Keyword, Statement, Term, TermKind};
-use crate::{Output, Param, ParamKind, Type};
-use std::collections::HashMap;
+use crate::program::{Comments, Expr, ExprKind, Program, Rate};
+use crate::sources::{Source, is_file};
+use crate::syntax::{self, File, Keyword, Statement, Term};
+use crate::vocabulary::SETTINGS;
+use crate::{Output, ParamKind, Type, Word, WordKind};
+use scatter::Visit;
+use scope::{Entry, Frame, Instance, Value};
+use std::collections::HashSet;
 
 type Result<T> = std::result::Result<T, SourceError>;
 
 /// The outputs that materials read as one number.
 const MAPS: [&str; 4] = ["height", "roughness", "metal", "ao"];
 
-#[derive(Clone, Copy)]
-enum Binding {
-    Param(usize),
-    Definition(usize),
-}
-
 struct Checker<'a> {
-    file: &'a File<'a>,
+    sources: &'a [Source],
+    /// The tree of each source. The first is the recipe's own.
+    files: &'a [File<'a>],
     program: Program,
-    names: HashMap<&'a str, Binding>,
+
+    /// Where the expression being checked stands.
+    frame: Frame,
+    entries: Vec<Entry<'a>>,
+    instances: Vec<Instance<'a>>,
+    visit: Option<Visit>,
+    /// The name of the recipe's statement being checked, which starts the names of its expansions.
+    stem: String,
+    /// The names that the program's parameters and definitions have, or will have.
+    program_names: HashSet<String>,
+
     /// Evaluates the constant definitions as they come.
     constants: Lowering,
-    patterns: usize,
+    /// The [`bounds`](Self::bounds) of each definition.
+    known_bounds: Vec<[f32; 2]>,
     /// For each parameter, whether a count or a seed depends on it.
     counted: Vec<bool>,
+
+    patterns: usize,
+    terms: usize,
+    /// The expressions, and the calls and uses, that are open around the present one.
+    depth: usize,
+    expansions: usize,
 }
 
-pub(crate) fn check(file: File) -> Result<Program> {
+/// `sources` are those that [`gather`](crate::sources::gather) found for the text.
+pub(crate) fn check(text: &str, sources: &[Source]) -> Result<Program> {
+    let texts = sources.iter().map(|source| source.file.as_ref().map_or(text, |file| &file.text));
+    let files = texts.map(syntax::parse).collect::<Result<Vec<_>>>()?;
+    let own = &files[0];
+    let named = own.statements.iter().filter(|statement| {
+        matches!(statement.keyword, None | Some(Keyword::Param | Keyword::Out))
+    });
     let mut checker = Checker {
-        file: &file,
-        program: Program { description: file.description.clone(), ..Program::default() },
-        names: HashMap::new(),
+        sources,
+        files: &files,
+        program: Program { description: own.description.clone(), ..Program::default() },
+        frame: Frame::default(),
+        entries: Vec::new(),
+        instances: vec![Instance::default()],
+        visit: None,
+        stem: String::new(),
+        program_names: named.map(|statement| statement.name.text.to_owned()).collect(),
         constants: Lowering::new(Inputs::default(), 3),
-        patterns: 0,
+        known_bounds: Vec::new(),
         counted: vec![false; MAX_PARAMS],
+        patterns: 0,
+        terms: 0,
+        depth: 0,
+        expansions: 0,
     };
-    for statement in &file.statements {
-        match statement.keyword {
-            Some(Keyword::Param) => checker.param(statement)?,
-            Some(Keyword::Set) => checker.setting(statement)?,
-            Some(Keyword::Out) | None => checker.definition(statement)?,
-        }
+    let mut alpha = None;
+    for statement in &own.statements {
+        checker.statement(statement, &mut alpha)?;
     }
-    checker.finish()
+    checker.finish(alpha)
 }
 
 fn help_text(comments: &Comments) -> String {
@@ -72,6 +113,7 @@ fn mismatch(span: &Span, wanted: &str, found: Type) -> SourceError {
     let error = SourceError::new(span, format!("expected {wanted}, found {}", a(found)));
     error.with_help(match found {
         Type::Cells => "choose one of their values, such as .f1, .edge or .id",
+        Type::Top => "choose .value, .id, .offset or .point",
         Type::Id => "random(id) makes a number of an id",
         Type::Bool => "`condition ? 1 : 0` makes a number of a condition",
         _ if wanted == "a condition" => "compare a number, as in `x > 0.5`",
@@ -83,86 +125,93 @@ fn mismatch(span: &Span, wanted: &str, found: Type) -> SourceError {
 }
 
 impl<'a> Checker<'a> {
-    fn bind(&mut self, statement: &'a Statement, binding: Binding) -> Result<()> {
-        let name = statement.name.text;
-        let problem = if Input::ALL.iter().any(|input| input.0 == name) {
-            "is built in"
-        } else if self.names.insert(name, binding).is_some() {
-            "is already defined"
-        } else {
-            return Ok(());
-        };
-        Err(SourceError::new(&statement.name.span, format!("`{name}` {problem}"))
-            .with_help("a name keeps one value; give this one a new name"))
+    fn file(&self) -> &'a File<'a> {
+        &self.files[self.frame.file]
     }
 
-    fn param(&mut self, statement: &'a Statement) -> Result<()> {
-        let Statement { name, value, range, comments, .. } = statement;
-        if self.program.params.len() == MAX_PARAMS {
-            let message = format!("a recipe has at most {MAX_PARAMS} parameters");
-            return Err(SourceError::new(&name.span, message));
-        }
-        let kind = match (&value.kind, range) {
-            (&TermKind::Color(default), None) => ParamKind::Color { default },
-            (TermKind::Color(_), Some([min, _])) => {
-                return Err(SourceError::new(&min.span, "a colour has no range"));
+    /// The source that a quoted name in the present file leads to.
+    fn link(&self, name: &str) -> usize {
+        self.sources[self.frame.file].links[name]
+    }
+
+    /// A statement of the recipe itself, whose names the program keeps as they are.
+    fn statement(&mut self, statement: &'a Statement<'a>, alpha: &mut Option<Expr>) -> Result<()> {
+        let name = &statement.name;
+        let own_name = |_: &mut Self| name.text.to_owned();
+        self.stem = if statement.keyword == Some(Keyword::Use) { "" } else { name.text }.to_owned();
+        match statement.keyword {
+            Some(Keyword::Fn) => self.declare(statement).map(drop),
+            Some(Keyword::Use) => self.import(name),
+            Some(Keyword::Set) => self.setting(statement, alpha),
+            Some(Keyword::Param) => {
+                let kind = self.param_kind(statement)?;
+                let value = self.add_param(name.text.to_owned(), statement, kind)?;
+                self.bind_outermost(name, value)
             }
-            (_, None) => {
-                return Err(SourceError::new(
-                    &value.span,
-                    "a parameter needs a range, or a colour",
-                )
-                .with_help("write `param size = 0.5 in 0..1` or `param tint = #86603c`"));
+            Some(Keyword::Out) => {
+                let value = self.output(statement, own_name)?;
+                self.add_output(&value, help_text(&statement.comments), &name.span).map(drop)
             }
-            (_, Some(range)) => self.number_param(value, range)?,
-        };
-        self.bind(statement, Binding::Param(self.program.params.len()))?;
-        let help = help_text(comments);
-        self.program.params.push(Param { name: name.text.to_owned(), help, kind });
-        Ok(())
-    }
-
-    fn number_param(&mut self, value: &Term, [low, high]: &[Term; 2]) -> Result<ParamKind> {
-        let default = self.constant(value, "a default")?;
-        let (min, max) = (self.constant(low, "a range")?, self.constant(high, "a range")?);
-        if min >= max {
-            return Err(SourceError::new(&(low.span.start..high.span.end), "this range is empty")
-                .with_help("write the smaller number first"));
-        }
-        if !(min..=max).contains(&default) {
-            let message = format!("the default must be from {min} to {max}, not {default}");
-            return Err(SourceError::new(&value.span, message));
-        }
-        let whole =
-            [default, min, max].iter().all(|number| number.fract() == 0.0) && max - min > 1.0;
-        Ok(ParamKind::Number { default, min, max, whole })
-    }
-
-    fn definition(&mut self, statement: &'a Statement) -> Result<()> {
-        let Statement { name, comments, .. } = statement;
-        let index = self.program.definitions.len();
-        let mut value = self.expr(&statement.value)?;
-        if value.ty == Type::Cells && matches!(value.kind, ExprKind::Name(_)) {
-            return Err(SourceError::new(&statement.value.span, "these cells already have a name")
-                .with_help("use that name, or choose one of their values, such as .f1"));
-        }
-        if statement.keyword == Some(Keyword::Out) {
-            if self.program.outputs.len() == MAX_OUTPUTS {
-                let message = format!("a recipe has at most {MAX_OUTPUTS} outputs");
-                return Err(SourceError::new(&name.span, message));
+            None => {
+                let value = self.named(statement, own_name)?;
+                self.bind_outermost(name, value)
             }
-            value = output_value(name.text, value, &statement.value.span)?;
-            let (name, help) = (name.text.to_owned(), help_text(comments));
-            self.program.outputs.push(Output { name, help, ty: value.ty, definition: index });
         }
-        self.bind(statement, Binding::Definition(index))?;
-        self.constants.define((value.rate == Rate::Constant).then_some(&value));
-        let (name, comments) = (name.text.to_owned(), comments.clone());
-        self.program.definitions.push(Definition { name, value, comments });
-        Ok(())
     }
 
-    fn setting(&mut self, Statement { name, value, .. }: &Statement) -> Result<()> {
+    /// Defines the value of `name = value`, under the name that `program_name` gives.
+    fn named(
+        &mut self,
+        statement: &Statement,
+        program_name: impl FnOnce(&mut Self) -> String,
+    ) -> Result<Value> {
+        Ok(match self.unshared(&statement.value)? {
+            // Back ends keep a search's results under one name.
+            Value::Expr(
+                alias @ Expr { kind: ExprKind::Name(_), ty: Type::Cells | Type::Top, .. },
+            ) => Value::Expr(alias),
+            Value::Expr(value) => {
+                let name = program_name(self);
+                Value::Expr(self.define(name, value, statement.comments.clone()))
+            }
+            other => other,
+        })
+    }
+
+    /// Defines and binds `out name = value`, and gives the expression that reads it.
+    fn output(
+        &mut self,
+        Statement { name, value: term, comments, .. }: &Statement,
+        program_name: impl FnOnce(&mut Self) -> String,
+    ) -> Result<Expr> {
+        let mut value = self.unshared(term)?.into_expr(&term.span)?;
+        if matches!(value.kind, ExprKind::Scatter(_)) {
+            value = self.share("scatter", value);
+        }
+        let value = output_value(name.text, value, &term.span)?;
+        let program_name = program_name(self);
+        let value = self.define(program_name, value, comments.clone());
+        self.bind_outermost(name, Value::Expr(value.clone()))?;
+        Ok(value)
+    }
+
+    /// Makes an output of the definition that `value` names, and gives its place among the outputs.
+    fn add_output(&mut self, value: &Expr, help: String, span: &Span) -> Result<usize> {
+        let ExprKind::Name(definition) = value.kind else { unreachable!("an output has a name") };
+        let index = self.program.outputs.len();
+        if index == MAX_OUTPUTS {
+            return Err(SourceError::new(
+                span,
+                format!("a recipe has at most {MAX_OUTPUTS} outputs"),
+            ));
+        }
+        let name = self.program.definitions[definition].name.clone();
+        self.program.outputs.push(Output { name, help, ty: value.ty, definition });
+        Ok(index)
+    }
+
+    fn setting(&mut self, statement: &Statement, alpha: &mut Option<Expr>) -> Result<()> {
+        let Statement { name, value, .. } = statement;
         let repeated = match name.text {
             "light" | "relief" => {
                 let fraction = self.uniform(value, name.text)?;
@@ -175,9 +224,10 @@ impl<'a> Checker<'a> {
                 self.within(&Expr::number(side), value, "volume", 1.0, MAX_VOLUME)?;
                 self.program.volume.replace(side as usize).is_some()
             }
+            "alpha" => alpha.replace(self.typed(value, Type::Number)?).is_some(),
             other => {
                 return Err(SourceError::new(&name.span, format!("there is no setting `{other}`"))
-                    .with_help(suggest(other, ["light", "relief", "volume"])));
+                    .with_help(suggest(other, SETTINGS.map(|setting| setting.0))));
             }
         };
         if repeated {
@@ -228,34 +278,69 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn finish(mut self) -> Result<Program> {
-        let statements = &self.file.statements;
+    fn finish(mut self, alpha: Option<Expr>) -> Result<Program> {
+        let statements = &self.file().statements;
         if self.program.outputs.is_empty() {
-            let span = statements.last().map_or(0..0, |last| last.name.span.clone());
-            return Err(SourceError::new(&span, "the recipe has no output")
-                .with_help("mark one with `out`, as in `out height = cells(p, count: 8).f1`"));
+            return Err(no_output(statements));
         }
-        let light =
-            statements.iter().find(|s| s.keyword == Some(Keyword::Set) && s.name.text == "light");
-        if let Some(light) = light
+        let setting = |name: &str| {
+            statements.iter().find(|s| s.keyword == Some(Keyword::Set) && s.name.text == name)
+        };
+        if let Some((alpha, statement)) = alpha.zip(setting("alpha")) {
+            self.program.alpha = Some(self.alpha_output(alpha, &statement.name.span)?);
+        }
+        if let Some(light) = setting("light")
             && !self.program.outputs.iter().any(|output| output.name == "height")
         {
             return Err(SourceError::new(&light.name.span, "there is no height to light")
                 .with_help("add `out height = ...`"));
         }
-        for (param, counted) in self.program.params.iter_mut().zip(self.counted) {
+        for (param, counted) in self.program.params.iter_mut().zip(&self.counted) {
             if let ParamKind::Number { whole, .. } = &mut param.kind {
                 *whole &= counted;
             }
         }
+        let functions = self.functions().map(|(name, function)| {
+            Word::new(WordKind::Function, &function.usage(name), &help_text(function.help))
+        });
+        self.program.functions = functions.collect();
+        self.program.functions.reverse();
+        let names = self.sources.iter().filter_map(|source| Some(&source.file.as_ref()?.name));
+        self.program.files = names.filter(|name| is_file(name)).cloned().collect();
         Ok(self.program)
+    }
+
+    /// The output for `set alpha`: the one that it names, or else a new one after all the others.
+    fn alpha_output(&mut self, alpha: Expr, span: &Span) -> Result<usize> {
+        let outputs = &self.program.outputs;
+        if let ExprKind::Name(index) = alpha.kind
+            && let Some(known) = outputs.iter().position(|output| output.definition == index)
+        {
+            return Ok(known);
+        }
+        let is_free = outputs.iter().all(|output| output.name != "alpha");
+        let name = if is_free { "alpha".to_owned() } else { self.unused_name("opacity") };
+        // An output's name matters outside the recipe, and a plain definition's does not.
+        if let Some(plain) = self.program.definitions.iter().position(|other| other.name == name) {
+            self.program.definitions[plain].name = self.unused_name("alpha_value");
+        }
+        let alpha = self.define(name, alpha, Comments::default());
+        self.add_output(&alpha, "The opacity, from 0 (clear) to 1".to_owned(), span)
     }
 }
 
+fn no_output(statements: &[Statement]) -> SourceError {
+    let span = statements.last().map_or(0..0, |last| last.name.span.clone());
+    SourceError::new(&span, "the recipe has no output")
+        .with_help("mark one with `out`, as in `out height = cells(p, count: 8).f1`")
+}
+
 fn require_uniform(value: Expr, term: &Term, what: &str) -> Result<Expr> {
-    if value.rate == Rate::Varying {
+    if value.rate > Rate::Uniform {
         return Err(SourceError::new(&term.span, format!("{what} must be the same everywhere"))
-            .with_help("it may depend on parameters and `phase`, but not on `p`, cells or noise"));
+            .with_help(
+                "it may depend on parameters and `phase`, but not on `p`, cells, noise or images",
+            ));
     }
     Ok(value)
 }

@@ -1,9 +1,10 @@
-//! The options of `cells`, `noise` and `warp`. Names and ranges come from [`Settings::OPTIONS`].
+//! The options of `cells`, `noise`, `warp` and `scatter`. Names and ranges come from
+//! [`Settings::OPTIONS`].
 
-use super::expr::seed;
+use super::options::{Options, spelled};
 use super::{Checker, Result, mismatch, require_uniform};
 use crate::Type;
-use crate::error::{SourceError, suggest};
+use crate::error::{SourceError, Span, suggest};
 use crate::limits::{MAX_COST, MAX_COUNT, MAX_PATTERNS};
 use crate::program::{Expr, ExprKind, Pattern, Rate};
 use crate::syntax::{Argument, Term, TermKind, Word};
@@ -11,55 +12,29 @@ use worley::{OptionInfo, OptionKind, Settings};
 
 /// The options that a shader can take as uniforms. The rest shape its code, so they are constants.
 const ADJUSTABLE: [&str; 5] = ["jitter", "smoothness", "phase", "gain", "warp"];
-/// The options that gradient noise shares with cells.
-const GRADIENT_OPTIONS: [&str; 4] = ["seed", "octaves", "lacunarity", "gain"];
-
-/// The `name: value` arguments of one call.
-struct Options<'a>(Vec<(&'a str, &'a Term<'a>)>);
-
-impl<'a> Options<'a> {
-    fn new(function: &str, arguments: &'a [Argument]) -> Result<Self> {
-        let engine = Settings::OPTIONS.iter().map(|option| option.name);
-        let engine = engine.filter(|name| function == "cells" || GRADIENT_OPTIONS.contains(name));
-        let own = ["count"].into_iter().chain((function == "warp").then_some("amount"));
-        let known: Vec<String> = own.chain(engine).map(spelled).collect();
-        let mut options = Self(Vec::new());
-        for Argument { label, value } in arguments {
-            let Some(Term { kind: TermKind::Name(name), span, .. }) = label else {
-                return Err(SourceError::new(&value.span, "this option needs its name")
-                    .with_help("after the position, write options like `count: 8`"));
-            };
-            if !known.iter().any(|known| known == name) {
-                return Err(SourceError::new(span, format!("`{function}` has no option `{name}`"))
-                    .with_help(suggest(name, known.iter().map(String::as_str))));
-            }
-            if options.get(name).is_some() {
-                return Err(SourceError::new(span, format!("`{name}` is given twice")));
-            }
-            options.0.push((name, value));
-        }
-        Ok(options)
-    }
-
-    fn get(&self, name: &str) -> Option<&'a Term<'a>> {
-        self.0.iter().find(|option| option.0 == name).map(|option| option.1)
-    }
-
-    fn require(&self, function: &Word, name: &str, example: &str) -> Result<&'a Term<'a>> {
-        self.get(name).ok_or_else(|| {
-            SourceError::new(&function.span, format!("`{}` needs `{name}`", function.text))
-                .with_help(format!("add `{name}: {example}`"))
-        })
-    }
-}
-
-/// An engine option's name in a recipe.
-fn spelled(name: &str) -> String {
-    name.replace('-', "_")
-}
 
 impl Checker<'_> {
     pub(super) fn pattern(&mut self, function: &Word, arguments: &[Argument]) -> Result<Expr> {
+        let (pattern, options) = self.placed(function, arguments)?;
+        self.admit(&pattern, self.repeats(pattern.position.rate.max(pattern.seed.rate)), function)?;
+        let (kind, ty) = match function.text {
+            "cells" => (ExprKind::Cells(pattern), Type::Cells),
+            "noise" => (ExprKind::Noise(pattern), Type::Number),
+            _ => {
+                let amount = self.per_axis(options.require(function, "amount", "0.02")?)?;
+                (ExprKind::Warp(pattern, Box::new(amount)), Type::Vec3)
+            }
+        };
+        let value = Expr::new(kind, ty);
+        Ok(Expr { rate: value.rate.max(Rate::Varying), ..value })
+    }
+
+    /// The position and the options that place points, and all the options as given.
+    pub(super) fn placed<'t>(
+        &mut self,
+        function: &Word,
+        arguments: &'t [Argument],
+    ) -> Result<(Box<Pattern>, Options<'t>)> {
         let [Argument { label: None, value: position }, options @ ..] = arguments else {
             let name = function.text;
             return Err(SourceError::new(
@@ -72,9 +47,7 @@ impl Checker<'_> {
         let mut pattern = Box::new(Pattern {
             position: self.typed(position, Type::Vec3)?,
             count: self.count(options.require(function, "count", "8")?)?,
-            seed: options
-                .get("seed")
-                .map_or_else(|| Ok(seed()), |term| self.typed(term, Type::Id))?,
+            seed: self.seed_option(&options)?,
             settings: Settings::default(),
             adjustable: Vec::new(),
         });
@@ -83,16 +56,14 @@ impl Checker<'_> {
                 self.option(&mut pattern, option, term)?;
             }
         }
-        self.admit(&pattern, function)?;
-        let (kind, ty) = match function.text {
-            "cells" => (ExprKind::Cells(pattern), Type::Cells),
-            "noise" => (ExprKind::Noise(pattern), Type::Number),
-            _ => {
-                let amount = self.per_axis(options.require(function, "amount", "0.02")?)?;
-                (ExprKind::Warp(pattern, Box::new(amount)), Type::Vec3)
-            }
-        };
-        Ok(Expr { kind, ty, rate: Rate::Varying })
+        Ok((pattern, options))
+    }
+
+    pub(super) fn seed_option(&mut self, options: &Options) -> Result<Expr> {
+        match options.get("seed") {
+            Some(term) => self.typed(term, Type::Id),
+            None => Ok(self.instance().seed.clone()),
+        }
     }
 
     /// A number for all axes, or a vec3. A vec2 gives z its x.
@@ -147,6 +118,10 @@ impl Checker<'_> {
                     self.constant(&arguments[0].value, "the exponent")?
                 ));
             }
+            TermKind::Text(name) if choices.contains(name) => {
+                return Err(SourceError::new(&term.span, format!("a {option} takes no quotes"))
+                    .with_help(format!("write `{option}: {name}`")));
+            }
             TermKind::Name(name) => name,
             _ => "",
         };
@@ -158,24 +133,36 @@ impl Checker<'_> {
     }
 
     /// Counts a call against the limits, and proves that the engine takes it at any count.
-    fn admit(&mut self, pattern: &Pattern, function: &Word) -> Result<()> {
+    pub(super) fn admit(&mut self, pattern: &Pattern, repeats: u32, function: &Word) -> Result<()> {
+        let refuse = |message: String| {
+            Err(SourceError::new(&function.span, message)
+                .with_help("use fewer calls, octaves or points"))
+        };
         self.patterns += 1;
-        self.program.cost += pattern.cost();
+        if self.patterns > MAX_PATTERNS {
+            return refuse(format!(
+                "a recipe has at most {MAX_PATTERNS} calls to cells, noise, warp and scatter"
+            ));
+        }
+        self.charge(pattern.cost() * repeats, &function.span)?;
         let warp = if pattern.warps() { 1.0 } else { 0.0 };
         let finest = Settings { period: [MAX_COUNT as u32; 4], warp, ..pattern.settings };
-        let message = if self.patterns > MAX_PATTERNS {
-            format!("a recipe has at most {MAX_PATTERNS} calls to cells, noise and warp")
-        } else if self.program.cost > MAX_COST {
-            format!(
-                "this takes the recipe's cost to {}, past the limit of {MAX_COST}",
-                self.program.cost
-            )
-        } else if finest.build().is_err() {
-            "the last octave is too fine to tile".to_owned()
-        } else {
-            return Ok(());
-        };
-        Err(SourceError::new(&function.span, message)
-            .with_help("use fewer calls, octaves or points"))
+        if finest.build().is_err() {
+            return refuse("the last octave is too fine to tile".to_owned());
+        }
+        Ok(())
+    }
+
+    pub(super) fn charge(&mut self, cost: u32, span: &Span) -> Result<()> {
+        self.program.cost += cost;
+        match self.program.cost {
+            ..=MAX_COST => Ok(()),
+            cost => {
+                let message =
+                    format!("this takes the recipe's cost to {cost}, past the limit of {MAX_COST}");
+                Err(SourceError::new(span, message)
+                    .with_help("use fewer calls, octaves or points, or a shorter reach"))
+            }
+        }
     }
 }

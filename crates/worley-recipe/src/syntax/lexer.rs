@@ -9,6 +9,8 @@ pub(super) enum Kind {
     Number(f32),
     Color(Color),
     Name,
+    /// A name in double quotes.
+    Text,
     Symbol,
     End,
 }
@@ -39,9 +41,9 @@ impl Token<'_> {
 }
 
 /// Longer symbols come before those that they start with.
-const SYMBOLS: [&str; 22] = [
-    "..", "<=", ">=", "==", "!=", "&&", "||", "<", ">", "=", "!", "+", "-", "*", "/", "(", ")",
-    ",", ":", "?", ".", ";",
+const SYMBOLS: [&str; 25] = [
+    "=>", "{", "}", "..", "<=", ">=", "==", "!=", "&&", "||", "<", ">", "=", "!", "+", "-", "*",
+    "/", "(", ")", ",", ":", "?", ".", ";",
 ];
 
 /// Every token, then one of kind `End`.
@@ -133,7 +135,16 @@ fn token(rest: &str, first: char, at: usize) -> Result<(Kind, usize), SourceErro
             length @ ..=MAX_NAME => Ok((Kind::Name, length)),
             length => Err(error(length, format!("a name has at most {MAX_NAME} characters"))),
         }
-    } else if let Some(symbol) = SYMBOLS.iter().find(|&symbol| rest.starts_with(symbol)) {
+    } else if first == '"' {
+        let end = rest[1..].find(|c: char| c == '"' || c.is_control() || is_line_end(c));
+        match end.filter(|&end| rest[1 + end..].starts_with('"')) {
+            Some(end) => Ok((Kind::Text, end + 2)),
+            None => Err(error(1, "this quote never ends".into())
+                .with_help("close it with `\"` on the same line")),
+        }
+    } else if let Some(symbol) = SYMBOLS.iter().find(|&symbol| rest.starts_with(symbol))
+        && !rest.starts_with(r"{\rtf")
+    {
         Ok((Kind::Symbol, symbol.len()))
     } else {
         let message = format!("unexpected character `{}`", first.escape_debug());
@@ -142,10 +153,9 @@ fn token(rest: &str, first: char, at: usize) -> Result<(Kind, usize), SourceErro
             '%' => "for a remainder, write mod(x, y)",
             '&' | '|' => "the logical operators are `&&` and `||`",
             '[' | ']' => "make a vector with vec3(x, y, z), and take it apart with .x, .y and .z",
-            '{' if rest.starts_with(r"{\rtf") => "this is rich text; save it as plain text",
-            '{' | '}' => "there are no blocks; to choose, write `condition ? a : b`",
-            '"' | '\'' | '“' | '”' | '‘' | '’' => {
-                "there are no strings; write `layout: hex`"
+            '{' => "this is rich text; save it as plain text",
+            '\'' | '“' | '”' | '‘' | '’' => {
+                "the name of a file or a look goes in straight double quotes, as in \"mud\""
             }
             '−' | '–' | '—' => "this is a dash; type a plain `-`",
             '\u{1b}' => "this starts a terminal's colour code; copy the text without colours",

@@ -1,6 +1,7 @@
 //! Text to an untyped tree. Names, types and ranges are the business of [`check`](crate::check).
 
 mod lexer;
+mod mentions;
 mod parser;
 
 pub(crate) use parser::parse;
@@ -14,9 +15,12 @@ pub(crate) struct File<'a> {
     /// The opening comment.
     pub description: String,
     pub statements: Vec<Statement<'a>>,
+    /// The files and looks that `use` and `look` name, without their quotes.
+    pub references: Vec<Word<'a>>,
 }
 
-/// `[param | out | set] name = value [in min..max]`
+/// `[param | out | set] name = value [in min..max]`. The value of `fn` is a lambda, and the name
+/// of `use` is its path.
 pub(crate) struct Statement<'a> {
     pub keyword: Option<Keyword>,
     pub name: Word<'a>,
@@ -30,6 +34,8 @@ pub(crate) enum Keyword {
     Param,
     Out,
     Set,
+    Fn,
+    Use,
 }
 
 /// A name or an operator, and where it stands.
@@ -54,6 +60,16 @@ pub(crate) enum TermKind<'a> {
     Call(Word<'a>, Vec<Argument<'a>>),
     /// `value.name`
     Member(Box<Term<'a>>, Word<'a>),
+    /// What stands between double quotes.
+    Text(&'a str),
+    Lambda(Box<Lambda<'a>>),
+}
+
+/// `s => result`, or what follows the name of a `fn`. In braces, named lines may come first.
+pub(crate) struct Lambda<'a> {
+    pub arguments: Vec<Word<'a>>,
+    pub lines: Vec<Statement<'a>>,
+    pub result: Term<'a>,
 }
 
 /// `[label:] value`. A label is an option's name, or the position of a ramp's stop.

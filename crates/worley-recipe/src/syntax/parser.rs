@@ -1,11 +1,12 @@
 //! Tokens to statements, by precedence climbing.
 //!
-//! Line ends count only after a complete statement, so an expression may break anywhere.
+//! Line ends count only after a complete statement, so an expression may break anywhere. No word is
+//! reserved: a keyword is one only where a name could not stand.
 
 use super::lexer::{Comment, Kind, Token, tokenize};
-use super::{Argument, File, Keyword, Statement, Term, TermKind, Word};
+use super::{Argument, File, Keyword, Lambda, Statement, Term, TermKind, Word};
 use crate::error::{SourceError, Span};
-use crate::limits::{MAX_ARGUMENTS, MAX_NESTING, MAX_TERMS};
+use crate::limits::{MAX_ARGUMENTS, MAX_NESTING, MAX_SOURCE_BYTES, MAX_TERMS};
 use crate::program::Comments;
 
 /// The binary operators, from the loosest to the tightest.
@@ -13,13 +14,18 @@ const PRECEDENCE: [&[&str]; 6] =
     [&["||"], &["&&"], &["==", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "/"]];
 
 pub(crate) fn parse(source: &str) -> Result<File<'_>, SourceError> {
-    let mut parser = Parser { tokens: tokenize(source)?, next: 0, depth: 0, terms: 0 };
+    if source.len() > MAX_SOURCE_BYTES {
+        let message = format!("a recipe is at most {MAX_SOURCE_BYTES} bytes long");
+        return Err(SourceError::new(&(0..0), message));
+    }
+    let tokens = tokenize(source)?;
+    let mut parser = Parser { tokens, next: 0, depth: 0, terms: 0, references: Vec::new() };
     let description = parser.description();
     let mut statements = Vec::new();
     while parser.peek().kind != Kind::End {
-        statements.push(parser.statement()?);
+        statements.push(parser.statement(false)?);
     }
-    Ok(File { description, statements })
+    Ok(File { description, statements, references: parser.references })
 }
 
 struct Parser<'a> {
@@ -27,6 +33,7 @@ struct Parser<'a> {
     next: usize,
     depth: usize,
     terms: usize,
+    references: Vec<Word<'a>>,
 }
 
 fn texts(comments: impl Iterator<Item = Comment>) -> Vec<String> {
@@ -36,6 +43,11 @@ fn texts(comments: impl Iterator<Item = Comment>) -> Vec<String> {
 impl<'a> Parser<'a> {
     fn peek(&self) -> &Token<'a> {
         &self.tokens[self.next]
+    }
+
+    /// The token after the next.
+    fn second(&self) -> &Token<'a> {
+        &self.tokens[(self.next + 1).min(self.tokens.len() - 1)]
     }
 
     fn advance(&mut self) -> Word<'a> {
@@ -80,7 +92,7 @@ impl<'a> Parser<'a> {
         texts(comments.drain(..length.min(comments.len()))).join("\n")
     }
 
-    fn statement(&mut self) -> Result<Statement<'a>, SourceError> {
+    fn statement(&mut self, in_braces: bool) -> Result<Statement<'a>, SourceError> {
         let first = self.next;
         if self.peek().kind != Kind::Name {
             let found = self.peek();
@@ -88,20 +100,33 @@ impl<'a> Parser<'a> {
                 .with_help("a statement is like `name = value`"));
         }
         let mut name = self.advance();
-        let mut keyword = None;
-        if self.peek().kind == Kind::Name && !self.peek().starts_line() {
-            keyword = Some(keyword_of(&name, self.peek().text)?);
-            name = self.advance();
+        let keyword = match self.peek().kind {
+            Kind::Text if name.text == "use" => Some(Keyword::Use),
+            Kind::Name if !self.peek().starts_line() => Some(keyword_of(&name, self.peek().text)?),
+            _ => None,
+        };
+        if in_braces && keyword.is_some() {
+            let message = format!("`{}` cannot be inside a function", name.text);
+            return Err(SourceError::new(&name.span, message).with_help("move it above"));
         }
-        self.expect("=").map_err(|error| error.with_help("a statement is like `name = value`"))?;
-        let value = self.expression()?;
+        let value = if keyword == Some(Keyword::Use) {
+            self.note_reference();
+            name = self.advance();
+            name.text = unquoted(name.text);
+            self.term(TermKind::Text(name.text), name.span.clone())?
+        } else {
+            if keyword.is_some() {
+                name = self.advance();
+            }
+            if keyword == Some(Keyword::Fn) { self.function()? } else { self.assignment(&name)? }
+        };
         let mut range = None;
         if keyword == Some(Keyword::Param) && self.eat("in").is_some() {
             let min = self.expression()?;
             self.expect("..")?;
             range = Some([min, self.expression()?]);
         }
-        let mut ended = self.peek().starts_line();
+        let mut ended = self.peek().starts_line() || (in_braces && self.peek().text == "}");
         while self.eat(";").is_some() {
             ended = true;
         }
@@ -109,10 +134,78 @@ impl<'a> Parser<'a> {
             return Err(self.expected("the end of the line").with_help(match self.peek().text {
                 "," => "a fraction is written with a point, as in 0.5",
                 ")" => "this `)` has no `(`",
+                "=>" => "a function is written `fn name(x) = ...`",
                 _ => "is an operator missing?",
             }));
         }
         Ok(Statement { keyword, name, value, range, comments: self.comments(first) })
+    }
+
+    /// Notes the next token as the name of a file or a look.
+    fn note_reference(&mut self) {
+        let Token { text, span, .. } = self.peek();
+        self.references.push(Word { text: unquoted(text), span: span.clone() });
+    }
+
+    /// The `= value` after a name.
+    fn assignment(&mut self, name: &Word) -> Result<Term<'a>, SourceError> {
+        let help = match (name.text, self.peek().text) {
+            ("if", _) => "to choose, write `condition ? a : b`",
+            ("for" | "while", _) => "there are no loops; `scatter` visits the points nearby",
+            _ if self.depth > 0 => {
+                "a line is like `name = value`, and the last like `return value`"
+            }
+            (_, "(") => "a function is written `fn name(x) = ...`",
+            _ => "a statement is like `name = value`",
+        };
+        self.expect("=").map_err(|error| error.with_help(help))?;
+        self.expression()
+    }
+
+    /// What follows the name of a `fn`.
+    fn function(&mut self) -> Result<Term<'a>, SourceError> {
+        let start = self.expect("(")?.span.start;
+        let mut arguments = Vec::new();
+        while self.eat(")").is_none() {
+            let argument = self.name()?;
+            if arguments.len() == MAX_ARGUMENTS {
+                let message = format!("a function has at most {MAX_ARGUMENTS} arguments");
+                return Err(SourceError::new(&argument.span, message));
+            }
+            arguments.push(argument);
+            if self.eat(",").is_none() && self.peek().text != ")" {
+                return Err(self.expected("`,` or `)`").with_help("an argument is a name alone"));
+            }
+        }
+        if self.eat("=").is_none() && self.peek().text != "{" {
+            return Err(self.expected("`=` or `{`"));
+        }
+        self.depth += 1;
+        let lambda = self.lambda(start, arguments);
+        self.depth -= 1;
+        lambda
+    }
+
+    /// A body: an expression, or `{ name = value … return value }`.
+    fn lambda(&mut self, start: usize, arguments: Vec<Word<'a>>) -> Result<Term<'a>, SourceError> {
+        let mut lines = Vec::new();
+        let has_braces = self.eat("{").is_some();
+        if has_braces {
+            while self.peek().text != "return" || self.second().text == "=" {
+                if self.peek().kind != Kind::Name {
+                    return Err(self.expected("`return`").with_help("end with `return value`"));
+                }
+                lines.push(self.statement(true)?);
+            }
+            self.advance();
+        }
+        let result = self.expression()?;
+        let mut end = result.span.end;
+        if has_braces {
+            while self.eat(";").is_some() {}
+            end = self.expect("}")?.span.end;
+        }
+        self.term(TermKind::Lambda(Box::new(Lambda { arguments, lines, result })), start..end)
     }
 
     /// Takes the comments of the statement that has just been read, from token `first` on.
@@ -134,6 +227,7 @@ impl<'a> Parser<'a> {
         let below = match &kind {
             TermKind::Call(_, arguments) => arguments.iter().map(|a| a.value.height).max(),
             TermKind::Member(value, _) => Some(value.height),
+            TermKind::Lambda(lambda) => Some(lambda.result.height),
             _ => None,
         };
         let height = below.unwrap_or(0) + 1;
@@ -222,8 +316,8 @@ impl<'a> Parser<'a> {
 
     /// Whether a new line starts here with `name =` or a keyword, leaving the last one unfinished.
     fn at_statement(&self) -> bool {
-        let (first, second) = (self.peek(), &self.tokens[self.next + 1]);
-        let named = second.kind == Kind::Name && !second.starts_line();
+        let (first, second) = (self.peek(), self.second());
+        let named = matches!(second.kind, Kind::Name | Kind::Text) && !second.starts_line();
         first.starts_line() && (named || second.text == "=")
     }
 
@@ -233,11 +327,11 @@ impl<'a> Parser<'a> {
             let span = open.span.start..self.expect(")")?.span.end;
             return Ok(Term { span, ..inner });
         }
-        let following = self.tokens.get(self.next + 1).map(|token| token.text);
         let kind = match self.peek().kind {
             Kind::Number(number) => TermKind::Number(number),
             Kind::Color(color) => TermKind::Color(color),
-            Kind::Name if following == Some("(") => return self.call(),
+            Kind::Text => TermKind::Text(unquoted(self.peek().text)),
+            Kind::Name if self.second().text == "(" => return self.call(),
             Kind::Name if !self.at_statement() => TermKind::Name(self.peek().text),
             _ => return Err(self.expected("a value")),
         };
@@ -245,15 +339,29 @@ impl<'a> Parser<'a> {
         self.term(kind, span)
     }
 
+    fn argument(&mut self) -> Result<Term<'a>, SourceError> {
+        if self.peek().kind != Kind::Name || self.second().text != "=>" {
+            return self.expression();
+        }
+        self.nested(|parser| {
+            let point = parser.advance();
+            parser.advance();
+            parser.lambda(point.span.start, vec![point])
+        })
+    }
+
     fn call(&mut self) -> Result<Term<'a>, SourceError> {
         let function = self.advance();
         self.expect("(")?;
+        if function.text == "look" && self.peek().kind == Kind::Text {
+            self.note_reference();
+        }
         let mut arguments = Vec::new();
         while self.peek().text != ")" {
-            let mut value = self.expression()?;
+            let mut value = self.argument()?;
             let mut label = None;
             if self.eat(":").is_some() {
-                label = Some(std::mem::replace(&mut value, self.expression()?));
+                label = Some(std::mem::replace(&mut value, self.argument()?));
             }
             if arguments.len() == MAX_ARGUMENTS {
                 let message = format!("a call has at most {MAX_ARGUMENTS} arguments");
@@ -265,6 +373,7 @@ impl<'a> Parser<'a> {
                 return Err(match self.peek().text {
                     "=" => error.with_help("an option is written with a colon, as in `count: 8`"),
                     ":" => error.with_help("an exponent is written as in `metric: minkowski(3)`"),
+                    "=>" => error.with_help("name the point alone, as in `s => length(s.offset)`"),
                     _ => error,
                 });
             }
@@ -279,14 +388,25 @@ fn keyword_of(word: &Word, name: &str) -> Result<Keyword, SourceError> {
         "param" => return Ok(Keyword::Param),
         "out" => return Ok(Keyword::Out),
         "set" => return Ok(Keyword::Set),
+        "fn" => return Ok(Keyword::Fn),
+        "use" | "import" | "include" => format!("write `use \"{name}.worley\"`"),
+        "function" | "func" | "def" => format!("write `fn {name}(x) = ...`"),
         "float" | "int" | "bool" | "vec2" | "vec3" | "vec4" | "const" | "let" | "var" => {
             format!("names need no declaration: write `{name} = ...`")
         }
         "uniform" => format!("write `param {name} = 0.5 in 0..1`"),
         "return" | "output" => "write `out color = ...`".to_owned(),
-        other => crate::error::suggest(other, ["param", "out", "set"]),
+        other => crate::error::suggest(other, ["param", "out", "set", "fn", "use"]),
     };
-    Err(SourceError::new(&word.span, format!("`{}` is not a keyword", word.text)).with_help(help))
+    let message = match word.text {
+        "use" => "`use` needs a file's name in quotes".to_owned(),
+        other => format!("`{other}` is not a keyword"),
+    };
+    Err(SourceError::new(&word.span, message).with_help(help))
+}
+
+fn unquoted(text: &str) -> &str {
+    text.trim_matches('"')
 }
 
 fn too_deep(span: &Span) -> SourceError {

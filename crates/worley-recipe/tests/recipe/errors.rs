@@ -74,7 +74,6 @@ const MISTAKES: &[(&str, &str)] = &[
     ("out v = cells(p, count: 2, layout: «hexx»).f1", "did you mean `hex`"),
     ("out v = cells(p, count: 2, metric: «minkowski»).f1", "minkowski(3)"),
     ("out v = cells(p, count: 2, metric: manhattan).«edge»", "f2_minus_f1"),
-    ("a = cells(p, count: 2); b = «a»", "already have a name"),
     ("param k = «1»", "needs a range"),
     ("param k = «5» in 0..1", "from 0 to 1, not 5"),
     ("param k = 1 in «2..0»", "smaller number first"),
@@ -82,6 +81,56 @@ const MISTAKES: &[(&str, &str)] = &[
     ("set «releif» = 1", "did you mean `relief`"),
     ("set relief = «5»", "from 0 to 1"),
     ("set relief = 1; set «relief» = 1", "twice"),
+    ("set alpha = «#fff»", "luminance"),
+    ("out v = cells(p, count: 2, layout: «\"hex\"»).f1", "write `layout: hex`"),
+    ("out v = «\"»mud", "never ends"),
+    ("out v = look(«'»mud', p).height", "straight double quotes"),
+    ("out v = «\"mud\"»", "only `use` and `look`"),
+    ("«use» shapes", "use \"shapes.worley\""),
+    ("use «\"shapes.worley\"»", "given no files"),
+    ("use «\"/etc/hostname\"»", "ends in .worley"),
+    ("use «\"mud\"»", "no functions"),
+    ("f«(»x) = x", "`fn name(x) = ...`"),
+    ("fn f(x) = «f»(x)", "cannot call itself"),
+    ("fn f(x) = «g»(x); fn g(x) = f(x)", "below its definition"),
+    ("fn f(x) = «y»; out v = 1", "not defined"),
+    ("fn f(x) = x; fn «f»(y) = y", "already defined"),
+    ("fn f(x, «x») = x; out v = f(1, 2)", "already defined"),
+    ("fn f(x) = x; out v = «f»(1, 2)", "write f(x)"),
+    ("fn f(x) = x; out v = f(«x»: 1)", "no label"),
+    ("fn f(x) = x; out v = «f»", "it is a function: f(x)"),
+    ("fn f(float «x») = x", "a name alone"),
+    ("fn f(x) { y = x «}»", "return value"),
+    ("fn f(x) { x «*» 2 }", "return value"),
+    ("fn f(x) { «out» y = x; return y }", "inside a function"),
+    ("fn f(x) { y = x; return y }; out v = f(1) + «y»", "not defined"),
+    ("fn f(x) = x.«f1»; out v = f(2)", "a number has no `f1`"),
+    ("out v = sin(«s => 1»)", "only the `sum` and `top`"),
+    ("out v = «scatter»(p, count: 2, sum: s => 1)", "needs `reach`"),
+    ("out v = «scatter»(p, count: 2, reach: 1)", "either `sum` or `top`"),
+    ("out v = scatter(p, count: 2, reach: «3.1», sum: s => 1)", "from 0 to 3"),
+    ("out v = scatter(p, count: 2, reach: «p.x», sum: s => 1)", "the same everywhere"),
+    ("out v = scatter(p, count: 2, «octaves»: 2)", "no option `octaves`"),
+    ("out v = scatter(p, count: 2, reach: 1, sum: «1»)", "function of one point"),
+    ("out v = scatter(p, count: 2, reach: 1, sum: s => «s»)", ".id, .offset or .point"),
+    ("out v = scatter(p, count: 2, reach: 1, sum: s => s.«value»)", "choose from id"),
+    ("out v = scatter(p, count: 2, reach: 1, sum: s => «s.id»)", "random(id)"),
+    ("t = scatter(p, count: 2, reach: 1, top: s => «s.offset»)", "expected a number"),
+    ("out v = «scatter(p, count: 2, reach: 1, top: s => 1)»", ".value"),
+    ("v = scatter(p, count: 2, reach: 1, sum: s => noise(p, count: «s.point.x»))", "everywhere"),
+    ("v = scatter(p, count: 2, reach: 1, sum: s => «scatter»(p))", "inside another"),
+    ("out v = look(«\"mudd\"», p).height", "did you mean `mud`"),
+    ("out v = «look»(mud, p).height", "in quotes"),
+    ("out v = «look(\"mud\", p)»", "such as .color"),
+    ("out v = look(\"mud\", p).«heigth»", "did you mean `height`"),
+    ("out v = look(\"mud\", p, «plate»: 4).height", "did you mean `plates`"),
+    ("out v = look(\"mud\", p, plates: «40»).height", "from 2 to 16, not 40"),
+    ("out v = look(\"mud\", p, clay: «p.xy»).height", "expected a colour"),
+    ("param a = «image(\"wall.png\")»", "--set"),
+    ("param a = image; out v = «a»", "sample(image, p)"),
+    ("out v = sample(«\"wall.png\"», p)", "param photo = image"),
+    ("param a = image; out v = sample(a, «1»)", "a vec2 or vec3"),
+    ("param a = image; out v = sample(a, p, edge: «mirror»)", "wrap, clamp"),
     ("set «light» = 1; out color = p", "no height"),
 ];
 
@@ -118,6 +167,16 @@ fn limits_are_exact() {
         (32, &|n| lines(n, "param a$ = #fff"), "32 parameters"),
         (16, &|n| lines(n - 1, "out a$ = p"), "16 outputs"),
         (48, &|n| lines(n, "a$ = noise(p, count: 2)"), "48 calls"),
+        (
+            33,
+            &|n| {
+                format!(
+                    "fn f({}) = 1; out v = 1",
+                    (0..n).map(|n| format!("a{n},")).collect::<String>()
+                )
+            },
+            "33 arguments",
+        ),
         (4, &|n| lines(n, "a$ = cells(p, count: 2, points: 8, octaves: 8)"), "limit of 256"),
     ];
     for (limit, source, words) in limits {
@@ -125,7 +184,7 @@ fn limits_are_exact() {
         let error = Recipe::parse(&source(limit + 1)).unwrap_err();
         assert!(error.message.contains(words), "{error}");
     }
-    for opener in ["(", "-", "sin(", "p.x > 0 ? 1 : ", "ramp(1, 1: "] {
+    for opener in ["(", "-", "sin(", "p.x > 0 ? 1 : ", "ramp(1, 1: ", "f(s => ", "f(s => { a = "] {
         let source = format!("out v = {}", opener.repeat(4000));
         assert!(Recipe::parse(&source).unwrap_err().message.contains("64 deep"), "{opener}");
     }

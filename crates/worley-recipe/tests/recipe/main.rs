@@ -1,5 +1,6 @@
 //! The language, its compiler and the built-in looks, through the public API.
 
+mod composing;
 mod docs;
 mod errors;
 mod files;
