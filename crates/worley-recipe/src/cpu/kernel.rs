@@ -2,9 +2,10 @@
 //!
 //! Conditions are 0 or 1. Ids and whole numbers travel as the bits of an `f32`.
 
-use super::registers::{CHUNK, Operand, Place, Registers, STRIP};
+use super::registers::{CHUNK, LINE, Layout, Place, Registers, STRIP, SharedChunk};
 use crate::op::RESEED_STRIDE;
 use std::f32::consts::{FRAC_PI_2, PI};
+use std::hint::black_box;
 use std::ops::Range;
 use worley_simd::prelude::*;
 use worley_simd::{Level, exp2, log2, max, min, sin_turns};
@@ -44,7 +45,7 @@ pub(super) enum Kernel {
     Random,
 }
 
-/// A kernel and its registers. The result never shares one with an operand.
+/// A kernel and its registers.
 #[derive(Debug)]
 pub(super) struct Instruction {
     pub kernel: Kernel,
@@ -62,65 +63,83 @@ pub(super) fn run(
     samples: Range<usize>,
 ) {
     dispatch!(level, simd => {
+        let (scalars, addresses, strips) = registers.share();
         for start in samples.clone().step_by(STRIP) {
-            let chunks = (samples.end - start).div_ceil(CHUNK).min(STRIP / CHUNK);
+            // Hiding the count keeps the loops rolled. Unrolled, they overflow the cache for code.
+            let chunks = black_box((samples.end - start).div_ceil(CHUNK).min(STRIP / CHUNK));
+            let strip = {
+                #[inline(always)]
+                |place: Place| &strips[addresses.of(place, start)][..chunks]
+            };
             for Instruction { kernel, operands, result } in instructions {
-                registers.write(*result, start, #[inline(always)] |registers, out| {
-                    let operands = each!(|index| registers.operand(operands[index], start));
-                    kernel.run_on(simd, operands, &mut out.as_chunks_mut().0[..chunks]);
-                });
+                kernel.run_on(simd, (operands, scalars), strip, strip(*result));
             }
         }
     });
 }
 
-/// An [`Operand`] of one kind. Loops are compiled for each, so that a scalar stays in a register.
-trait Lanes: Copy {
-    fn lanes<S: Simd>(self, simd: S, at: usize) -> F32s<S>;
+/// An operand of one kind. Loops are compiled for each, so that a scalar stays in a CPU's register.
+trait Operand: Copy {
+    fn line(self, chunk: usize, line: usize) -> [f32; LINE];
 }
 
-impl Lanes for f32 {
+impl Operand for f32 {
     #[inline(always)]
-    fn lanes<S: Simd>(self, simd: S, _: usize) -> F32s<S> {
-        splat(simd, self)
+    fn line(self, _: usize, _: usize) -> [f32; LINE] {
+        [self; LINE]
     }
 }
 
-impl Lanes for &[f32; STRIP] {
+impl Operand for &[SharedChunk] {
     #[inline(always)]
-    fn lanes<S: Simd>(self, simd: S, at: usize) -> F32s<S> {
-        load(simd, self, at)
+    fn line(self, chunk: usize, line: usize) -> [f32; LINE] {
+        self[chunk][line].get()
     }
 }
 
 impl Kernel {
     /// The result for constants, from the same code as for samples.
     pub fn fold(self, level: Level, operands: [f32; 3]) -> f32 {
-        let (mut out, result) = ([0.0; STRIP], Place::Strip(0));
-        let mut registers = Registers::with_one_strip(operands.into(), &mut out);
-        let operands = [0, 1, 2].map(Place::Scalar);
+        let (layout, mut memory) =
+            (Layout { scalars: operands.into(), strips: 1, blocks: 0 }, vec![]);
+        let mut registers = Registers::new(&layout, 1, &mut memory);
+        let (operands, result) = ([0, 1, 2].map(Place::Scalar), Place::Strip(0));
         run(level, &[Instruction { kernel: self, operands, result }], &mut registers, 0..1);
-        out[0]
+        registers.read(result, 0)[0]
     }
 
     #[inline(always)]
-    fn run_on<S: Simd>(self, simd: S, operands: [Operand; 3], out: &mut [[f32; CHUNK]]) {
+    fn run_on<'a, S: Simd>(
+        self,
+        simd: S,
+        (operands, scalars): (&[Place; 3], &[f32]),
+        strip: impl Fn(Place) -> &'a [SharedChunk],
+        out: &[SharedChunk],
+    ) {
         let (zero, one) = (splat(simd, 0.0f32), splat(simd, 1.0f32));
-        // `lanes!(|a, b| a + b)` names each operand's kind in turn, and then loops.
+        // `lanes!(|a, b| a + b)` finds each operand's kind in turn, and then loops.
         macro_rules! lanes {
             (|$($name:ident),+| $result:expr) => { lanes!(0, [$($name)+] [$($name)+] $result) };
             ($index:expr, [$first:ident $($rest:ident)*] $all:tt $result:expr) => {
-                match operands[$index] {
-                    Operand::Scalar($first) => lanes!($index + 1, [$($rest)*] $all $result),
-                    Operand::Strip($first) => lanes!($index + 1, [$($rest)*] $all $result),
+                if let Place::Scalar(number) = operands[$index] {
+                    let $first = scalars[number];
+                    lanes!($index + 1, [$($rest)*] $all $result)
+                } else {
+                    let $first = strip(operands[$index]);
+                    lanes!($index + 1, [$($rest)*] $all $result)
                 }
             };
             ($index:expr, [] [$($name:ident)+] $result:expr) => {
-                for (chunk, out) in (0..STRIP / CHUNK).zip(out) {
-                    for vector in 0..CHUNK / lanes::<S>() {
-                        let at = vector * lanes::<S>();
-                        $(let $name = $name.lanes(simd, chunk * CHUNK + at);)+
-                        store::<S, F32s<S>>($result, out, at);
+                for chunk in 0..out.len() {
+                    for line in 0..CHUNK / LINE {
+                        let mut results = [0.0; LINE];
+                        $(let $name = $name.line(chunk, line);)+
+                        for vector in 0..LINE / lanes::<S>() {
+                            let at = vector * lanes::<S>();
+                            $(let $name = load(simd, &$name, at);)+
+                            store::<S, F32s<S>>($result, &mut results, at);
+                        }
+                        out[chunk][line].set(results);
                     }
                 }
             };

@@ -70,23 +70,22 @@ impl<'a> Machine<'a> {
         range: Range<usize>,
         block: &dyn Block,
     ) -> Result<(), Error> {
-        self.registers.write_many(&call.results, range.clone(), |registers, results| {
-            let column = |&place: &Place| &registers.read(place, range.start)[..range.len()];
-            let mut samples = match (&call.position, &call.engine) {
-                (Position::Lines(lines), _) => on_lines(lines, block),
-                (Position::Columns(axes), Engine::Image { image, clamps }) => {
-                    texture::sample(image, *clamps, [column(&axes[0]), column(&axes[1])], results);
-                    return Ok(());
-                }
-                (Position::Columns(axes), _) => {
-                    Samples::columns(&axes.iter().map(column).collect::<Vec<_>>())
-                }
-            };
-            if let Some(seeds) = &call.seeds {
-                samples = samples.with_seeds(bytemuck::cast_slice(column(seeds)));
+        let axes: &[Place] = if let Position::Columns(axes) = &call.position { axes } else { &[] };
+        let inputs = [axes, call.seeds.as_slice()].concat();
+        let (inputs, mut results) = self.registers.lend(&inputs, &call.results, range);
+        let (columns, seeds) = inputs.split_at(axes.len());
+        let mut samples = match (&call.position, &call.engine) {
+            (_, Engine::Image { image, clamps }) => {
+                texture::sample(image, *clamps, [columns[0], columns[1]], &mut results);
+                return Ok(());
             }
-            Ok(call.engine.fill(samples, &call.readings, results, &mut self.scratch)?)
-        })
+            (Position::Lines(lines), _) => on_lines(lines, block),
+            (Position::Columns(_), _) => Samples::columns(columns),
+        };
+        if let [seeds] = seeds {
+            samples = samples.with_seeds(bytemuck::cast_slice(seeds));
+        }
+        Ok(call.engine.fill(samples, &call.readings, &mut results, &mut self.scratch)?)
     }
 
     /// A root's samples, as they are.

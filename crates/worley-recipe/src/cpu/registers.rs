@@ -1,16 +1,16 @@
 //! Where a tape's values are kept while it runs.
 
-use std::mem::take;
+use std::cell::Cell;
 use std::ops::Range;
 
 /// How many samples go through a run of kernels together.
 pub(super) const STRIP: usize = 256;
 
-/// Kernels work on a whole number of chunks of this many samples.
-pub(super) const CHUNK: usize = 64;
-
 /// Floats in a cache line.
-const LINE: usize = 16;
+pub(super) const LINE: usize = 16;
+
+/// Kernels work on a whole number of chunks of this many samples.
+pub(super) const CHUNK: usize = 4 * LINE;
 
 /// A register, by its kind and its number among those.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,105 +32,93 @@ pub(super) struct Layout {
     pub blocks: usize,
 }
 
-/// A register, as a kernel reads it.
+/// A chunk of a register that kernels can both read and write.
+pub(super) type SharedChunk = [Cell<[f32; LINE]>; CHUNK / LINE];
+
+/// Where registers are among a machine's strips of memory: the strips first, and then the blocks.
 #[derive(Clone, Copy)]
-pub(super) enum Operand<'a> {
-    Scalar(f32),
-    Strip(&'a [f32; STRIP]),
+pub(super) struct Addresses {
+    strips: usize,
+    strips_in_block: usize,
 }
 
-/// Methods take places in the block. A strip's register holds the strip that starts there.
+impl Addresses {
+    /// Which strip of memory holds a register's samples from `start` on.
+    #[inline(always)]
+    pub fn of(self, place: Place, start: usize) -> usize {
+        match place {
+            Place::Block(number) => self.strips + number * self.strips_in_block + start / STRIP,
+            Place::Strip(number) | Place::Scalar(number) => number,
+        }
+    }
+}
+
+/// Methods take places in the block, at whole strips. A strip's register holds the one at hand.
 pub(super) struct Registers<'a> {
     pub scalars: Vec<f32>,
-    strips: Vec<&'a mut [f32]>,
-    blocks: Vec<&'a mut [f32]>,
+    addresses: Addresses,
+    memory: &'a mut [[f32; STRIP]],
 }
 
 impl<'a> Registers<'a> {
     /// Registers for blocks of up to `samples`, in `memory`.
     pub fn new(layout: &Layout, samples: usize, memory: &'a mut Vec<f32>) -> Self {
         // An odd number of strips keeps the blocks from competing for the same sets of the cache.
-        let (stride, in_strips) = ((samples.div_ceil(STRIP) | 1) * STRIP, layout.strips * STRIP);
-        *memory = vec![0.0; LINE + in_strips + layout.blocks * stride];
+        let (strips, strips_in_block) = (layout.strips, samples.div_ceil(STRIP) | 1);
+        *memory = vec![0.0; LINE + (strips + layout.blocks * strips_in_block) * STRIP];
         let misalignment = memory.as_ptr().addr() / size_of::<f32>() % LINE;
-        let (strips, blocks) = memory[LINE - misalignment..].split_at_mut(in_strips);
         Self {
             scalars: layout.scalars.clone(),
-            strips: strips.chunks_mut(STRIP).collect(),
-            blocks: blocks.chunks_exact_mut(stride).collect(),
+            addresses: Addresses { strips, strips_in_block },
+            memory: memory[LINE - misalignment..].as_chunks_mut().0,
         }
     }
 
-    pub fn with_one_strip(scalars: Vec<f32>, strip: &'a mut [f32; STRIP]) -> Self {
-        Self { scalars, strips: vec![strip], blocks: Vec::new() }
-    }
-
-    /// A register that is no scalar, from sample `start` on.
+    /// A register that is no scalar, from sample `start` on. The slice runs past its end.
     #[inline(always)]
     pub fn read(&self, place: Place, start: usize) -> &[f32] {
-        match place {
-            Place::Strip(number) => self.strips[number],
-            Place::Block(number) => &self.blocks[number][start..],
-            Place::Scalar(_) => unreachable!("a scalar is spread before it is read as a slice"),
-        }
-    }
-
-    #[inline(always)]
-    pub fn operand(&self, place: Place, start: usize) -> Operand<'_> {
-        match place {
-            Place::Scalar(number) => Operand::Scalar(self.scalars[number]),
-            _ => Operand::Strip(self.read(place, start).first_chunk().expect("whole strips")),
-        }
-    }
-
-    /// A register that is no scalar, and where sample `start` is in it.
-    #[inline(always)]
-    fn slot(&mut self, place: Place, start: usize) -> (&mut &'a mut [f32], usize) {
-        match place {
-            Place::Strip(number) => (&mut self.strips[number], 0),
-            Place::Block(number) => (&mut self.blocks[number], start),
-            Place::Scalar(_) => unreachable!("no step writes a scalar"),
-        }
+        self.memory[self.addresses.of(place, start)..].as_flattened()
     }
 
     /// [`Self::read`], to write to.
     #[inline(always)]
     pub fn get_mut(&mut self, place: Place, start: usize) -> &mut [f32] {
-        let (register, at) = self.slot(place, start);
-        &mut register[at..]
+        self.memory[self.addresses.of(place, start)..].as_flattened_mut()
     }
 
-    /// Lends `work` one register from sample `start` on, and the others to read.
+    /// All of them, as kernels take them.
     #[inline(always)]
-    pub fn write(&mut self, place: Place, start: usize, work: impl FnOnce(&Self, &mut [f32])) {
-        let (register, at) = self.slot(place, start);
-        let out = take(register);
-        work(self, &mut out[at..]);
-        *self.slot(place, start).0 = out;
+    pub fn share(&mut self) -> (&[f32], Addresses, &[[SharedChunk; STRIP / CHUNK]]) {
+        let lines = self.memory.as_flattened_mut().as_chunks_mut::<LINE>().0;
+        let chunks = Cell::from_mut(lines).as_slice_of_cells().as_chunks().0;
+        (&self.scalars, self.addresses, chunks.as_chunks().0)
     }
 
-    /// [`Self::write`] for several registers, and a range of samples.
-    pub fn write_many<T>(
+    /// A range of some registers to read, and of others to write. None is a scalar.
+    pub fn lend(
         &mut self,
-        places: &[Place],
+        inputs: &[Place],
+        outputs: &[Place],
         samples: Range<usize>,
-        work: impl FnOnce(&Self, &mut [&mut [f32]]) -> T,
-    ) -> T {
-        let lend = |&place: &Place| {
-            let (register, at) = self.slot(place, samples.start);
-            (take(register), at)
-        };
-        let mut lent: Vec<_> = places.iter().map(lend).collect();
-        let outs = lent.iter_mut().map(|(out, at)| &mut out[*at..][..samples.len()]);
-        let result = work(self, &mut outs.collect::<Vec<_>>());
-        places.iter().zip(lent).for_each(|(&place, (out, _))| *self.slot(place, 0).0 = out);
-        result
-    }
-
-    /// Exchanges two strips without copying them.
-    #[inline(always)]
-    pub fn swap(&mut self, a: Place, b: Place) {
-        let (Place::Strip(a), Place::Strip(b)) = (a, b) else { unreachable!("only strips swap") };
-        self.strips.swap(a, b);
+    ) -> (Vec<&[f32]>, Vec<&mut [f32]>) {
+        let address = |&place: &Place| self.addresses.of(place, samples.start);
+        let mut wanted: Vec<usize> = inputs.iter().chain(outputs).map(address).collect();
+        wanted.sort_unstable();
+        let mut read: Vec<&[f32]> = vec![&[]; inputs.len()];
+        let mut written: Vec<&mut [f32]> = outputs.iter().map(|_| Default::default()).collect();
+        let mut rest = &mut *self.memory;
+        wanted.dedup();
+        for &at in wanted.iter().rev() {
+            let register = rest.split_off_mut(at..).expect("it is in the memory");
+            let register = &mut register.as_flattened_mut()[..samples.len()];
+            if let Some(index) = outputs.iter().position(|place| address(place) == at) {
+                written[index] = register;
+            } else {
+                let register = &*register;
+                let same = read.iter_mut().zip(inputs).filter(|(_, place)| address(place) == at);
+                same.for_each(|(slice, _)| *slice = register);
+            }
+        }
+        (read, written)
     }
 }

@@ -8,7 +8,7 @@ use super::engine::{Reading, in_tiles};
 use super::kernel;
 use super::machine::{Block, Machine};
 use super::registers::{CHUNK, STRIP};
-use super::tape::{Body, ScatterStep};
+use super::tape::ScatterStep;
 use crate::Error;
 use std::ops::Range;
 use worley::{Level, Samples, Settings};
@@ -163,7 +163,7 @@ impl Machine<'_> {
                     }
                 }
             });
-            self.run_body(&step.shared_body, samples.clone(), block)?;
+            self.run_steps(&step.shared_body, samples.clone(), block)?;
         }
         Ok(())
     }
@@ -200,22 +200,11 @@ impl Machine<'_> {
                     *out = in_tiles(f64::from(at) + f64::from(by), period[axis]);
                 }
             }
-            if let Err(error) = self.run_body(&step.own_body, samples.clone(), block) {
+            if let Err(error) = self.run_steps(&step.own_body, samples.clone(), block) {
                 outcome = Err(error);
             }
         })?;
         outcome
-    }
-
-    fn run_body(
-        &mut self,
-        body: &Body,
-        samples: Range<usize>,
-        block: &dyn Block,
-    ) -> Result<(), Error> {
-        self.run_steps(&body.steps, samples, block)?;
-        body.totals.iter().for_each(|&[so_far, next]| self.registers.swap(so_far, next));
-        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use super::engine::{Engine, Reading, Source};
 use super::graph::{Call, Graph, Node, Ref};
 use super::kernel::{Instruction, Kernel};
 use super::registers::Place;
-use super::tape::{Body, CallStep, ListSteps, Position, ScatterStep, Step, Tape};
+use super::tape::{CallStep, ListSteps, Position, ScatterStep, Step, Tape};
 use crate::Error;
 use std::collections::{BTreeMap, BTreeSet};
 use worley::Value;
@@ -374,14 +374,24 @@ impl Builder<'_> {
         places.filter(|(_, on)| which(**on)).for_each(|(place, _)| *place = None);
     }
 
-    /// The steps from each total's strip to the node that it becomes.
-    fn body(&mut self, totals: &[(Place, Ref)]) -> Result<Body, Error> {
+    /// The steps that update each total's strip to the node beside it.
+    fn body(&mut self, totals: &[(Place, Ref)]) -> Result<Vec<Step>, Error> {
         let mut sequence = Sequence::for_strip();
-        self.schedule(&mut sequence, &totals.iter().map(|total| total.1).collect::<Vec<_>>())?;
-        let written = totals.iter().map(|&(so_far, next)| {
-            [so_far, self.places[next].take().expect("it was just computed")]
+        let updates = totals.iter().map(|&(so_far, next)| match self.graph.nodes[next] {
+            Node::Kernel(kernel, operands) => (kernel, operands, so_far),
+            _ => unreachable!("a total is selected from its old value and a new one"),
         });
-        Ok(Body { totals: written.collect(), steps: sequence.steps })
+        // They write in place, so they wait until nothing else reads the old values.
+        let updates: Vec<_> = updates.collect();
+        let operands: Vec<Ref> = updates.iter().flat_map(|update| update.1).collect();
+        let given: Vec<_> = self.places.iter().map(Option::is_some).collect();
+        self.schedule(&mut sequence, &operands)?;
+        for (kernel, operands, result) in updates {
+            let operands = operands.map(|operand| self.place(operand));
+            sequence.push(Instruction { kernel, operands, result });
+        }
+        operands.iter().filter(|&&node| !given[node]).for_each(|&node| self.places[node] = None);
+        Ok(sequence.steps)
     }
 
     /// Computes these nodes for a list of points, and then lets scalars stand for them.

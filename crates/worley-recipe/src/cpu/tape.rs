@@ -64,18 +64,11 @@ pub(super) struct ScatterStep {
     pub begin: Vec<Instruction>,
     pub end: Vec<Instruction>,
     /// For samples that each visit a point of their own, which is put in `own_point`.
-    pub own_body: Body,
+    pub own_body: Vec<Step>,
     pub own_point: Vec<(Reading, Place)>,
     /// For samples that all visit one point of a list.
-    pub shared_body: Body,
+    pub shared_body: Vec<Step>,
     pub list: ListSteps,
-}
-
-#[derive(Debug)]
-pub(super) struct Body {
-    pub steps: Vec<Step>,
-    /// For each total, the strip that the steps read it from, and the one that they write it to.
-    pub totals: Vec<[Place; 2]>,
 }
 
 /// What depends on a point alone is computed once for a list, with the points in the lanes.

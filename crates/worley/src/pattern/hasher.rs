@@ -158,6 +158,16 @@ fn wrap<S: Simd>(simd: S, cell: U32s<S>, period: u32) -> U32s<S> {
         // A power of two, or no period at all, which is 2³².
         return cell & period.wrapping_sub(1);
     }
+    // As a rule, cells are in the first tile or next to it. The least as unsigned is the one inside.
+    let reduced = cell.min(cell + period).min(cell - period);
+    if reduced.simd_lt(splat(simd, period)).all_true() {
+        return reduced;
+    }
+    wrap_far(simd, cell, period)
+}
+
+#[inline(always)]
+fn wrap_far<S: Simd>(simd: S, cell: U32s<S>, period: u32) -> U32s<S> {
     let (mut cell, period): (I32s<S>, _) = (cell.cast_signed(), period as i32);
     loop {
         // The quotient of a far cell is inexact, and leaves a near one for the next round.

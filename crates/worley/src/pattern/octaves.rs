@@ -54,6 +54,15 @@ impl Octave {
         scaled - (scaled / period).round_ties_even() * period
     }
 
+    /// The scale along an axis, if it is a whole number up to 256 whose parts are below 2¹⁶. Then
+    /// [`Self::scale_one`] is exact within 2¹⁶ cells of the origin, and integers can do its work.
+    #[inline(always)]
+    pub(crate) fn whole_factor(&self, axis: usize) -> Option<u32> {
+        let [times, over] = self.scale[axis];
+        let factor = (times / over) as u32;
+        (factor <= 256 && times < 65536.0 && f64::from(factor) * over == times).then_some(factor)
+    }
+
     /// How many of its cells there are to one of the first octave's, along an axis.
     #[inline]
     pub(crate) fn frequency(&self, axis: usize) -> f32 {

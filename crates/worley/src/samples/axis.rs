@@ -4,7 +4,7 @@ use fearless_simd::f32x16;
 use worley_simd::prelude::*;
 
 use super::plane::{BATCH, MAX_LANES, Plane, vectors};
-use crate::pattern::snap::{SNAP_F32, in_range, split};
+use crate::pattern::snap::{SNAP_F32, UNIT, in_range, split};
 
 /// Gradient noise stays within ±3, so a warp of up to this much is within what [`SNAP_F32`] rounds.
 pub(super) const SMALL_WARP: f32 = 1.25;
@@ -90,6 +90,26 @@ impl Axis {
             falls |= inside & (step.simd_lt(0.0) | huge);
         }
         rises.all_false() || falls.all_false()
+    }
+
+    /// Becomes `from` times a [whole factor](crate::Octave::whole_factor), unless it says that a
+    /// coordinate is too far out for that.
+    #[inline(always)]
+    pub(super) fn multiply<S: Simd>(&mut self, simd: S, from: &Self, factor: u32) -> bool {
+        const NEAR: u32 = 1 << 15;
+        let mut farthest = splat(simd, 0u32);
+        for at in vectors::<S>(0..from.len.next_multiple_of(MAX_LANES)) {
+            let corner = load(simd, &from.corner, at);
+            // In units of 2⁻²⁰. Even a local fraction is within ±7, so the product fits.
+            let fixed = (load(simd, &from.fraction, at) * (1.0 / UNIT)).to_int::<I32s<S>>();
+            let fixed = fixed * factor as i32;
+            let cells = (fixed + (1 << 19)) >> 20;
+            store(corner * factor + cells.cast_unsigned(), &mut self.corner, at);
+            store((fixed - (cells << 20)).to_float::<F32s<S>>() * UNIT, &mut self.fraction, at);
+            farthest |= corner + NEAR;
+        }
+        self.len = from.len;
+        farthest.simd_lt(2 * NEAR).all_true()
     }
 
     /// Splits `len` coordinates, and says whether all were in range.

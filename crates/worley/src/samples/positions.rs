@@ -157,24 +157,29 @@ impl Positions {
     }
 
     #[simd]
-    fn scale<S: Simd>(&mut self, _: S, base: &Self, octave: &Octave) {
+    fn scale<S: Simd>(&mut self, simd: S, base: &Self, octave: &Octave) {
         self.dimensions = base.dimensions;
         for axis in 0..base.dimensions {
             let (to, from) = (&mut self.axes[axis], &base.axes[axis]);
             let (len, [times, over]) = (from.len.min(BATCH), octave.scale[axis]);
-            if !(over == 1.0
-                && to.fill(
+            // Each way serves more octaves and coordinates than the one before, and is slower.
+            let _ = octave.whole_factor(axis).is_some_and(|factor| to.multiply(simd, from, factor))
+                || (over == 1.0
+                    && to.fill(
+                        len,
+                        #[inline(always)]
+                        |index| from.coordinate(index) * times,
+                    ))
+                || to.fill(
                     len,
                     #[inline(always)]
-                    |index| from.coordinate(index) * times,
-                ))
-            {
-                to.fill(
+                    |index| from.coordinate(index) * times / over,
+                )
+                || to.fill(
                     len,
                     #[inline(always)]
                     |index| octave.scale_one(axis, from.coordinate(index)),
                 );
-            }
         }
     }
 
