@@ -170,7 +170,7 @@ fn rounded_outwards(low: f64, high: f64) -> [f32; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Grid;
+    use crate::samples::Grid;
 
     #[test]
     fn ranges_are_tight_and_hardly_clip() {
