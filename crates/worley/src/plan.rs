@@ -230,7 +230,7 @@ pub(crate) fn searches_each_output(query: &Query, grid: GridShape, outputs: usiz
     outputs <= 4
         && query.needs.borders == 0
         && query.needs.points_to_keep() <= 2
-        && grid.samples_per_cell() > 13.0
+        && grid.samples_per_cell() > 5.0
         && request.strategy().writes_blocks()
 }
 

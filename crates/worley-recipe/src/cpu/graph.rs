@@ -38,6 +38,9 @@ pub(super) struct Scatter {
     pub call: Call,
     /// In cells. Points that are farther may be visited too, and must leave the totals as they are.
     pub reach: f32,
+    /// The square of the distance to the point, and whether that is in reach. The loop provides both.
+    pub rank: Ref,
+    pub in_reach: Ref,
     /// For each total, what it starts as and what it becomes at each point.
     pub totals: Vec<[Ref; 2]>,
 }
@@ -133,9 +136,15 @@ impl Graph {
         let guarded = totals.iter().enumerate().map(|(number, &[start, next])| {
             // Nothing is folded here, since the loop needs a step that writes each total.
             let so_far = self.node(Node::SoFar(number));
-            [start, self.node(Node::Kernel(Kernel::Select, [counts, next, so_far]))]
+            let update = match self.nodes[next] {
+                Node::Kernel(Kernel::Add, [sum, term, _]) if sum == so_far => {
+                    Node::Kernel(Kernel::AddIf, [counts, so_far, term])
+                }
+                _ => Node::Kernel(Kernel::Select, [counts, next, so_far]),
+            };
+            [start, self.node(update)]
         });
-        let scatter = Scatter { call, reach, totals: guarded.collect() };
+        let scatter = Scatter { call, reach, rank, in_reach, totals: guarded.collect() };
         let index = place_of(scatter, &mut self.scatters, Scatter::eq);
         let scatter = self.node(Node::Scatter(index));
         let total = |(number, &[start, next]): (usize, &[Ref; 2])| {

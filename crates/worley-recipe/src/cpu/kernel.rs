@@ -5,7 +5,6 @@
 use super::registers::{CHUNK, LINE, Layout, Place, Registers, STRIP, SharedChunk};
 use crate::op::RESEED_STRIDE;
 use std::f32::consts::{FRAC_PI_2, PI};
-use std::hint::black_box;
 use std::ops::Range;
 use worley_simd::prelude::*;
 use worley_simd::{Level, exp2, log2, max, min, sin_turns};
@@ -28,6 +27,8 @@ pub(super) enum Kernel {
     LessOrEqual,
     Equal,
     Select,
+    /// `b + c` where `a` holds, and otherwise `b`.
+    AddIf,
     Mix,
     Saturate,
     /// `saturate((a - b) / c)`
@@ -65,8 +66,7 @@ pub(super) fn run(
     dispatch!(level, simd => {
         let (scalars, addresses, strips) = registers.share();
         for start in samples.clone().step_by(STRIP) {
-            // Hiding the count keeps the loops rolled. Unrolled, they overflow the cache for code.
-            let chunks = black_box((samples.end - start).div_ceil(CHUNK).min(STRIP / CHUNK));
+            let chunks = (samples.end - start).div_ceil(CHUNK).min(STRIP / CHUNK);
             let strip = {
                 #[inline(always)]
                 |place: Place| &strips[addresses.of(place, start)][..chunks]
@@ -160,6 +160,7 @@ impl Kernel {
             Self::LessOrEqual => lanes!(|a, b| a.simd_le(b).select(one, zero)),
             Self::Equal => lanes!(|a, b| a.simd_eq(b).select(one, zero)),
             Self::Select => lanes!(|a, b, c| a.simd_eq(zero).select(c, b)),
+            Self::AddIf => lanes!(|a, b, c| a.simd_eq(zero).select(b, b + c)),
             Self::Mix => lanes!(|a, b, t| a * (one - t) + b * t),
             Self::Saturate => lanes!(|a| min(max(zero, a), one)),
             Self::Fraction => lanes!(|a, b, c| min(max(zero, (a - b) / c), one)),

@@ -86,6 +86,13 @@ impl<'a> Registers<'a> {
         self.memory[self.addresses.of(place, start)..].as_flattened_mut()
     }
 
+    /// Some different registers of the kind [`Place::Strip`].
+    #[inline(always)]
+    pub fn strips_mut<const N: usize>(&mut self, places: [Place; N]) -> [&mut [f32; STRIP]; N] {
+        let addresses = places.map(|place| self.addresses.of(place, 0));
+        self.memory.get_disjoint_mut(addresses).expect("they differ")
+    }
+
     /// All of them, as kernels take them.
     #[inline(always)]
     pub fn share(&mut self) -> (&[f32], Addresses, &[[SharedChunk; STRIP / CHUNK]]) {

@@ -7,13 +7,12 @@
 use super::engine::{Reading, in_tiles};
 use super::kernel;
 use super::machine::{Block, Machine};
-use super::registers::{CHUNK, STRIP};
+use super::registers::{CHUNK, Registers, STRIP};
 use super::tape::ScatterStep;
 use crate::Error;
 use std::ops::Range;
-use worley::{Level, Samples, Settings};
+use worley::{Samples, Settings};
 use worley_simd::prelude::*;
-use worley_simd::{max, min};
 
 /// A list takes in this many cells more than its strip needs, so that it serves the next ones too.
 const MARGIN: f32 = 0.5;
@@ -31,6 +30,9 @@ const SLACK: f32 = 1e-3;
 /// The least and the greatest coordinate along each axis. In 2D, z is 0.
 type Bounds = [[f32; 3]; 2];
 
+/// Those of a strip's samples, along each axis.
+type Coordinates = [[f32; STRIP]; 3];
+
 /// The points in a box, kept from strip to strip.
 #[derive(Default)]
 pub(super) struct List {
@@ -44,7 +46,7 @@ pub(super) struct List {
 /// A strip's samples, in cells, snapped as the engine snaps them. The last fills the chunk.
 struct Strip {
     samples: Range<usize>,
-    coordinates: [[f32; STRIP]; 3],
+    coordinates: Coordinates,
 }
 
 impl Machine<'_> {
@@ -55,13 +57,12 @@ impl Machine<'_> {
             strip.samples = start..block.len().min(start + STRIP);
             let mut bounds = [[0.0; 3]; 2];
             for (axis, &place) in step.position.iter().enumerate() {
-                let given = &self.registers.read(place, start)[..strip.samples.len()];
-                [bounds[0][axis], bounds[1][axis]] =
-                    snap(self.level, given, &mut strip.coordinates[axis]);
+                let (given, len) = (self.registers.get_mut(place, start), strip.samples.len());
+                [bounds[0][axis], bounds[1][axis]] = dispatch!(self.level, simd => snap(simd, given, len, &mut strip.coordinates[axis]));
             }
             kernel::run(self.level, &step.begin, &mut self.registers, strip.samples.clone());
             if self.update_list(step, &strip, bounds, &mut list, block)? {
-                self.visit_list(step, &strip, bounds, &list, block)?;
+                self.visit_list(step, &mut strip, bounds, &list, block)?;
             } else {
                 self.visit_own_points(step, &strip, block)?;
             }
@@ -103,7 +104,10 @@ impl Machine<'_> {
             return Ok(true);
         }
 
-        let cells = Settings { seed, ..settings }.build()?.with_level(self.level);
+        let cells = match step.seeds {
+            Some(_) => Settings { seed, ..settings }.build()?.with_level(self.level),
+            None => step.cells,
+        };
         let [from, to] = held.map(|corner| corner.map(f64::from));
         let points: Vec<(u32, [f64; 3])> = if dimensions == 2 {
             let points = cells.points([from[0], from[1]], [to[0], to[1]])?;
@@ -139,13 +143,18 @@ impl Machine<'_> {
     fn visit_list(
         &mut self,
         step: &ScatterStep,
-        Strip { samples, coordinates }: &Strip,
+        Strip { samples, coordinates }: &mut Strip,
         [low, high]: Bounds,
         List { origin, places, .. }: &List,
         block: &dyn Block,
     ) -> Result<(), Error> {
         let (padded, limit) = (samples.len().next_multiple_of(CHUNK), (step.reach + SLACK).powi(2));
         let [low, high]: Bounds = [low, high].map(|end| each!(|axis| end[axis] - origin[axis]));
+        dispatch!(self.level, _simd => {
+            for (coordinates, origin) in coordinates[..step.position.len()].iter_mut().zip(origin) {
+                coordinates.iter_mut().for_each(#[inline(always)] |coordinate| *coordinate -= origin);
+            }
+        });
         for (lane, place) in places.iter().enumerate() {
             let gap = |axis: usize| place[axis] - place[axis].clamp(low[axis], high[axis]);
             if gap(0).powi(2) + gap(1).powi(2) + gap(2).powi(2) > limit {
@@ -154,15 +163,7 @@ impl Machine<'_> {
             for &(strip, scalar) in &step.list.results {
                 self.registers.scalars[scalar] = self.registers.read(strip, 0)[lane];
             }
-            dispatch!(self.level, _simd => {
-                for (axis, &offsets) in step.offsets.iter().enumerate() {
-                    let (place, origin) = (place[axis], origin[axis]);
-                    let offsets = self.registers.get_mut(offsets, 0)[..padded].as_chunks_mut().0;
-                    for (offsets, samples) in offsets.iter_mut().zip(coordinates[axis].as_chunks::<CHUNK>().0) {
-                        *offsets = samples.map(#[inline(always)] |sample| place - (sample - origin));
-                    }
-                }
-            });
+            self.measure(step, *place, (coordinates, padded));
             self.run_steps(&step.shared_body, samples.clone(), block)?;
         }
         Ok(())
@@ -183,12 +184,14 @@ impl Machine<'_> {
         if let Some(seeds) = &seeds {
             positions = positions.with_seeds(seeds);
         }
-        let mut outcome = Ok(());
+        let (mut outcome, mut from_point) = (Ok(()), [[0.0; STRIP]; 3]);
         step.cells.visit_nearby(positions, step.reach, |nearby| {
             assert_eq!(nearby.samples, 0..len, "a strip is less than a batch of the engine");
-            for (&place, offsets) in step.offsets.iter().zip(nearby.offsets) {
-                self.registers.get_mut(place, 0)[..len].copy_from_slice(offsets);
+            // Each sample is measured from its point, so that is at the origin.
+            for (negated, offsets) in from_point.iter_mut().zip(nearby.offsets) {
+                negated.iter_mut().zip(offsets).for_each(|(to, offset)| *to = -offset);
             }
+            self.measure(step, [0.0; 3], (&from_point, len.next_multiple_of(CHUNK)));
             for &(reading, place) in &step.own_point {
                 let out = &mut self.registers.get_mut(place, 0)[..len];
                 let Reading::Point(axis) = reading else {
@@ -206,27 +209,70 @@ impl Machine<'_> {
         })?;
         outcome
     }
-}
 
-/// Rounds coordinates to multiples of 2⁻²⁰, and gives the least and the greatest. If any is NaN or
-/// infinite, so is the least.
-fn snap(level: Level, given: &[f32], snapped: &mut [f32; STRIP]) -> [f32; 2] {
-    let padded = &mut snapped[..given.len().next_multiple_of(CHUNK)];
-    padded[..given.len()].copy_from_slice(given);
-    padded[given.len()..].fill(given[given.len() - 1]);
-    dispatch!(level, simd => snap_in_place(simd, padded))
+    /// Writes the inputs of a body that say where a point is from the first `len` samples.
+    fn measure(&mut self, step: &ScatterStep, point: [f32; 3], samples: (&Coordinates, usize)) {
+        dispatch!(self.level, simd => match step.position.len() {
+            2 => measure::<_, 2>(simd, step, point, samples, &mut self.registers),
+            _ => measure::<_, 3>(simd, step, point, samples, &mut self.registers),
+        });
+    }
 }
 
 #[inline(always)]
-fn snap_in_place<S: Simd>(simd: S, coordinates: &mut [f32]) -> [f32; 2] {
-    const STEPS: f32 = (1 << 20) as f32;
-    let first = splat(simd, coordinates[0]);
-    let (mut low, mut high, mut is_finite) = (first, first, first.simd_eq(first));
-    for vector in coordinates.chunks_exact_mut(lanes::<S>()) {
-        let snapped = (load(simd, vector, 0) * STEPS).round_ties_even() * (1.0 / STEPS);
-        store(snapped, vector, 0);
-        (low, high) = (min(low, snapped), max(high, snapped));
-        is_finite &= snapped.abs().simd_lt(f32::INFINITY);
+fn measure<S: Simd, const D: usize>(
+    simd: S,
+    step: &ScatterStep,
+    point: [f32; 3],
+    (samples, len): (&Coordinates, usize),
+    registers: &mut Registers,
+) {
+    let offsets = {
+        #[inline(always)]
+        |axis: usize, at: usize| splat(simd, point[axis]) - load(simd, &samples[axis], at)
+    };
+    let vectors = (0..len.min(STRIP) / lanes::<S>()).map(
+        #[inline(always)]
+        |n| n * lanes::<S>(),
+    );
+    for (axis, &place) in step.offsets.iter().flatten().enumerate().take(D) {
+        let [out] = registers.strips_mut([place]);
+        for at in vectors.clone() {
+            store(offsets(axis, at), out, at);
+        }
     }
-    if is_finite.all_true() { [low.reduce_min(), high.reduce_max()] } else { [f32::NAN; 2] }
+    let [ranks, in_reach] = registers.strips_mut([step.rank, step.in_reach]);
+    let (limit, zero, one) = (step.reach * step.reach, splat(simd, 0.0f32), splat(simd, 1.0f32));
+    for at in vectors {
+        let squares: [F32s<S>; D] = each!(|axis| offsets(axis, at) * offsets(axis, at));
+        // This is the order of the nodes that it stands for, which is the engine's.
+        let rank = if D == 2 { squares[0] } else { squares[D - 1] + squares[0] } + squares[1];
+        store(rank, ranks, at);
+        store(rank.simd_lt(limit).select(one, zero), in_reach, at);
+    }
+}
+
+/// Rounds the first `len` coordinates to multiples of 2⁻²⁰, and gives the least and the greatest.
+/// If any is NaN or infinite, both are NaN.
+#[inline(always)]
+fn snap<S: Simd>(simd: S, given: &mut [f32], len: usize, snapped: &mut [f32; STRIP]) -> [f32; 2] {
+    const STEPS: f32 = (1 << 20) as f32;
+    let (last, padded) = (given[len - 1], &mut given[..len.next_multiple_of(CHUNK)]);
+    padded[len..].fill(last);
+    // Several vectors of each keep one comparison from waiting for the last.
+    let (mut low, mut high) = ([splat(simd, last); 2], [splat(simd, last); 2]);
+    let mut is_finite = Mask::<S>::splat(simd, true);
+    for (given, snapped) in
+        padded.as_chunks::<CHUNK>().0.iter().zip(snapped.as_chunks_mut::<CHUNK>().0)
+    {
+        for n in 0..CHUNK / lanes::<S>() {
+            let vector = load(simd, given, n * lanes::<S>());
+            store((vector * STEPS).round_ties_even() * (1.0 / STEPS), snapped, n * lanes::<S>());
+            // Neither NaN nor the sign of zero matters to a box, so the CPU's own rule will do.
+            (low[n % 2], high[n % 2]) = (low[n % 2].min(vector), high[n % 2].max(vector));
+            is_finite &= vector.abs().simd_lt(f32::INFINITY);
+        }
+    }
+    let ends = [low[0].min(low[1]).reduce_min(), high[0].max(high[1]).reduce_max()];
+    if is_finite.all_true() { ends } else { [f32::NAN; 2] }
 }

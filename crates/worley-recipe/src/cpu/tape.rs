@@ -58,8 +58,11 @@ pub(super) struct ScatterStep {
     pub reach: f32,
     pub position: Vec<Place>,
     pub seeds: Option<Place>,
-    /// The strips in which both bodies find the point minus the sample.
-    pub offsets: Vec<Place>,
+    /// The strips in which both bodies find the point minus the sample, if they read that.
+    pub offsets: Option<Vec<Place>>,
+    /// Likewise for [`Scatter::rank`](super::graph::Scatter::rank), and whether it is in reach.
+    pub rank: Place,
+    pub in_reach: Place,
     /// Sets the totals to their starts, and copies them to their blocks.
     pub begin: Vec<Instruction>,
     pub end: Vec<Instruction>,
