@@ -47,7 +47,7 @@ pub struct Args {
     /// What `rust` and `costs` draw their sizes, densities and origins from [default: the time]
     #[arg(long)]
     seed: Option<u64>,
-    /// Time `rust`, `costs` or `recipe-costs` beside this commit's libraries, in place of the peers
+    /// Time `rust`, `costs` or `recipe` beside this commit's libraries, in place of the peers
     #[arg(long, value_name = "COMMIT", requires = "suites")]
     against: Option<String>,
     /// Print a line of JSON for each row
@@ -192,7 +192,7 @@ fn ours(sh: &Shell, suite: &str) -> Result<Command> {
 
 /// A suite of `bench/ours`, beside the same program built on an earlier commit's crates.
 fn against(sh: &Shell, suite: &str, commit: &str) -> Result<Command> {
-    ensure!(matches!(suite, "rust" | "costs" | "recipe-costs"), "{suite} can't take --against");
+    ensure!(matches!(suite, "rust" | "costs" | "recipe"), "{suite} can't take --against");
     let commit = cmd!(sh, "git rev-parse --verify --end-of-options {commit}").read()?;
     let copy = sh.create_dir(format!("bench/target/{commit}"))?;
     let unpack =

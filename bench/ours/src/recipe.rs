@@ -1,4 +1,5 @@
-//! Recipes on one thread: their overhead on the engine, mud against a node tree, and every look.
+//! Recipes on one thread: their overhead on the engine, mud against a node tree, every look, and
+//! what `scatter` and functions cost.
 
 use harness::{Block, Field, Peer, Shape, fastest_peer, nanoseconds, print_row, time_fill, wanted};
 use worley::{Value, Worley};
@@ -31,13 +32,41 @@ pub fn run() {
         let recipe = Recipe::look(look.name).unwrap();
         let outputs: Vec<_> = recipe.outputs().iter().map(|output| output.name.as_str()).collect();
         let size = if recipe.volume().is_some() { &[64; 3][..] } else { &[1024; 2] };
-        print_row(
-            "recipe",
-            &format!("look_{}", look.name),
-            "all",
-            time(&recipe, &outputs, size),
-            None,
+        let (workload, ns) = (format!("look_{}", look.name), time(&recipe, &outputs, size));
+        print_row("recipe", &workload, "all", ns, fastest_peer(&workload, "all"));
+    }
+    for (workload, size, count) in [
+        ("image_170", &[1020; 2][..], 6),
+        ("image_25", &[1000; 2], 40),
+        ("volume_25", &[100; 3], 4),
+    ] {
+        let cells = format!("cells(p, count: {count}).f1");
+        let scatter = format!("scatter(p, count: {count}, reach: 1, sum: s => length(s.offset))");
+        beside(
+            (workload, "scatter"),
+            size,
+            &format!("out v = {scatter}"),
+            ("f1", &format!("out v = {cells}")),
         );
+        let called = format!(
+            "fn ring(d, age) = sin(40 * (d - age)) * (1 - age)\nout v = ring({cells}, 0.3)"
+        );
+        let written_out = format!("out v = sin(40 * ({cells} - 0.3)) * (1 - 0.3)");
+        beside((workload, "function"), size, &called, ("written out", &written_out));
+    }
+}
+
+/// A recipe beside another, which has a name.
+fn beside(
+    (workload, value): (&str, &str),
+    size: &[usize],
+    ours: &str,
+    (name, other): (&str, &str),
+) {
+    if wanted(workload, value) {
+        let [ns, other] =
+            [ours, other].map(|source| time(&Recipe::parse(source).unwrap(), &["v"], size));
+        print_row("recipe", workload, value, ns, Some(Peer { name: name.into(), ns: other }));
     }
 }
 

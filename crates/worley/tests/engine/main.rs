@@ -8,6 +8,7 @@ mod hard_samples;
 mod labels;
 mod layering;
 mod limits;
+mod nearby;
 mod oracle;
 mod pinned;
 mod polygons;
