@@ -15,6 +15,8 @@ pub enum Error {
     UnknownOption(String),
     /// The samples could not be computed.
     Sampling(Box<dyn std::error::Error + Send + Sync>),
+    /// A picture file could not be read, for this reason.
+    Image(String),
     /// The writer failed.
     Io(io::Error),
     /// [`Work::progress`](crate::Work::progress) asked to stop.
@@ -39,6 +41,7 @@ impl fmt::Display for Error {
             Self::Option { name, problem } => write!(f, "{name}: {problem}"),
             Self::UnknownOption(name) => write!(f, "there is no option {name:?}"),
             Self::Sampling(error) => error.fmt(f),
+            Self::Image(problem) => f.write_str(problem),
             Self::Io(error) => error.fmt(f),
             Self::Stopped => f.write_str("the work was stopped"),
         }

@@ -2,7 +2,8 @@
 //!
 //! A [`Noise`] or a [`Render`] makes a [`Raster`], which streams to any writer in any [`Format`].
 //! A [`Material`] streams several at once. The bytes are the same on any number of threads, and
-//! nothing here opens a file, so all of it runs in a browser too.
+//! nothing here opens a file, so all of it runs in a browser too. [`decode_image`] goes the other way,
+//! from a picture's bytes to an image that a recipe can sample.
 //!
 //! ```
 //! use worley::Settings;
@@ -19,6 +20,7 @@
 
 mod area;
 mod atlas;
+mod decode;
 mod device;
 mod error;
 mod format;
@@ -38,6 +40,7 @@ mod survey;
 mod work;
 
 pub use area::Area;
+pub use decode::{MAX_IMAGE_BYTES, decode_image, set_image_file};
 pub use device::{Cpu, Device, Fill};
 pub use error::Error;
 pub use format::{Encoding, Format, exact_srgb};

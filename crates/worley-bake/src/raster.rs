@@ -11,7 +11,8 @@ use crate::{Error, Region, Work, atlas};
 pub enum Content {
     /// One to four channels of numbers. Integer formats hold 0 to 1, with no gamma.
     Data(usize),
-    /// Linear RGB, in three channels. Integer formats hold it as sRGB.
+    /// Linear RGB, in three channels, and in a fourth any alpha, which they are not multiplied by.
+    /// Integer formats hold the colour as sRGB.
     Color(usize),
     /// 32-bit ids. Pictures show them as colours.
     Id,

@@ -5,7 +5,7 @@ use crate::supersample::{Supersampler, number};
 use crate::surface::Surface;
 use crate::survey::Survey;
 use crate::{
-    Content, Device, Encoding, Error, Material, Planes, Raster, Region, Shape, Size, light,
+    Content, Device, Encoding, Error, Format, Material, Planes, Raster, Region, Shape, Size, light,
 };
 
 /// A plane for each channel of an output.
@@ -29,7 +29,7 @@ pub struct Render {
     /// Two or three axes.
     pub size: Size,
     /// One output as it is. By default the main output; if that is `color`, it is lit as the recipe
-    /// asks, and glows where `emission` is brighter.
+    /// asks, and glows where `emission` is brighter. Any colour gets the recipe's alpha.
     pub output: Option<String>,
     /// Samples along each axis of a pixel, up to 8. By default 2 to 4, and 1 in a volume.
     pub antialias: Option<usize>,
@@ -56,7 +56,9 @@ impl Render {
             return Err(Error::option("frames", problem));
         }
         let output = self.shown()?;
-        let (name, content) = (output.name.clone(), Content::of(output));
+        let alpha = self.recipe.alpha().filter(|_| output.is_color());
+        let content = if alpha.is_some() { Content::Color(4) } else { Content::of(output) };
+        let (name, alpha) = (output.name.clone(), alpha.map(|alpha| alpha.name.clone()));
         let is_picture = self.is_picture();
 
         let first = self.supersampler(device)?;
@@ -65,10 +67,12 @@ impl Render {
             let mut pixels = first.clone();
             let phase = first.recipe.phase() + region.frame as f32 / frames as f32;
             pixels.recipe = pixels.recipe.with_phase(phase - phase.floor());
+            let alpha = alpha.as_deref();
             Ok(Planes::Floats(if is_picture {
-                picture(&pixels, region)?
+                picture(&pixels, region, alpha)?
             } else {
-                pixels.sample(&[&name], region, 0)?.remove(0)
+                let names = [&[name.as_str()], alpha.as_slice()].concat();
+                pixels.sample(&names, region, 0)?.into_iter().flatten().collect()
             }))
         }))
     }
@@ -88,17 +92,32 @@ impl Render {
     }
 
     /// What its user should be told of the [`raster`](Self::raster) in `encoding`: that it doesn't
-    /// tile, or that its data is clipped. Both are judged from a few hundred samples of one frame.
+    /// tile, that its data is clipped, or that it loses transparency. The first two are judged from
+    /// a few hundred samples of one frame.
     pub fn notes(&self, encoding: Encoding) -> Result<Vec<String>, Error> {
         let shown = self.shown()?;
         let is_lit = self.recipe.light() > 0.0 && self.size.len() == 2;
         let is_in_picture = |name: &str| name == "emission" || (is_lit && Surface::reads(name));
         let names = self.recipe.outputs().iter().map(|output| output.name.as_str());
-        let is_read =
-            |name: &&str| *name == shown.name || (self.is_picture() && is_in_picture(name));
+        let alpha = self.recipe.alpha().map(|alpha| alpha.name.as_str());
+        let is_read = |name: &&str| {
+            *name == shown.name
+                || (self.is_picture() && is_in_picture(name))
+                || (shown.is_color() && alpha == Some(name))
+        };
         let mut notes = self.seams(&names.filter(is_read).collect::<Vec<_>>())?;
         if !shown.is_color() && !encoding.is_exact(Content::of(shown)) {
             notes.extend(Survey::new(&self.recipe, &self.size, vec![shown])?.clipping()?);
+        }
+        if alpha.is_some() && shown.is_color() && encoding.format == Format::Gif {
+            notes.push(
+                "a .gif's pixels are clear or opaque, so alpha is cut at 0.5: .png keeps it".into(),
+            );
+        } else if alpha.is_some() && !shown.is_color() && self.output.is_none() {
+            notes.push(format!(
+                "`{}` is no colour, so it has no alpha: add `out color`",
+                shown.name
+            ));
         }
         Ok(notes)
     }
@@ -134,22 +153,29 @@ impl Render {
     }
 }
 
-/// The recipe's `color`, lit if it asks for that, plus the [glow](light::glow) of its `emission`.
-fn picture(pixels: &Supersampler, region: &Region) -> Result<Channels, Error> {
+/// The recipe's `color`, lit if it asks for that, plus the [glow](light::glow) of its `emission`;
+/// and then the plane of the output `alpha`.
+fn picture(pixels: &Supersampler, region: &Region, alpha: Option<&str>) -> Result<Channels, Error> {
     let emission = pixels.recipe.output("emission").ok().map(|_| "emission");
+    let names = [alpha.as_slice(), emission.as_slice()].concat();
+    let glow_of = |color: &Channels, others: &mut Vec<Channels>| {
+        emission.and_then(|_| others.pop()).map(|emission| light::glow(color, emission))
+    };
     let strength = pixels.recipe.light();
-    let (mut picture, glow) = if strength > 0.0 && pixels.size.len() == 2 {
-        let mut surface = Surface::sample(pixels, region, emission.as_slice())?;
-        let glow = surface.others.pop().map(|emission| light::glow(&surface.color, emission));
-        (light::shade(surface, strength), glow)
+    let (mut picture, glow, alpha) = if strength > 0.0 && pixels.size.len() == 2 {
+        let mut surface = Surface::sample(pixels, region, &names)?;
+        let glow = glow_of(&surface.color, &mut surface.others);
+        let alpha = surface.others.pop();
+        (light::shade(surface, strength), glow, alpha)
     } else {
-        let mut outputs = pixels.sample(&[&["color"], emission.as_slice()].concat(), region, 0)?;
-        let color = outputs.remove(0);
-        let glow = outputs.pop().map(|emission| light::glow(&color, emission));
-        (color, glow)
+        let mut others = pixels.sample(&[&["color"], &names[..]].concat(), region, 0)?;
+        let color = others.remove(0);
+        let glow = glow_of(&color, &mut others);
+        (color, glow, others.pop())
     };
     for (value, glow) in picture.iter_mut().flatten().zip(glow.iter().flatten().flatten()) {
         *value = number(*value + glow);
     }
+    picture.extend(alpha.into_iter().flatten());
     Ok(picture)
 }

@@ -1,7 +1,10 @@
 //! Anti-aliasing: the mean of a recipe over each pixel, in linear light.
+//!
+//! With `set alpha`, a sample's colour counts as much as it is opaque. Otherwise whatever colour lies
+//! under the clear part of a pixel, which is often black, would draw a fringe around every shape.
 
 use worley::Grid;
-use worley_recipe::Recipe;
+use worley_recipe::{Output, Recipe};
 
 use crate::options::ANTIALIAS;
 use crate::{Device, Error, Region, Size, repeat};
@@ -54,6 +57,14 @@ impl<'a> Supersampler<'a> {
         region: &Region,
         margin: usize,
     ) -> Result<Vec<Vec<Vec<f32>>>, Error> {
+        let is_color = |name: &&str| self.recipe.output(name).is_ok_and(Output::is_color);
+        let alpha = self.recipe.alpha().map(|alpha| alpha.name.as_str());
+        let alpha = alpha.filter(|_| self.offsets.len() > 1 && outputs.iter().any(is_color));
+        let wanted = outputs.len();
+        let extra = alpha.filter(|alpha| !outputs.contains(alpha));
+        let outputs = &[outputs, extra.as_slice()].concat()[..];
+        let alpha = outputs.iter().position(|&name| Some(name) == alpha);
+
         let axes = self.size.len();
         let (mut start, mut size) = (region.start.map(|index| index as i64), region.size);
         for axis in 0..2 {
@@ -67,7 +78,7 @@ impl<'a> Supersampler<'a> {
 
         if grid.is_empty() {
             let planes = |name: &&str| Ok(vec![Vec::new(); self.recipe.output(name)?.channels()]);
-            return outputs.iter().map(planes).collect();
+            return outputs[..wanted].iter().map(planes).collect();
         }
         let fill = self.device.recipe(&self.recipe, outputs, axes)?;
         let pass = |offset: &[f64; 3], buffers: &mut [Vec<f32>]| {
@@ -87,16 +98,21 @@ impl<'a> Supersampler<'a> {
 
         let mut sums = buffers()?;
         pass(&self.offsets[0], &mut sums)?;
+        let colors = (0..wanted).filter(|&index| is_color(&outputs[index]));
+        let mut weighted = alpha.map(|alpha| WeightedColors::new(&sums, alpha, colors));
         if self.offsets.len() > 1 {
             let mut terms = buffers()?;
             for offset in &self.offsets[1..] {
                 pass(offset, &mut terms)?;
+                weighted.iter_mut().for_each(|weighted| weighted.add(&terms));
                 for (sums, terms) in sums.iter_mut().zip(&terms) {
                     sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
                 }
             }
         }
         let count = self.offsets.len() as f32;
+        weighted.iter().for_each(|weighted| weighted.replace(&mut sums, count));
+        sums.truncate(wanted);
         let planes = |sums: Vec<f32>| match sums.len() / grid.len() {
             1 => vec![sums.into_iter().map(|sum| number(sum / count)).collect()],
             2 => means::<2>(&sums, count),
@@ -104,6 +120,48 @@ impl<'a> Supersampler<'a> {
             _ => means::<4>(&sums, count),
         };
         Ok(sums.into_iter().map(planes).collect())
+    }
+}
+
+/// The sums of colours times alpha, among buffers that hold one output each.
+struct WeightedColors {
+    /// The index of alpha's buffer.
+    alpha: usize,
+    /// The index of each colour's buffer, and its sums.
+    colors: Vec<(usize, Vec<[f32; 3]>)>,
+}
+
+impl WeightedColors {
+    fn new(first: &[Vec<f32>], alpha: usize, colors: impl Iterator<Item = usize>) -> Self {
+        let colors = colors.map(|index| (index, vec![[0.0; 3]; first[alpha].len()])).collect();
+        let mut weighted = Self { alpha, colors };
+        weighted.add(first);
+        weighted
+    }
+
+    fn add(&mut self, terms: &[Vec<f32>]) {
+        for (index, sums) in &mut self.colors {
+            let samples = terms[*index].as_chunks::<3>().0.iter().zip(&terms[self.alpha]);
+            for (sum, (color, &alpha)) in sums.iter_mut().zip(samples) {
+                // A clear sample adds nothing, even if its colour is infinite.
+                if alpha > 0.0 {
+                    *sum = [0, 1, 2].map(|channel| sum[channel] + color[channel] * alpha);
+                }
+            }
+        }
+    }
+
+    /// Changes the plain sums of `count` samples to those that give the weighted means. A pixel that
+    /// is wholly clear keeps its plain colour, which a texture's filter will blend in.
+    fn replace(&self, sums: &mut [Vec<f32>], count: f32) {
+        for (index, weighted) in &self.colors {
+            let [colors, alphas] =
+                sums.get_disjoint_mut([*index, self.alpha]).expect("alpha is no colour");
+            let pixels = colors.as_chunks_mut::<3>().0.iter_mut().zip(weighted).zip(&*alphas);
+            for ((color, weighted), &alpha) in pixels.filter(|(_, alpha)| **alpha > 0.0) {
+                *color = weighted.map(|sum| sum / alpha * count);
+            }
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use worley_bake::{Encoding, Error, Raster, Work};
 
+use crate::inputs::Inputs;
 use crate::set::FileSet;
 
 /// A name with a place for the frame's number: `a_###.png`, or `a_%03d.png`.
@@ -43,12 +44,17 @@ impl<'a> Numbering<'a> {
         raster: &Raster,
         frames: usize,
         encoding: Encoding,
+        inputs: &Inputs,
         work: Work,
     ) -> Result<Vec<String>, Error> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let pattern = [self.before, &"#".repeat(self.digits), self.after].concat();
         let mut set = FileSet::new(folder, &pattern);
-        (0..frames).try_for_each(|frame| set.check(&self.name(frame)))?;
+        set.spare(inputs);
+        for name in (0..frames).map(|frame| self.name(frame)) {
+            inputs.keep_apart(&folder.join(&name))?;
+            set.check(&name)?;
+        }
 
         // The frames queue in one unnamed file: a process may not hold thousands open, and named ones
         // would be left behind by Ctrl-C.

@@ -5,6 +5,7 @@ mod commands;
 mod file;
 mod frames;
 mod gpu;
+mod inputs;
 mod positions;
 mod report;
 mod set;

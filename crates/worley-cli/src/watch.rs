@@ -1,34 +1,35 @@
-//! `--watch`: do the job again whenever its recipe is saved.
+//! `--watch`: do the job again whenever a file that it read is saved.
 
-use std::path::Path;
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
 use anyhow::Result;
 
+use crate::inputs::{Inputs, Version, version};
 use crate::report;
 
 const INTERVAL: Duration = Duration::from_millis(50);
 
-/// Runs `job` now and after each save of `path`, until interrupted. Failures are only reported.
-///
-/// It asks by name, since many editors save by putting a new file in the old one's place.
-pub fn watch(path: &Path, job: impl Fn() -> Result<()>) -> ! {
-    let version = || fs::metadata(path).map(|file| (file.modified().ok(), file.len())).ok();
-    let mut done = version();
+/// Runs `job` now and after each save of its inputs, until interrupted. Failures are only reported.
+pub fn watch(job: impl Fn(&Inputs) -> Result<()>) -> ! {
     loop {
-        if let Err(error) = job() {
+        let inputs = Inputs::default();
+        if let Err(error) = job(&inputs) {
             report::failure(&error);
         }
-        report::note(format_args!("Watching {}. Ctrl-C stops.", path.display()));
+        let (paths, done): (Vec<_>, Vec<_>) = inputs.into_list().into_iter().unzip();
+        let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        report::note(format_args!("Watching {}. Ctrl-C stops.", names.join(", ")));
         // Wait for a new version that holds still, so as not to read half a save.
-        let mut seen = done;
-        done = loop {
+        let mut seen = done.clone();
+        loop {
             thread::sleep(INTERVAL);
-            match version() {
-                now @ Some(_) if now != done && now == seen => break now,
-                now => seen = now,
+            let now: Vec<Version> = paths.iter().map(|path| version(path)).collect();
+            let is_new = now.iter().zip(&done).any(|(now, done)| now.is_some() && now != done);
+            if is_new && now == seen {
+                break;
             }
-        };
+            seen = now;
+        }
     }
 }

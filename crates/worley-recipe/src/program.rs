@@ -101,8 +101,7 @@ pub(crate) struct Program {
     pub relief: Option<Expr>,
     /// `set volume`.
     pub volume: Option<usize>,
-    /// `set alpha`: the place in `outputs` of the number that is the picture's opacity. Whoever
-    /// shows or stores it keeps it from 0 to 1.
+    /// `set alpha`: the place in `outputs` of the number that is the picture's opacity, from 0 to 1.
     pub alpha: Option<usize>,
     /// The summed [`Pattern::cost`].
     pub cost: u32,

@@ -93,9 +93,14 @@ impl Recipe {
         index.ok_or_else(|| Error::unknown("parameter", name, names))
     }
 
+    /// The parameter with this name.
+    pub fn param(&self, name: &str) -> Result<&Param, Error> {
+        Ok(&self.params()[self.param_index(name)?])
+    }
+
     /// Sets a parameter from text, such as `8` or `#86603c`.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        self.set_value(name, self.params()[self.param_index(name)?].parse(text)?)
+        self.set_value(name, self.param(name)?.parse(text)?)
     }
 
     /// Sets a parameter to a number within its range, or to a [`Color`](crate::Color).
@@ -229,7 +234,7 @@ impl Recipe {
         self.output("color").unwrap_or(&self.outputs()[0])
     }
 
-    /// The output that `set alpha` makes the opacity of the picture, to be kept from 0 to 1. Without
+    /// The output that `set alpha` makes the opacity of the picture, from 0 to 1. Without
     /// that setting the picture is opaque, even if an output is called `alpha`.
     pub fn alpha(&self) -> Option<&Output> {
         self.program.alpha.map(|index| &self.outputs()[index])

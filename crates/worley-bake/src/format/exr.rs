@@ -5,6 +5,7 @@ use std::io;
 
 use super::pixels::convert;
 use super::{Encoder, Piece, piece};
+use crate::supersample::number;
 use crate::{Content, Planes, Region, Shape};
 
 const MAGIC_AND_VERSION: [u8; 8] = [0x76, 0x2f, 0x31, 0x01, 2, 0, 0, 0];
@@ -63,6 +64,15 @@ impl Encoder for Exr {
     fn encode(&self, band: &Region, planes: &Planes) -> Piece<'_> {
         let planes = match planes {
             Planes::Ids(ids) => vec![convert(ids, u32::to_le_bytes)],
+            // The format's colours are multiplied by their alpha.
+            Planes::Floats(planes) if self.0.content == Content::Color(4) => {
+                let alpha = &planes[3];
+                let multiplied = planes[..3].iter().rev().map(|plane| {
+                    let pixels = plane.iter().zip(alpha);
+                    pixels.flat_map(|(color, alpha)| number(color * alpha).to_le_bytes()).collect()
+                });
+                [convert(alpha, f32::to_le_bytes)].into_iter().chain(multiplied).collect()
+            }
             Planes::Floats(planes) => {
                 planes.iter().rev().map(|plane| convert(plane, f32::to_le_bytes)).collect()
             }

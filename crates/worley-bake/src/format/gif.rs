@@ -6,7 +6,7 @@ use gif::{DisposalMethod, Frame, Repeat};
 
 use super::pixels::{Pixel, Scalar};
 use super::{Encoder, Piece};
-use crate::{Error, Planes, Region, Shape};
+use crate::{Content, Error, Planes, Region, Shape};
 
 /// A frame is held whole, so this bounds the memory.
 const MAX_SIDE: usize = 2048;
@@ -27,7 +27,7 @@ impl Gif {
             let problem = format!("a .gif is at most {MAX_SIDE} pixels a side: write .png");
             return Err(Error::option("size", problem));
         }
-        if shape.content.channels() > 3 {
+        if shape.content == Content::Data(4) {
             return Err(Error::option(
                 "out",
                 "a .gif has no room for a fourth channel: write .png",
@@ -64,11 +64,19 @@ impl Encoder for Gif {
     fn encode(&self, band: &Region, planes: &Planes) -> Piece<'_> {
         let [width, height] = self.size();
         let pixel = Pixel::picture(self.shape.content, Scalar::U8);
-        let pixels = pixel.pack(planes);
+        let mut pixels = pixel.pack(planes);
         let mut frame = match pixel.channels {
             1 => {
                 let greys: Vec<u8> = (0..=255).flat_map(|grey| [grey; 3]).collect();
                 Frame::from_palette_pixels(width, height, pixels, greys, None)
+            }
+            4 => {
+                // One entry of the palette is clear, so all clear pixels must be alike.
+                for pixel in pixels.as_chunks_mut::<4>().0 {
+                    *pixel =
+                        if pixel[3] < 128 { [0; 4] } else { [pixel[0], pixel[1], pixel[2], 255] };
+                }
+                Frame::from_rgba_speed(width, height, &mut pixels, PALETTE_STRIDE)
             }
             _ => Frame::from_rgb_speed(width, height, &pixels, PALETTE_STRIDE),
         };

@@ -25,7 +25,7 @@ use crate::{Content, Error, Planes, Region, Shape, Work};
 pub enum Format {
     /// 8 or 16 bits. An animation is an APNG, and a volume an atlas.
     Png,
-    /// Uncompressed 32-bit floats. A volume is an atlas.
+    /// Uncompressed 32-bit floats, with colours multiplied by their alpha. A volume is an atlas.
     Exr,
     /// NumPy's array, in C order: `(frame, w, z, y, x, channel)`, less the axes that are absent.
     Npy,
@@ -33,7 +33,7 @@ pub enum Format {
     Ktx2,
     /// An uncompressed 2D or 3D texture.
     Dds,
-    /// 256 colours a frame. A volume is an atlas.
+    /// 256 colours a frame, and alpha is all or nothing. A volume is an atlas.
     Gif,
 }
 

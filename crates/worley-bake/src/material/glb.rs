@@ -30,7 +30,7 @@ pub(super) fn write(
     out: &mut impl Write,
 ) -> io::Result<()> {
     // The files come in this order too, which is that of the scene's textures.
-    let wanted = [Some(Map::Albedo), Some(Map::Normal), Some(Map::Orm), material.emission()];
+    let wanted = [Some(material.albedo()), Some(Map::Normal), Some(Map::Orm), material.emission()];
     let mut images: Vec<_> =
         files.filter(|(map, _)| wanted.contains(&Some(*map))).map(|(_, image)| image).collect();
     let vertices = cube(material.size[0], material.size[1]);
@@ -124,6 +124,9 @@ fn scene(material: &Material, emission_strength: f32, views: &[Value], buffer_by
         scene["materials"][0]["emissiveTexture"] = json!({ "index": 3 });
         // The texture is multiplied by this, whose default is black.
         scene["materials"][0]["emissiveFactor"] = json!([1, 1, 1]);
+    }
+    if material.recipe.alpha().is_some() {
+        scene["materials"][0]["alphaMode"] = json!("BLEND");
     }
     // Without the extension, glTF has no light brighter than 1.
     if emission_strength > 1.0 {

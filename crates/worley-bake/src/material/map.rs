@@ -5,7 +5,8 @@ use crate::{Content, Format, Planes};
 /// One texture of a material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Map {
-    Albedo,
+    /// With the recipe's alpha, if it has one: an index into [`Material::others`](super::Material::others).
+    Albedo(Option<usize>),
     Normal,
     Height,
     Roughness,
@@ -23,7 +24,7 @@ impl Map {
     /// The end of its file's name, unless that comes from the recipe.
     pub fn suffix(self) -> Option<&'static str> {
         Some(match self {
-            Self::Albedo => "albedo",
+            Self::Albedo(_) => "albedo",
             Self::Normal => "normal",
             Self::Height => "height",
             Self::Roughness => "roughness",
@@ -37,7 +38,8 @@ impl Map {
 
     pub fn content(self) -> Content {
         match self {
-            Self::Albedo => Content::Color(3),
+            Self::Albedo(None) => Content::Color(3),
+            Self::Albedo(Some(_)) => Content::Color(4),
             Self::Height | Self::Roughness | Self::Occlusion | Self::Metal => Content::Data(1),
             Self::Normal | Self::Orm => Content::Data(3),
             Self::MetalSmoothness => Content::Data(4),
@@ -57,7 +59,8 @@ impl Map {
         };
         let green = if target == Target::Unreal { -0.5 } else { 0.5 };
         Planes::Floats(match self {
-            Self::Albedo => color.clone(),
+            Self::Albedo(None) => color.clone(),
+            Self::Albedo(Some(alpha)) => [&color[..], &surface.others[alpha]].concat(),
             Self::Normal => vec![scaled(x, 0.5, 0.5), scaled(y, green, 0.5), scaled(z, 0.5, 0.5)],
             Self::Height => vec![height.clone()],
             Self::Roughness => vec![roughness.clone()],

@@ -40,7 +40,7 @@ pub struct Material {
     /// What the files' names start with.
     pub name: String,
     /// It needs a `color` or a `height`, and may have `roughness`, `metal`, `ao` and `emission`.
-    /// Any other output gets a map of its own.
+    /// Any other output gets a map of its own. `set alpha` also gives the albedo an alpha channel.
     pub recipe: Recipe,
     /// Two axes.
     pub size: Size,
@@ -186,7 +186,7 @@ impl Material {
     }
 
     fn maps(&self) -> Vec<Map> {
-        let always = [Map::Albedo, Map::Normal, Map::Height, Map::Roughness, Map::Occlusion];
+        let always = [self.albedo(), Map::Normal, Map::Height, Map::Roughness, Map::Occlusion];
         let metal = self.has("metal").then_some(Map::Metal);
         let others =
             self.others().enumerate().map(|(n, output)| Map::Other(n, Content::of(output)));
@@ -196,6 +196,10 @@ impl Material {
     /// The outputs that none of the usual maps is made from.
     fn others(&self) -> impl Iterator<Item = &Output> {
         self.recipe.outputs().iter().filter(|output| !Surface::reads(&output.name))
+    }
+
+    fn albedo(&self) -> Map {
+        Map::Albedo(self.others().position(|output| Some(output) == self.recipe.alpha()))
     }
 
     fn emission(&self) -> Option<Map> {

@@ -114,6 +114,15 @@ impl Material {
         if let (Some(emission), Some(slot)) = (self.emission(), slot) {
             lines.push(format!("{} is the {slot}.", file(emission)));
         }
+        let transparency = match self.target {
+            Target::Blender => Some("connect its Alpha to the Principled BSDF's"),
+            Target::Unity => Some("Surface Type Transparent, with Blending Mode Alpha"),
+            Target::Unreal => Some("Blend Mode Translucent, with its A as the Opacity"),
+            Target::Godot | Target::Gltf => None,
+        };
+        if let (Some(_), Some(setting)) = (self.recipe.alpha(), transparency) {
+            lines.push(format!("{} has straight alpha: {setting}.", file(self.albedo())));
+        }
         let relief = self.relief(scale);
         lines.push(format!("To displace, {height} spans {relief:.4} of the tile's shorter side."));
         lines
@@ -126,7 +135,7 @@ impl Material {
 
     /// A Godot 4 `.tres` that refers to the maps beside it.
     pub(super) fn godot_resource(&self, scale: Scale) -> String {
-        let usual = [Map::Albedo, Map::Normal, Map::Orm, Map::Height];
+        let usual = [self.albedo(), Map::Normal, Map::Orm, Map::Height];
         let maps: Vec<Map> = usual.into_iter().chain(self.emission()).collect();
         let steps = maps.len() + 1;
         let mut text =
@@ -154,6 +163,10 @@ heightmap_deep_parallax = true
 heightmap_texture = ExtResource("height")
 "#
         );
+        if self.recipe.alpha().is_some() {
+            // `BaseMaterial3D.TRANSPARENCY_ALPHA`
+            text += "transparency = 1\n";
+        }
         if self.emission().is_some() {
             text += "emission_enabled = true\nemission_texture = ExtResource(\"emission\")\n";
             text += &format!("emission_energy_multiplier = {:.2}\n", scale.emission);

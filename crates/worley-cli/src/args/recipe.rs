@@ -1,9 +1,11 @@
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use worley_bake::Error;
+use anyhow::{Context, Result};
+use worley_bake::{Error, MAX_IMAGE_BYTES, set_image_file};
 use worley_recipe::{Look, MAX_SOURCE_BYTES, Recipe};
 
+use crate::inputs::Inputs;
 use crate::report::Verbatim;
 use crate::{file, watch};
 
@@ -17,7 +19,7 @@ pub struct RecipeArgs {
     #[arg(value_name = "LOOK|FILE")]
     source: PathBuf,
 
-    /// Set a parameter, as in plates=8 or clay=#86603c. Repeat it for others
+    /// Set a parameter, as in plates=8, clay=#86603c or photo=wall.png. Repeat it for others
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
 
@@ -40,16 +42,26 @@ impl RecipeArgs {
         self.source.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    pub fn load(&self) -> Result<Recipe> {
+    /// Reads the recipe, the files that it uses and its images, and notes each among `inputs`.
+    pub fn load(&self, inputs: &Inputs) -> Result<Recipe> {
         let mut recipe = match self.file() {
-            Some(path) => parse(path)?,
+            Some(path) => parse(path, inputs)?,
             None => Recipe::look(&self.source.to_string_lossy())?,
         };
         for setting in &self.set {
             let malformed = || Error::option("set", format!("must be NAME=VALUE, not {setting:?}"));
             let (name, value) = setting.split_once('=').ok_or_else(malformed)?;
             let refused = |error: worley_recipe::Error| Error::option("set", error.to_string());
-            recipe.set(name.trim(), value.trim()).map_err(refused)?;
+            let (name, value) = (name.trim(), value.trim());
+            if recipe.image(name).is_err() {
+                recipe.set(name, value).map_err(refused)?;
+            } else if value.is_empty() {
+                return Err(Error::option("set", format!("{name}: needs a picture's file")).into());
+            } else {
+                let bytes = file::read(inputs.add(Path::new(value)), MAX_IMAGE_BYTES)?;
+                set_image_file(&mut recipe, name, &bytes)
+                    .with_context(|| format!("cannot read {value}"))?;
+            }
         }
         if !self.phase.is_finite() {
             return Err(
@@ -60,13 +72,14 @@ impl RecipeArgs {
     }
 
     /// Runs `job` on the recipe: once, or if `watching`, after every save too.
-    pub fn run(&self, watching: bool, job: impl Fn(Recipe) -> Result<()>) -> Result<()> {
+    pub fn run(&self, watching: bool, job: impl Fn(Recipe, &Inputs) -> Result<()>) -> Result<()> {
+        let once = |inputs: &Inputs| job(self.load(inputs)?, inputs);
         match self.file() {
-            _ if !watching => job(self.load()?),
+            _ if !watching => once(&Inputs::default()),
             Some(path) => {
                 // A name that is wrong from the start is not worth waiting for.
                 file::read_start(path, 1)?;
-                watch::watch(path, || job(self.load()?))
+                watch::watch(once)
             }
             None => {
                 let name = Look::named(&self.source.to_string_lossy())?.name;
@@ -85,11 +98,18 @@ impl RecipeArgs {
     }
 }
 
-fn parse(path: &Path) -> Result<Recipe> {
-    let bytes = file::read_start(path, MOST_BYTES)?;
-    let (source, ..) = encoding_rs::UTF_8.decode(&bytes);
+fn parse(path: &Path, inputs: &Inputs) -> Result<Recipe> {
+    let read = |path: &Path| -> Result<String> {
+        let bytes = file::read_start(inputs.add(path), MOST_BYTES)?;
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    };
+    let source = read(path)?;
+    // The recipe's own message names the file.
+    let read_used = |name: &str| {
+        read(&path.with_file_name(name)).map_err(|e| io::Error::other(e.root_cause().to_string()))
+    };
     let report = |error: worley_recipe::SourceError| {
         Verbatim(error.report(&path.to_string_lossy(), &source))
     };
-    Ok(Recipe::parse(&source).map_err(report)?)
+    Ok(Recipe::parse_with(&source, read_used).map_err(report)?)
 }

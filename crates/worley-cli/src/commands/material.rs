@@ -1,5 +1,5 @@
 use std::fs;
-use std::io::Seek;
+use std::io::{self, Seek};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -7,6 +7,7 @@ use worley_bake::{Device, Error, Material};
 
 use crate::args::{BakeArgs, MachineArgs, RecipeArgs};
 use crate::file::blame;
+use crate::inputs::Inputs;
 use crate::report;
 use crate::set::FileSet;
 
@@ -24,7 +25,7 @@ pub struct Args {
     #[command(flatten)]
     recipe: RecipeArgs,
 
-    /// Bake again whenever the recipe's file is saved
+    /// Bake again whenever the recipe's file, a file that it uses or an image is saved
     #[arg(long)]
     watch: bool,
 
@@ -36,10 +37,10 @@ impl Args {
     pub fn run(&self) -> Result<()> {
         self.options.check()?;
         let device = self.machine.device()?;
-        self.recipe.run(self.watch, |recipe| {
+        self.recipe.run(self.watch, |recipe, inputs| {
             let recipe = recipe.with_level(self.machine.level());
             let material = self.options.apply(Material::new(self.recipe.name(), recipe))?;
-            let (lines, notes) = blame(&self.folder, self.write(&material, &*device))?;
+            let (lines, notes) = blame(&self.folder, self.write(&material, &*device, inputs))?;
             report::notes(&notes);
             report::say(lines.join("\n"))
         })
@@ -50,9 +51,12 @@ impl Args {
         &self,
         material: &Material,
         device: &dyn Device,
+        inputs: &Inputs,
     ) -> Result<(Vec<String>, Vec<String>), Error> {
         let mut set = FileSet::new(&self.folder, &material.name);
+        set.spare(inputs);
         let create = |name: &str| {
+            inputs.keep_apart(&self.folder.join(name)).map_err(io::Error::other)?;
             fs::create_dir_all(&self.folder)?;
             if !is_editable(name) {
                 set.check(name)?;

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use worley_geometry::{Amount, Finish, Mesh, MeshFormat};
 
 use crate::args::{MachineArgs, RecipeArgs, output_name};
+use crate::inputs::Inputs;
 use crate::{file, report};
 
 /// Put a look or a recipe on a model with no UVs, as vertex colours and displacement
@@ -44,7 +45,9 @@ impl Args {
     pub fn run(&self) -> Result<()> {
         let format = MeshFormat::of_output(&self.path)?;
         file::keep_apart(&self.model, &self.path)?;
-        let recipe = self.recipe.load()?.with_level(self.machine.level());
+        let inputs = Inputs::default();
+        let recipe = self.recipe.load(&inputs)?.with_level(self.machine.level());
+        inputs.keep_apart(&self.path)?;
         let unreadable = || format!("cannot read {}", self.model.display());
         let kind = MeshFormat::of_input(&self.model).with_context(unreadable)?;
         let (model, notes) = Mesh::read(&file::read(&self.model, Mesh::MAX_BYTES)?, kind)
@@ -63,6 +66,7 @@ impl Args {
                 other => worley_bake::Error::Sampling(other.into()),
             })
         })?;
+        report::notes(&finish.notes(&recipe));
         let (before, after) = (model.triangles.len(), mesh.triangles.len());
         let limit = if is_limited { "; raise --triangles for finer detail" } else { "" };
         report::say(format_args!(

@@ -22,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     recipe: RecipeArgs,
 
-    /// Render again whenever the recipe's file is saved
+    /// Render again whenever the recipe's file, a file that it uses or an image is saved
     #[arg(long)]
     watch: bool,
 
@@ -37,7 +37,8 @@ impl Args {
         let device = self.machine.device()?;
         let numbering = Numbering::of(&self.file.path);
 
-        self.recipe.run(self.watch, |recipe| {
+        self.recipe.run(self.watch, |recipe, inputs| {
+            inputs.keep_apart(&self.file.path)?;
             let mut render =
                 self.options.apply(Render::new(recipe.with_level(self.machine.level())))?;
             render.frames = self.frames(&render, numbering.is_some());
@@ -45,7 +46,8 @@ impl Args {
             let mut notes = render.notes(encoding)?;
             let line = match (&numbering, render.frames) {
                 (Some(numbering), Some(frames)) => {
-                    let write = |work: Work| numbering.write(&raster, frames, encoding, work);
+                    let write =
+                        |work: Work| numbering.write(&raster, frames, encoding, inputs, work);
                     notes.extend(file::blame(&self.file.path, self.machine.work(write))?);
                     OutputArgs::describe(&self.file.path, &raster, encoding)
                 }

@@ -3,10 +3,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use worley::{Settings, Value};
 use worley_bake::Error;
-use worley_recipe::{Language, Shader};
+use worley_recipe::{Image, Language, Shader};
 
 use crate::args::{PatternArgs, RecipeArgs, Suggest, numbers};
-use crate::file;
+use crate::inputs::Inputs;
+use crate::{file, report};
 
 /// Print a look, or the plain noise, as shader source
 #[derive(clap::Args)]
@@ -90,10 +91,18 @@ impl Args {
                 Error::option(name, "is for the plain noise: change a look with --set").into()
             );
         }
-        file::keep_apart(source, &self.path)?;
+        let inputs = Inputs::default();
         let phase = settings.phase.unwrap_or_default();
         let recipe =
-            RecipeArgs::new(source.into(), self.set.clone(), settings.seed, phase).load()?;
+            RecipeArgs::new(source.into(), self.set.clone(), settings.seed, phase).load(&inputs)?;
+        inputs.keep_apart(&self.path)?;
+        let is_given =
+            |name: &&str| recipe.image(name).is_ok_and(|image| *image != Image::placeholder());
+        for name in recipe.params().iter().map(|param| param.name.as_str()).filter(is_given) {
+            report::note(format_args!(
+                "note: a shader holds no picture: bind `{name}` as a texture"
+            ));
+        }
         let dimensions = self.dim.map_or(recipe.dimensions(), usize::from);
         let shader = match &self.output[..] {
             [] => Shader::look(&recipe, dimensions),

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::file::destination;
+use crate::inputs::Inputs;
 use record::Record;
 
 /// A new set of files in one folder. Until [`commit`](Self::commit), the old set is untouched.
@@ -32,6 +33,11 @@ impl FileSet {
         let old = record::read(&folder.join(&record_name));
         let (new, waiting, notes) = Default::default();
         Self { folder: folder.into(), record_name, old, new, waiting, notes }
+    }
+
+    /// Forgets that an earlier command wrote any of `inputs`, so that none is removed as stale.
+    pub fn spare(&mut self, inputs: &Inputs) {
+        self.old.retain(|name, _| inputs.keep_apart(&self.folder.join(name)).is_ok());
     }
 
     /// An unnamed file to work in, which not even a kill leaves behind.

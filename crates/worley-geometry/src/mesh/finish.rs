@@ -120,6 +120,12 @@ impl Finish {
         Ok((mesh, is_limited))
     }
 
+    /// What its user should be told: that the vertices' colours leave out the recipe's alpha.
+    pub fn notes(&self, recipe: &Recipe) -> Vec<String> {
+        let note = "a mesh's vertex colours are opaque: for `set alpha`, bake a material";
+        recipe.alpha().filter(|_| self.colors).map(|_| note.to_owned()).into_iter().collect()
+    }
+
     /// The size of a tile and the depth of the displacement, in the units of a model of this size.
     fn lengths(&self, size: f64) -> Result<(f64, f64), Error> {
         let (tile, depth) = (self.scale.units(size), self.displace.map_or(0.0, |a| a.units(size)));

@@ -2,7 +2,7 @@
 
 use super::options::Options;
 use super::scope::{Frame, Instance, Value};
-use super::{Checker, Result, no_output, output_value};
+use super::{Checker, Result, no_output, output_value, saturated};
 use crate::error::{SourceError, Span};
 use crate::limits::MAX_LOOKS;
 use crate::op::Op;
@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
             Some(Keyword::Use) => self.import(name)?,
             Some(Keyword::Set) if name.text == "alpha" => {
                 let alpha = self.typed(value, Type::Number)?;
-                return Ok(Some(self.share("alpha", alpha)));
+                return Ok(Some(self.share("alpha", saturated(alpha))));
             }
             Some(Keyword::Set | Keyword::Param) => {}
             Some(Keyword::Out) => return self.output(statement, inner_name).map(Some),

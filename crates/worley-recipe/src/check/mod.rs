@@ -18,6 +18,7 @@ pub(crate) use options::{engine_options, is_choice};
 use crate::cpu::{Inputs, Lowering};
 use crate::error::{SourceError, Span, suggest};
 use crate::limits::{MAX_OUTPUTS, MAX_PARAMS, MAX_VOLUME};
+use crate::op::Op;
 use crate::program::{Comments, Expr, ExprKind, Program, Rate};
 use crate::sources::{Source, is_file};
 use crate::syntax::{self, File, Keyword, Statement, Term};
@@ -310,23 +311,30 @@ impl<'a> Checker<'a> {
         Ok(self.program)
     }
 
-    /// The output for `set alpha`: the one that it names, or else a new one after all the others.
+    /// The output for `set alpha`, which is kept from 0 to 1. It comes after all the others, unless
+    /// the setting names an output called `alpha`, whose place it takes.
     fn alpha_output(&mut self, alpha: Expr, span: &Span) -> Result<usize> {
         let outputs = &self.program.outputs;
-        if let ExprKind::Name(index) = alpha.kind
-            && let Some(known) = outputs.iter().position(|output| output.definition == index)
-        {
-            return Ok(known);
-        }
-        let is_free = outputs.iter().all(|output| output.name != "alpha");
+        let namesake = outputs.iter().position(|output| output.name == "alpha");
+        let replaced = namesake
+            .filter(|&at| matches!(alpha.kind, ExprKind::Name(n) if n == outputs[at].definition));
+        let is_free = namesake == replaced;
         let name = if is_free { "alpha".to_owned() } else { self.unused_name("opacity") };
         // An output's name matters outside the recipe, and a plain definition's does not.
         if let Some(plain) = self.program.definitions.iter().position(|other| other.name == name) {
-            self.program.definitions[plain].name = self.unused_name("alpha_value");
+            self.program.definitions[plain].name = self.unused_name("raw_alpha");
         }
-        let alpha = self.define(name, alpha, Comments::default());
-        self.add_output(&alpha, "The opacity, from 0 (clear) to 1".to_owned(), span)
+        let alpha = self.define(name, saturated(alpha), Comments::default());
+        let Some(index) = replaced else {
+            return self.add_output(&alpha, "The opacity, from 0 (clear) to 1".to_owned(), span);
+        };
+        self.program.outputs[index].definition = self.program.definitions.len() - 1;
+        Ok(index)
     }
+}
+
+fn saturated(number: Expr) -> Expr {
+    Expr::new(ExprKind::Call(Op::Saturate, vec![number]), Type::Number)
 }
 
 fn no_output(statements: &[Statement]) -> SourceError {

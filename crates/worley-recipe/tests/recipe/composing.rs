@@ -89,7 +89,7 @@ fn a_look_has_a_position_seed_phase_and_parameters_of_its_own() {
     let written = "q = 2 * p; s = seed + 4
         it = clamp(3 * p.x, 0, 1) * noise(q, count: 2, seed: s) + 0.25
             + cells(q, count: 2, seed: s + 1).f1
-        out v = it + noise(p, count: 2); out w = q.x";
+        out v = it + noise(p, count: 2); out w = saturate(q.x)";
     assert_same(&with_files(called, &files).unwrap(), &parse(written));
 }
 
@@ -253,7 +253,8 @@ fn only_the_setting_makes_an_output_the_alpha() {
         ("out alpha = p.x", &["alpha"][..], None),
         ("set alpha = p.x; out v = 1", &["v", "alpha"], Some("alpha")),
         ("alpha = p.x; out v = 1; set alpha = alpha", &["v", "alpha"], Some("alpha")),
-        ("out v = 1; out mask = p.x; set alpha = mask", &["v", "mask"], Some("mask")),
+        ("out v = 1; out mask = p.x; set alpha = mask", &["v", "mask", "alpha"], Some("alpha")),
+        ("out alpha = p.x; out v = 1; set alpha = alpha", &["alpha", "v"], Some("alpha")),
         ("out alpha = 1; set alpha = p.x", &["alpha", "opacity"], Some("opacity")),
     ] {
         let recipe = parse(source);
