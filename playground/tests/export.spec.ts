@@ -1,12 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { unzipSync } from "fflate";
+import { PNG } from "pngjs";
 import { native, sameBytes, scratch, WORLEY } from "../../bindings/wasm/tests/native.ts";
+import { pngOf, RAIN, SHAPES, wall } from "../../bindings/wasm/tests/samples.ts";
 import { encode } from "../src/state/link.ts";
 import { INITIAL } from "../src/state/state.ts";
-import { control, difference, open, PEBBLES, test } from "./page.ts";
+import { control, difference, dropAll, open, PEBBLES, test } from "./page.ts";
 
 async function openDialog(page, parts, size) {
   await open(page, parts);
@@ -16,6 +18,12 @@ async function openDialog(page, parts, size) {
 
 const code = (page) => control(page, "textbox", "Code to copy").inputValue();
 
+function temporary() {
+  const folder = test.info().outputPath("temporary");
+  mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
 /** Downloads the file, and runs the command that the page offers for it. */
 async function bothWays(page) {
   const [download] = await Promise.all([
@@ -23,7 +31,10 @@ async function bothWays(page) {
     control(page, "button", "Download").click(),
   ]);
   const PATH = `${dirname(WORLEY)}:${process.env.PATH}`;
-  execFileSync("sh", ["-c", await code(page)], { cwd: scratch(), env: { PATH } });
+  execFileSync("sh", ["-c", await code(page)], {
+    cwd: scratch(),
+    env: { PATH, TMPDIR: temporary() },
+  });
   return [download.suggestedFilename(), readFileSync(await download.path())];
 }
 
@@ -106,6 +117,30 @@ test("an edited recipe's command runs twice, and spares a file of the user's", a
   const [name, bytes] = await bothWays(page);
   expect(sameBytes(bytes, written(name))).toBe(true);
   expect(written("recipe.worley").toString()).toBe("// The user's");
+});
+
+test("the code for a recipe with other files, a photo and alpha makes the download", async ({
+  page,
+}) => {
+  const photo = "it's $(a) wall.png";
+  const recipe = `${RAIN.replace("shapes", "../../lib/shapes")}set alpha = step(0.5, p.x)`;
+  await open(page, pebbles());
+  await dropAll(page, { "rain.worley": recipe, "shapes.worley": SHAPES, [photo]: pngOf(wall()) });
+  await expect(control(page, "button", "Clear Photo")).toBeVisible();
+  await control(page, "button", "Export").click();
+  await control(page, "combobox", "Size").fill("40");
+  await expect(page.getByRole("dialog")).toContainText(`the folder that holds ${photo}`);
+  writeFileSync(join(scratch(), photo), pngOf(wall()));
+  const [name, bytes] = await bothWays(page);
+  expect(sameBytes(bytes, written(name))).toBe(true);
+  const { data } = PNG.sync.read(bytes);
+  expect([data[3], data.at(-1)]).toEqual([0, 255]);
+  // The command's temporary folder was in there, and `..` led nowhere outside it.
+  expect(readdirSync(temporary())).toEqual([]);
+
+  await control(page, "radio", "Rust").check();
+  expect(await code(page)).toContain('"../../lib/shapes.worley" => Ok("fn ring(');
+  expect(await code(page)).toContain(`"photo", &std::fs::read("${photo}")?`);
 });
 
 test("a double click makes one file, and Esc does not stop a bake", async ({ page }) => {

@@ -64,17 +64,21 @@ export async function setRecipe(page, text) {
   await page.keyboard.insertText(text);
 }
 
-export async function drop(page, name, contents) {
+/** Drops files, given as contents by name, on the page or on one of its elements. */
+export async function dropAll(page, files, target = page.locator("body")) {
   const dataTransfer = await page.evaluateHandle(
-    ([name, bytes]) => {
+    (files) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], name));
+      for (const [name, bytes] of files)
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
       return transfer;
     },
-    [name, [...Buffer.from(contents)]],
+    Object.entries(files).map(([name, contents]) => [name, [...Buffer.from(contents)]]),
   );
-  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await target.dispatchEvent("drop", { dataTransfer });
 }
+
+export const drop = (page, name, contents) => dropAll(page, { [name]: contents });
 
 /** A recipe that is quick to draw without a GPU. */
 export const PEBBLES = `param count = 4 in 2..12

@@ -21,6 +21,20 @@ export interface Look {
   source: string;
 }
 
+/** A word of the recipe language. Several may share a name. */
+export interface Word {
+  kind: "keyword" | "setting" | "input" | "function" | "option" | "member";
+  /**
+   * For an option, the function that takes it. For a member, what it follows the dot of: `cells`,
+   * the `point` that a scatter visits, or the `top` that it keeps.
+   */
+  of?: string;
+  name: string;
+  /** The word in use, such as `sum: s => value`. It may be the name alone. */
+  usage: string;
+  help: string;
+}
+
 export interface Catalog {
   options: OptionInfo[];
   /** The usual values, and `id`. */
@@ -28,10 +42,8 @@ export interface Catalog {
   looks: Look[];
   /** The recipe language's functions. Several forms may share a name. */
   functions: { name: string; usage: string; help: string }[];
-  /** The names that every recipe can read, such as `p`. */
-  inputs: string[];
-  /** What can follow the dot of a recipe's `cells(…)`. */
-  cellValues: string[];
+  /** Every built-in word of the language, functions included, for an editor. */
+  words: Word[];
   imageOptions: BakeOptionInfo[];
   materialOptions: BakeOptionInfo[];
   languages: Language[];

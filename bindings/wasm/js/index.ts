@@ -1,5 +1,6 @@
-export { type Catalog, catalog, type Look, type OptionInfo } from "./catalog.js";
+export { type Catalog, catalog, type Look, type OptionInfo, type Word } from "./catalog.js";
 export type { BakeOptions, Format } from "./files.js";
+export type { Image, ImageSource, Pixels } from "./image.js";
 export {
   type About,
   type ImageOptions,
@@ -8,7 +9,9 @@ export {
   type Param,
   Recipe,
   RecipeError,
+  type RecipeOptions,
 } from "./recipe.js";
 export type { Grid, Points } from "./samples.js";
 export type { Language, Shader, SourceOptions } from "./shader.js";
+export type { Sources } from "./sources.js";
 export { type NoiseImageOptions, type Options, random, type Value, Worley } from "./worley.js";

@@ -1,13 +1,17 @@
+import type { Word } from "./catalog.js";
 import * as engine from "./engine.js";
 import { bake, type Format, type Listeners } from "./files.js";
 import type { ImageSettings, MaterialSettings } from "./generated/options.js";
+import { Image, type ImageSource, withImage } from "./image.js";
 import { countPoints, doubles, type Points } from "./samples.js";
 import { Shader } from "./shader.js";
+import { Reader, type Sources } from "./sources.js";
 
 /** A value that a recipe leaves adjustable. A `whole` one suits a slider with steps of 1. */
 export type Param = { name: string; help: string } & (
   | { kind: "whole" | "number"; default: number; min: number; max: number }
   | { kind: "color"; default: string }
+  | { kind: "image"; isData: boolean }
 );
 
 export interface Output {
@@ -26,11 +30,20 @@ export interface About {
   outputs: Output[];
   /** `color`, or else the first output. */
   mainOutput: string;
+  /** The output that `set alpha` makes the opacity. Without one, the picture is opaque. */
+  alphaOutput: string | null;
+  /** The functions that it defines, or brings in with `use`. */
+  functions: Word[];
   isAnimated: boolean;
   /** The side of the cube that it is meant to fill, if it is meant as a volume. */
   volume: number | null;
   /** The work for each sample, where one octave of plain cells is 1. */
   cost: number;
+}
+
+export interface RecipeOptions {
+  /** The files that `use` and `look` may name. Without this, a recipe can read none. */
+  files?: Sources | undefined;
 }
 
 /** The options of `worley render`. */
@@ -44,18 +57,23 @@ export interface MaterialOptions extends MaterialSettings, Listeners {
   name?: string;
 }
 
-/** A mistake in a recipe's text. */
+/** A mistake in a recipe's text, or in a file that it uses. */
 export class RecipeError extends Error {
   override readonly name = "RecipeError";
   /** The message, without its place and help. */
   declare readonly problem: string;
   declare readonly help: string | null;
+  /** The other file, or built-in look, that `line` and `column` are in. */
+  declare readonly file: string | null;
   declare readonly line: number;
   declare readonly column: number;
-  /** `source.slice(from, to)` is the text at fault. */
+  /** `source.slice(from, to)` is the text at fault, or what led to the mistake in `file`. */
   declare readonly from: number;
   declare readonly to: number;
 }
+
+/** A file's bytes as text would be megabytes of digits, or else one number. */
+const textOf = (value: unknown): string => (ArrayBuffer.isView(value) ? "bytes" : String(value));
 
 /**
  * A recipe, with its parameters, seed and phase.
@@ -66,18 +84,22 @@ export class RecipeError extends Error {
  */
 export class Recipe {
   readonly source: string;
+  /** The texts of the files that it uses, by path: all that is needed to make it again. */
+  readonly files: Readonly<Record<string, string>>;
   readonly about: About;
   readonly #program: engine.Program;
 
   /** Throws a `RecipeError` at the first mistake. */
-  constructor(source: string) {
+  constructor(source: string, options: RecipeOptions = {}) {
     if (typeof source !== "string") throw new TypeError("give the recipe's text");
+    const reader = new Reader(options.files);
     try {
-      this.#program = new engine.Program(source);
+      this.#program = new engine.Program(source, reader);
     } catch (error) {
       throw typeof error === "string" ? Object.assign(new RecipeError(), JSON.parse(error)) : error;
     }
     this.source = source;
+    this.files = reader.texts;
     this.about = JSON.parse(this.#program.describe());
   }
 
@@ -86,10 +108,23 @@ export class Recipe {
     return new Recipe(engine.look_source(String(name)));
   }
 
-  /** Sets a parameter to a number in its range, or to a colour such as `"#86603c"`. */
-  set(name: string, value: number | string): this {
-    this.#program.set(String(name), String(value));
+  /** Sets a parameter to a number in its range, to a colour such as `"#86603c"`, or to an image. */
+  set(name: string, value: number | string | ImageSource): this {
+    const param = this.#imageParam(name);
+    if (param === undefined) this.#program.set(String(name), textOf(value));
+    else withImage(param, value, (image) => this.#program.set_image(param.name, image));
     return this;
+  }
+
+  /** The picture of an image parameter. Other recipes can `set` it, with no decoding or copying. */
+  getImage(name: string): Image {
+    const image = this.#program.get_image(String(name));
+    return new Image(image, this.#imageParam(name)?.isData ?? false);
+  }
+
+  #imageParam(name: string): (Param & { kind: "image" }) | undefined {
+    const param = this.about.params.find((param) => param.name === name);
+    return param?.kind === "image" ? param : undefined;
   }
 
   setSeed(seed: number): this {

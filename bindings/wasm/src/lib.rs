@@ -4,6 +4,7 @@
 //! take numbers and typed arrays. The rest take and give JSON.
 
 mod bake;
+mod image;
 mod options;
 mod pattern;
 mod place;
@@ -14,7 +15,7 @@ use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use worley::{MAX_COORDINATE, OptionInfo, OptionKind, Settings};
 use worley_bake::{Encoding, Material, Quantity, Render, Target};
-use worley_recipe::{LOOKS, Language, MAX_SOURCE_BYTES, cell_values, functions, inputs};
+use worley_recipe::{LOOKS, Language, MAX_SOURCE_BYTES, Word, WordKind, functions, vocabulary};
 
 type Result<T> = std::result::Result<T, JsError>;
 
@@ -35,8 +36,7 @@ pub fn catalog() -> String {
         "values": Quantity::names(),
         "looks": Value::from_iter(looks),
         "functions": Value::from_iter(functions),
-        "inputs": Value::from_iter(inputs()),
-        "cellValues": Value::from_iter(cell_values()),
+        "words": Value::from_iter(vocabulary().iter().map(describe_word)),
         "imageOptions": Value::from_iter(options::describe::<Render>().chain(options::describe::<Encoding>())),
         "materialOptions": Value::from_iter(options::describe::<Material>()),
         "languages": Language::NAMES,
@@ -60,6 +60,24 @@ fn describe(option: &OptionInfo) -> Value {
     described["name"] = option.name.into();
     described["help"] = option.help.into();
     described["default"] = Settings::default().get(option.name).into();
+    described
+}
+
+fn describe_word(word: &Word) -> Value {
+    let mut described = match word.kind {
+        WordKind::Keyword => json!({ "kind": "keyword" }),
+        WordKind::Setting => json!({ "kind": "setting" }),
+        WordKind::Input => json!({ "kind": "input" }),
+        WordKind::Function => json!({ "kind": "function" }),
+        WordKind::Option(function) => json!({ "kind": "option", "of": function }),
+        WordKind::CellValue => json!({ "kind": "member", "of": "cells" }),
+        WordKind::PointValue => json!({ "kind": "member", "of": "point" }),
+        WordKind::TopValue => json!({ "kind": "member", "of": "top" }),
+        _ => json!({ "kind": "unknown" }),
+    };
+    described["name"] = word.name.as_str().into();
+    described["usage"] = word.usage.as_str().into();
+    described["help"] = word.help.as_str().into();
     described
 }
 

@@ -1,10 +1,24 @@
 //! A recipe, described and evaluated.
 
+use std::io;
+
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use worley_recipe::{Look, Param, ParamKind, Recipe};
 
-use crate::{Result, as_written, place, refuse};
+use crate::image::Image;
+use crate::{Result, as_written, describe_word, place, refuse};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Where the texts that `use` and `look` name come from.
+    #[wasm_bindgen(typescript_type = "{ read(path: string): string }")]
+    pub type Reader;
+
+    /// What it throws is a string: why the file cannot be read.
+    #[wasm_bindgen(method, catch)]
+    fn read(this: &Reader, path: &str) -> std::result::Result<String, JsValue>;
+}
 
 #[wasm_bindgen]
 pub struct Program(pub(crate) Recipe);
@@ -13,13 +27,15 @@ pub struct Program(pub(crate) Recipe);
 impl Program {
     /// Throws the mistake as JSON, with its place as an editor counts.
     #[wasm_bindgen(constructor)]
-    pub fn new(source: &str) -> std::result::Result<Program, String> {
-        Recipe::parse(source).map(Self).map_err(|error| {
+    pub fn new(source: &str, reader: &Reader) -> std::result::Result<Program, String> {
+        let unread = |why: JsValue| io::Error::other(why.as_string().unwrap_or_default());
+        Recipe::parse_with(source, |path| reader.read(path).map_err(unread)).map(Self).map_err(|error| {
             let span = error.utf16_span(source);
             json!({
                 "message": error.to_string(),
                 "problem": error.message,
                 "help": error.help,
+                "file": error.file(),
                 "line": error.line,
                 "column": error.column,
                 "from": span.start,
@@ -45,6 +61,8 @@ impl Program {
             "params": Value::from_iter(recipe.params().iter().map(describe)),
             "outputs": Value::from_iter(outputs),
             "mainOutput": recipe.main_output().name,
+            "alphaOutput": recipe.alpha().map(|output| &output.name),
+            "functions": Value::from_iter(recipe.functions().iter().map(describe_word)),
             "isAnimated": recipe.is_animated(),
             "volume": recipe.volume(),
             "cost": recipe.cost(),
@@ -54,6 +72,14 @@ impl Program {
 
     pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
         Ok(self.0.set(name, text)?)
+    }
+
+    pub fn set_image(&mut self, name: &str, image: &Image) -> Result<()> {
+        Ok(self.0.set_image(name, image.0.clone())?)
+    }
+
+    pub fn get_image(&self, name: &str) -> Result<Image> {
+        Ok(Image(self.0.image(name)?.clone()))
     }
 
     pub fn set_seed(&mut self, seed: f64) -> Result<()> {
@@ -108,6 +134,7 @@ fn describe(param: &Param) -> Value {
             "max": as_written(max),
         }),
         ParamKind::Color { default } => json!({ "kind": "color", "default": default.to_string() }),
+        ParamKind::Image { data } => json!({ "kind": "image", "isData": data }),
         _ => json!({ "kind": "unknown" }),
     };
     described["name"] = param.name.as_str().into();

@@ -30,7 +30,7 @@ const CAMERA_DISTANCE = 4.5;
 const jitter = (index: number): number[] =>
   [0.754877666, 0.569840291].map((step) => ((0.5 + index * step) % 1) - 0.5);
 
-/** Colour and height; roughness, metal and occlusion; and emission. */
+/** Colour and height; roughness, metal, occlusion and alpha; and emission. */
 function samplersOf({ textures }: WebGLRenderTarget): Record<string, unknown> {
   const [stage_mean, stage_finish, stage_emission] = textures;
   return { stage_mean, stage_finish, stage_emission };

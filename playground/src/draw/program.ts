@@ -1,6 +1,7 @@
 // A scene as a fragment shader and its uniforms: the exported GLSL, and a `main` that calls it.
 
 import { type Output, type Recipe, type Shader, Worley } from "worley";
+import { textParams } from "../state/inputs.js";
 import { paramText, shownMap } from "../state/look.js";
 import { dimensionsOf, patternOptions } from "../state/pattern.js";
 import { hasLamp, INITIAL, NORMAL_MAP } from "../state/state.js";
@@ -67,24 +68,26 @@ function noiseProgram({ state, phase, range }: Scene): Program {
 /** `stage_surface(p)`, in which `stage_output` picks what stands for the colour. */
 function surfaceFunction({ about }: Recipe, shader: Shader, dimensions: number): string {
   const read = (name: string): string => `look.${shader.member(name)}`;
-  const readOr = (name: string, otherwise: string): string =>
-    about.outputs.some((output) => output.name === name) ? read(name) : otherwise;
+  const readOr = (name: string | null, otherwise: string): string =>
+    name !== null && about.outputs.some((output) => output.name === name) ? read(name) : otherwise;
   const choice = ({ name, channels }: Output, index: number): string =>
     `if (stage_output == ${index}) color = vec3(${read(name)}${channels === 2 ? ", 0.0" : ""});`;
   return `
     uniform int stage_output;
+    uniform bool stage_has_alpha;
     Surface stage_surface(vec${dimensions} p) {
         WorleyLook look = worley_look(p, stage_phase, worley_defaults());
         vec3 color = vec3(0.5);
         ${about.outputs.map(choice).join("\n")}
         return Surface(color, ${readOr("emission", "vec3(0.0)")}, ${readOr("height", "0.5")},
-            ${readOr("roughness", "0.7")}, ${readOr("metal", "0.0")}, ${readOr("ao", "1.0")});
+            ${readOr("roughness", "0.7")}, ${readOr("metal", "0.0")}, ${readOr("ao", "1.0")},
+            stage_has_alpha ? ${readOr(about.alphaOutput, "1.0")} : 1.0);
     }`;
 }
 
 function lookProgram({ state, phase, recipe }: Scene): Program {
-  const { outputs, params, mainOutput } = recipe.about;
-  for (const param of params) recipe.set(param.name, paramText(state, param));
+  const { outputs, mainOutput, alphaOutput } = recipe.about;
+  for (const param of textParams(recipe)) recipe.set(param.name, paramText(state, param));
   recipe.setSeed(state.seed).setPhase(phase);
 
   const isSolid = state.preview === "solid";
@@ -93,6 +96,7 @@ function lookProgram({ state, phase, recipe }: Scene): Program {
   // Under the lamp, a recipe with a height and no colour is plain clay.
   const isClay = isLit && mainOutput !== "color" && outputs.some(({ name }) => name === "height");
   const output = isClay ? -1 : outputs.findIndex(({ name }) => name === (map || mainOutput));
+  const isColor = isClay || (outputs[output]?.isColor ?? false);
   const isPicture = map === "" && mainOutput === "color";
   const ownLight = isPicture ? recipe.light : 0;
   const [x, y] = isLit ? state.lamp : INITIAL.lamp;
@@ -116,7 +120,9 @@ function lookProgram({ state, phase, recipe }: Scene): Program {
     stage_lamp: [x, y, Math.sqrt(1 - x * x - y * y)],
     stage_light: isLit ? 1 : ownLight,
     stage_glows: (isPicture || isClay) && outputs.some(({ name }) => name === "emission"),
-    stage_is_color: isClay || (outputs[output]?.isColor ?? false),
+    stage_is_color: isColor,
+    // As in a baked file, only colours have alpha.
+    stage_has_alpha: alphaOutput !== null && isColor && map !== NORMAL_MAP,
     stage_shows_normal: map === NORMAL_MAP,
   };
   return { shader, fragment, isSolid, relief: recipe.relief, uniforms };

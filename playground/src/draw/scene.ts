@@ -2,6 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import type { Options, Recipe, Value } from "worley";
+import { droppedMesh } from "../files/mesh.js";
 import { recipe } from "../state/look.js";
 import { messageOf, notify } from "../state/notice.js";
 import { dimensionsOf, patternOptions } from "../state/pattern.js";
@@ -9,12 +10,13 @@ import type { State } from "../state/state.js";
 import { phase, state } from "../state/store.js";
 import { Helper, latestOnly } from "../worker/helper.js";
 import type { MeshData } from "../worker/mesh.js";
-import { droppedMesh } from "./dropped.js";
+import { previews } from "./previews.js";
 
 export interface Scene {
   state: State;
   phase: number;
   recipe: Recipe;
+  images: typeof previews.value;
   mesh: MeshData | null;
   /** The noise's values that are black and white. */
   range: readonly [number, number];
@@ -69,6 +71,7 @@ export const scene = computed(
     state: state.value,
     phase: shownPhase.value,
     recipe: recipe.value,
+    images: previews.value,
     mesh: droppedMesh.value,
     range: rangeFound.value.range,
     isStale: rangeWanted.value !== "" && rangeWanted.value !== rangeFound.value.key,

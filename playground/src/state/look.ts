@@ -1,10 +1,20 @@
 // The look view's state, as a recipe.
 
 import { computed } from "@preact/signals";
-import { type Param, Recipe, RecipeError } from "worley";
-import { paramNamed, parse, type RecipeData, takes } from "./inputs.js";
+import { Recipe, RecipeError } from "worley";
+import { imageFiles } from "./images.js";
+import {
+  type ImageFile,
+  imageParams,
+  paramNamed,
+  type RecipeData,
+  type TextParam,
+  takes,
+  textParams,
+} from "./inputs.js";
+import { asFunctions, compile } from "./library.js";
 import { newOwn, type Saved } from "./saved.js";
-import { INITIAL, lookNamed, NORMAL_MAP, type State, sourceOf } from "./state.js";
+import { type ChosenImage, INITIAL, lookNamed, NORMAL_MAP, type State, sourceOf } from "./state.js";
 import { state, update } from "./store.js";
 
 /** What stands in for a recipe that has never been without a mistake. */
@@ -12,13 +22,16 @@ const BLANK = "out color = #808080";
 
 export const source = computed(() => sourceOf(state.value));
 const lastGood = computed(() => state.value.own?.lastGood);
-const parsed = computed(() => parse(source.value));
+const parsed = computed(() => compile(source.value));
 
 export const mistake = computed(() => (parsed.value instanceof RecipeError ? parsed.value : null));
 
+/** Set if the text is a file of functions, whose only mistake is that it has no output. */
+export const functionsOnly = computed(() => mistake.value && asFunctions(source.value));
+
 /** The recipe, or its last good version if it has a mistake. */
 export function workingVersion(latest: Recipe | RecipeError, lastGood?: string | null): Recipe {
-  const working = latest instanceof Recipe ? latest : parse(lastGood ?? BLANK);
+  const working = latest instanceof Recipe ? latest : compile(lastGood ?? BLANK);
   return working instanceof Recipe ? working : new Recipe(BLANK);
 }
 
@@ -26,21 +39,35 @@ export const recipe = computed(() => workingVersion(parsed.value, lastGood.value
 export const isBlank = computed(() => mistake.value !== null && !lastGood.value);
 
 /** A parameter's value. While the text has a mistake, the one that is set may not fit. */
-export function paramText({ params }: Pick<State, "params">, param: Param): string {
+export function paramText({ params }: Pick<State, "params">, param: TextParam): string {
   const text = params.get(param.name) ?? "";
   return takes(param, text) ? text : String(param.default);
 }
 
+/** The pictures that the recipe has parameters for, less any that the browser has lost. */
+export const imagesOf = ({ own }: Pick<State, "own">, recipe: Recipe): ImageFile[] =>
+  imageParams(recipe).flatMap(({ name }) => {
+    const image = own?.images.find(({ param }) => param === name);
+    const file = image && imageFiles.value.get(image.key);
+    return image && file ? [{ ...image, file }] : [];
+  });
+
 export function recipeData(
-  now: Pick<State, "params" | "seed">,
+  now: Pick<State, "params" | "seed" | "own">,
   phase: number,
-  { source, about } = recipe.value,
+  working = recipe.value,
 ): RecipeData {
-  const params = about.params
+  const { source, files, about } = working;
+  const params = textParams(working)
     .filter((param) => paramText(now, param) !== String(param.default))
     .map((param): [string, string] => [param.name, paramText(now, param)]);
-  return { source, params, seed: now.seed, phase: about.isAnimated ? phase : 0 };
+  const images = imagesOf(now, working);
+  return { source, files, params, images, seed: now.seed, phase: about.isAnimated ? phase : 0 };
 }
+
+export const isTransparent = computed(
+  () => state.value.view === "looks" && recipe.value.about.alphaOutput !== null,
+);
 
 export const hasOutput = (name: string): boolean =>
   recipe.value.about.outputs.some((output) => output.name === name);
@@ -54,7 +81,7 @@ export function shownMap({ map, preview }: State): string {
 /** Takes the editor's text. A default that was retyped wins over its slider. */
 export function edit(text: string): void {
   const { look, params, own = newOwn(`my-${look}`) } = state.value;
-  const next = parse(text);
+  const next = compile(text);
   const kept = [...params].filter(([name, value]) => {
     if (next instanceof RecipeError) return true;
     const [before, after] = [paramNamed(recipe.value, name), paramNamed(next, name)];
@@ -69,6 +96,14 @@ export function edit(text: string): void {
     },
     "recipe",
   );
+}
+
+/** Gives a parameter a picture, or with `null` the built-in one. */
+export function chooseImage(param: string, image: Omit<ChosenImage, "param"> | null): void {
+  const { look, own = newOwn(`my-${look}`) } = state.value;
+  const others = own.images.filter((other) => other.param !== param);
+  const images = image === null ? others : [...others, { ...image, param }];
+  update({ view: "looks", recipe: source.value, own: { ...own, images } });
 }
 
 /** Opens a built-in look, or one of the user's recipes. */

@@ -9,3 +9,6 @@ export function notify(message: string | null): void {
 
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
+
+export const listed = (names: string[]): string =>
+  new Intl.ListFormat("en-GB").format(new Set(names));

@@ -12,6 +12,14 @@ export const MESHES = ["sphere", "knot", "cube", "file"] as const;
 export type Camera = readonly [x: number, y: number, span: number];
 export type CameraName = "tile" | "orbit" | "field";
 
+/** A picture that the user gave an image parameter. */
+export interface ChosenImage {
+  param: string;
+  /** Where the browser keeps the file. */
+  key: string;
+  fileName: string;
+}
+
 /** What this browser knows of one of the user's recipes, beside its text. */
 export interface Own {
   id: string;
@@ -21,6 +29,7 @@ export interface Own {
   lastGood: string | null;
   /** Whether it came in a link, and so may be a stranger's. */
   isFromLink: boolean;
+  images: readonly ChosenImage[];
 }
 
 export interface State {

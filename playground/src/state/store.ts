@@ -92,7 +92,7 @@ function apply(change: Change): void {
 /** At once, and again after the interval if there is news. */
 function writeAddress(): void {
   const written = present.value;
-  history.replaceState(null, "", link());
+  history.replaceState(written.own?.id, "", link());
   addressTimer = setTimeout(() => {
     addressTimer = undefined;
     if (present.value !== written) writeAddress();
@@ -101,7 +101,8 @@ function writeAddress(): void {
 
 function openLink(fragment: string, isUndoable: boolean): void {
   const { state: read, problem } = decode(fragment);
-  const { playing, ...change } = { ...read, own: read.recipe === null ? undefined : ownOf(read) };
+  const own = read.recipe === null ? undefined : ownOf(read, history.state);
+  const { playing, ...change } = { ...read, own };
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   clearTimeout(addressTimer);
   addressTimer = undefined;
@@ -127,7 +128,7 @@ export function followAddress(): void {
   const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const last = arrival?.type === "reload" ? tabStorage()?.getItem(LAST_STATE) : null;
   tabStorage()?.removeItem(LAST_STATE);
-  if (last) history.replaceState(null, "", `#${last}`);
+  if (last) history.replaceState(history.state, "", `#${last}`);
   openLink(location.hash.slice(1), false);
 
   addEventListener("hashchange", () => openLink(location.hash.slice(1), true));

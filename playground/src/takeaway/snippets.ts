@@ -1,7 +1,7 @@
 // The state as code to paste.
 
 import { type ImageOptions, type Language, Worley } from "worley";
-import { openRecipe } from "../state/inputs.js";
+import { openRecipe, type RecipeData } from "../state/inputs.js";
 import { OPTIONS, patternOptions } from "../state/pattern.js";
 import { NORMAL_MAP } from "../state/state.js";
 import type { LookPlan, NoisePlan, Plan } from "./plan.js";
@@ -51,17 +51,33 @@ function noiseCommand(plan: NoisePlan, file: string): string {
   ]);
 }
 
+const temporary = (path: string): string => `"$tmp"/${shellWord(path)}`;
+
+/** Where the recipe goes in the temporary folder, and the steps that write it and what it uses. */
+function writeRecipe({ source, files }: RecipeData, name: string): [string, string[]] {
+  // It lies deep enough that no `..` leads out of that folder.
+  const climbs = Object.keys(files).map((path) => path.match(/^(\.\.\/)*/)?.[0].length ?? 0);
+  const home = "in/".repeat(Math.max(0, ...climbs) / "../".length);
+  const texts = Object.entries({ ...files, [`${name}.worley`]: source });
+  const folders = new Set(texts.map(([path]) => (home + path).replace(/[^/]*$/, "")));
+  folders.delete("");
+  const steps = [
+    ...[...folders].map((folder) => `mkdir -p ${temporary(folder)}`),
+    ...texts.map(([path, text]) => `printf %s ${shellWord(text)} > ${temporary(home + path)}`),
+  ];
+  return [temporary(`${home}${name}.worley`), steps];
+}
+
 function lookCommand({ look, recipe, size, map }: LookPlan, { order, name, file }: Plan): string {
-  const temporary = (name: string): string => `"$tmp"/${shellWord(name)}`;
+  const [subject, steps] = look === null ? writeRecipe(recipe, name) : [look, []];
   const inputs = [
-    look ?? temporary(`${name}.worley`),
+    subject,
     flag("size", size.join("x")),
     ...recipe.params.map(([name, text]) => flag("set", `${name}=${text}`)),
+    ...recipe.images.map(({ param, fileName }) => flag("set", `${param}=${fileName}`)),
     recipe.seed !== 0 && flag("seed", recipe.seed),
     recipe.phase !== 0 && flag("phase", recipe.phase),
   ];
-  const steps: string[] = [];
-  if (look === null) steps.push(`printf %s ${shellWord(recipe.source)} > ${inputs[0]}`);
   if (order.kind === "material") {
     const target = flag("for", order.options.target ?? "");
     steps.push(worley(["material", ...inputs, target, `-o ${shellWord(name)}`]));
@@ -117,12 +133,32 @@ function rustNoise(plan: NoisePlan): string {
   ]);
 }
 
+function rustParse({ source, files }: RecipeData): string {
+  const arms = Object.entries(files).map(
+    ([path, text]) => `        ${rustString(path)} => Ok(${rustString(text)}.into()),`,
+  );
+  if (arms.length === 0) return `parse(${rustString(source)})`;
+  return lines(
+    `parse_with(${rustString(source)}, |path| match path {`,
+    ...arms,
+    "        _ => Err(std::io::ErrorKind::NotFound.into()),",
+    "    })",
+  );
+}
+
 function rustLook({ look, recipe, size, map }: LookPlan): string {
-  const opened = look === null ? `parse(${rustString(recipe.source)})` : `look("${look}")`;
+  const opened = look === null ? rustParse(recipe) : `look("${look}")`;
   const inputs = `.with_seed(${recipe.seed}).with_phase(${float(recipe.phase)})`;
-  const setUp = [
-    `let ${recipe.params.length > 0 ? "mut " : ""}recipe = Recipe::${opened}?${inputs};`,
+  const settings = [
     ...recipe.params.map(([name, text]) => `recipe.set("${name}", "${text}")?;`),
+    ...recipe.images.map(
+      ({ param, fileName }) =>
+        `worley_bake::set_image_file(&mut recipe, "${param}", &std::fs::read(${rustString(fileName)})?)?;`,
+    ),
+  ];
+  const setUp = [
+    `let ${settings.length > 0 ? "mut " : ""}recipe = Recipe::${opened}?${inputs};`,
+    ...settings,
   ];
   if (map !== NORMAL_MAP) {
     const output = map || openRecipe(recipe).about.mainOutput;

@@ -1,19 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { type JSX, render } from "preact";
-import { droppedMesh, openFile, restoreMesh } from "../draw/dropped.js";
+import { droppedMesh, restoreMesh } from "../files/mesh.js";
+import { openFiles } from "../files/open.js";
+import { followImages } from "../state/images.js";
 import { notify } from "../state/notice.js";
 import { followSaved } from "../state/saved.js";
 import { VIEWS } from "../state/state.js";
-import {
-  canRedo,
-  canUndo,
-  followAddress,
-  link,
-  redo,
-  state,
-  undo,
-  update,
-} from "../state/store.js";
+import { canRedo, canUndo, followAddress, redo, state, undo, update } from "../state/store.js";
 import { progress } from "../takeaway/download.js";
 import { ExportDialog } from "./export.js";
 import { CopyButton, choicesOf, IconButton, Segments } from "./fields.js";
@@ -22,6 +15,7 @@ import { Icon } from "./icons.js";
 import { historyKey } from "./keys.js";
 import { LookPanel } from "./look-panel.js";
 import { NoisePanel } from "./noise-panel.js";
+import { explainLinks, linkToShare } from "./sharing.js";
 import { Stage } from "./stage.js";
 
 /** A download goes on after its dialog is closed. */
@@ -53,7 +47,7 @@ function App(): JSX.Element {
           <CopyButton
             icon="link"
             label="Copy link"
-            text={link}
+            text={linkToShare}
             onFailure={() =>
               notify("The clipboard is closed to this page. Copy the link from the address bar.")
             }
@@ -90,7 +84,9 @@ function acceptFiles(): void {
     event.preventDefault();
     event.stopPropagation();
     document.body.classList.toggle("dropping", event.type === "dragover");
-    if (event.type === "drop") void openFile(event.dataTransfer.files[0]);
+    if (event.type !== "drop") return;
+    const row = event.target instanceof Element ? event.target.closest("[data-image]") : null;
+    void openFiles([...event.dataTransfer.files], row?.getAttribute("data-image") ?? undefined);
   };
   for (const type of ["dragover", "dragleave", "drop"] as const)
     addEventListener(type, onDrag, true);
@@ -98,7 +94,9 @@ function acceptFiles(): void {
 
 export async function start(): Promise<void> {
   followSaved();
+  await followImages();
   followAddress();
+  explainLinks();
   addEventListener("keydown", onKey);
   acceptFiles();
   document.getElementById("unstarted")?.remove();

@@ -1,4 +1,4 @@
-// What the editor offers while a recipe is typed.
+// What the editor offers while a recipe is typed, and how it explains the word under the pointer.
 
 import {
   acceptCompletion,
@@ -10,41 +10,72 @@ import {
   selectedCompletion,
 } from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
-import { type Command, keymap } from "@codemirror/view";
-import { catalog } from "worley";
+import type { EditorState, Extension } from "@codemirror/state";
+import {
+  type Command,
+  type EditorView,
+  hoverTooltip,
+  keymap,
+  type Tooltip,
+} from "@codemirror/view";
+import { type Offer, wordsAfter } from "./words.js";
 
-/** A statement's name, and whether its value starts with a call of `cells`. */
-const DEFINITION = /(?:^|;)[ \t]*(?:(?:param|out)[ \t]+)?([A-Za-z_]\w*)\s*=(?!=)\s*(cells\b)?/gm;
+/** Of equally good matches, those that belong to the place come first. */
+const BOOSTS: Partial<Record<Offer["kind"], number>> = { option: 2, keyword: 2, name: 1, input: 1 };
 
-const functions = catalog.functions.map(
-  ({ name, usage, help }): Completion => ({
+const tokenBefore = (state: EditorState, pos: number): { name: string; from: number } =>
+  syntaxTree(state).resolveInner(pos, -1);
+
+function completionOf({ kind, name, usage, help }: Offer): Completion {
+  return {
     label: name,
-    detail: usage.slice(name.length),
-    info: help,
-  }),
-);
-const cellValues = catalog.cellValues.map((label): Completion => ({ label }));
-const components = [..."xyzwrgb"].map((label): Completion => ({ label }));
+    detail: usage.slice(name.length) || (kind === "option" ? ":" : ""),
+    boost: BOOSTS[kind] ?? 0,
+    ...(help === "" ? {} : { info: help }),
+    ...(kind === "option" ? { apply: `${name}: ` } : {}),
+  };
+}
 
 function offer(context: CompletionContext): CompletionResult | null {
   const { state, pos, explicit } = context;
-  const { from = pos, text: typed = "" } = context.matchBefore(/\w+/) ?? {};
-  const isInLiteral = /comment|number|color/.test(syntaxTree(state).resolveInner(pos, -1).name);
-  if (isInLiteral) return null;
+  const token = tokenBefore(state, pos);
+  if (/comment|number|color/.test(token.name)) return null;
 
-  const definitions = [...state.doc.toString().matchAll(DEFINITION)].filter(
-    (found) => found.index + found[0].length <= from,
+  const isQuoted = token.name === "string";
+  const from = isQuoted ? token.from + 1 : (context.matchBefore(/\w+/)?.from ?? pos);
+  if (from === pos && !explicit && !context.matchBefore(/[\w)]\.|"/)) return null;
+  const offers = wordsAfter(state.sliceDoc(0, from));
+  const options = offers.filter(({ kind }) => isQuoted === (kind === "file")).map(completionOf);
+  return { from, options, validFor: isQuoted ? /^[^"]*$/ : /^\w+$/ };
+}
+
+/** A name may be an option, a function and a value at once, so what follows it decides. */
+function meaningsOf(state: EditorState, from: number, to: number): Offer[] {
+  const name = state.sliceDoc(from, to);
+  const all = wordsAfter(state.sliceDoc(0, from)).filter((word) => word.name === name);
+  const next = state.sliceDoc(to, to + 1);
+  const kind = { ":": "option", "(": "function" }[next];
+  const fitting = all.filter((word) =>
+    kind === undefined ? !["option", "function"].includes(word.kind) : word.kind === kind,
   );
-  const [, owner] = context.matchBefore(/([A-Za-z_]\w*|\))\.\w*/)?.text.match(/^(.*)\./) ?? [];
-  if (owner !== undefined) {
-    const isCells = owner === ")" || definitions.some(([, name, call]) => name === owner && call);
-    return { from, options: isCells ? cellValues : components, validFor: /^\w*$/ };
+  return fitting.length > 0 ? fitting : all;
+}
+
+function explain({ state }: EditorView, pos: number): Tooltip | null {
+  const word = state.wordAt(pos);
+  if (word === null || tokenBefore(state, word.to).name === "comment") return null;
+  const meanings = meaningsOf(state, word.from, word.to).filter(
+    ({ name, usage, help }) => help !== "" || usage !== name,
+  );
+  if (meanings.length === 0) return null;
+  const dom = Object.assign(document.createElement("dl"), { className: "meaning" });
+  for (const { usage, help } of meanings) {
+    dom.append(
+      Object.assign(document.createElement("dt"), { textContent: usage }),
+      Object.assign(document.createElement("dd"), { textContent: help }),
+    );
   }
-  if (typed === "" && !explicit) return null;
-  const names = [...definitions.map(([, name = ""]) => name), ...catalog.inputs];
-  const options = [...names.map((label) => ({ label, boost: 1 })), ...functions];
-  return { from, options, validFor: /^\w+$/ };
+  return { pos: word.from, end: word.to, above: true, create: () => ({ dom }) };
 }
 
 const acceptChosenOrFirst: Command = (view) =>
@@ -55,4 +86,5 @@ const acceptChosenOrFirst: Command = (view) =>
 export const recipeCompletion: Extension = [
   autocompletion({ override: [offer], selectOnOpen: false, icons: false }),
   keymap.of([{ key: "Tab", run: acceptChosenOrFirst }]),
+  hoverTooltip(explain, { hideOnChange: true }),
 ];

@@ -7,7 +7,7 @@ import { effect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { catalog, type RecipeError } from "worley";
-import { edit, mistake, source } from "../state/look.js";
+import { edit, functionsOnly, mistake, source } from "../state/look.js";
 import { notify } from "../state/notice.js";
 import { recipeCompletion } from "./completion.js";
 import { recipeLanguage } from "./language.js";
@@ -22,8 +22,10 @@ const withinLimit = EditorState.changeFilter.of(({ newDoc }) => {
   return fits;
 });
 
-function diagnose({ from, to, problem, help }: RecipeError, length: number): Diagnostic {
-  const message = help === null ? problem : `${problem}\n${help}`;
+function diagnose(error: RecipeError, length: number): Diagnostic {
+  const { from, to, file, line, problem, help } = error;
+  const place = file === null ? "" : `${file}, line ${line}: `;
+  const message = place + (help === null ? problem : `${problem}\n${help}`);
   return { from: Math.min(from, length), to: Math.min(to, length), severity: "error", message };
 }
 
@@ -56,7 +58,7 @@ function mount(parent: HTMLElement): () => void {
     ],
   });
   const stop = effect(() => {
-    const [text, error] = [source.value, mistake.value];
+    const [text, error] = [source.value, functionsOnly.value ? null : mistake.value];
     const shown = view.state.doc.toString();
     if (text !== shown) {
       const changes = difference(shown, text);

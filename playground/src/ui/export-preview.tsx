@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { isTransparent } from "../state/look.js";
 import { messageOf } from "../state/notice.js";
 import type { Plan } from "../takeaway/plan.js";
 import { Helper, Stopped } from "../worker/helper.js";
@@ -26,7 +27,15 @@ export function ExportPreview({ plan }: { plan: Plan }): JSX.Element {
   }, [JSON.stringify(plan.preview)]);
   return (
     <figure>
-      <div>{made.url && <img src={made.url} alt="Preview of the file" />}</div>
+      <div>
+        {made.url && (
+          <img
+            class={isTransparent.value ? "checkered" : ""}
+            src={made.url}
+            alt="Preview of the file"
+          />
+        )}
+      </div>
       <figcaption>{made.problem ?? plan.summary}</figcaption>
     </figure>
   );

@@ -6,7 +6,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { catalog, type Format, type Language } from "worley";
 import { stageSize } from "../draw/loop.js";
 import { hasOutput, isBlank, mistake, shownMap } from "../state/look.js";
-import { messageOf, notify } from "../state/notice.js";
+import { listed, messageOf, notify } from "../state/notice.js";
 import { NORMAL_MAP } from "../state/state.js";
 import { phase, state } from "../state/store.js";
 import { cancel, download, progress } from "../takeaway/download.js";
@@ -142,7 +142,9 @@ function Download({ choices, plan }: { choices: Choices; plan: Plan | string }):
 
 function Code({ plan }: { plan: Plan | string }): JSX.Element {
   const { view, slice, preview } = state.value;
-  const isNormal = typeof plan !== "string" && "recipe" in plan && plan.recipe.map === NORMAL_MAP;
+  const look = typeof plan !== "string" && "recipe" in plan ? plan.recipe : undefined;
+  const isNormal = look?.map === NORMAL_MAP;
+  const pictures = look?.recipe.images.map(({ fileName }) => fileName) ?? [];
   const box = useRef<HTMLTextAreaElement>(null);
   const dimensions = (view === "noise" ? slice : preview === "solid") ? 3 : 2;
   const text =
@@ -171,6 +173,13 @@ function Code({ plan }: { plan: Plan | string }): JSX.Element {
         wrap={snippet.value === "command" ? "soft" : "off"}
       />
       <div class="actions">
+        {pictures.length > 0 && (
+          <p>
+            {snippet.value === "shader"
+              ? "Bind each picture as the shader's comments say."
+              : `Run it in the folder that holds ${listed(pictures)}.`}
+          </p>
+        )}
         {snippet.value === "shader" && isNormal && (
           <p>This is the height. Its slopes are the normals.</p>
         )}

@@ -1,6 +1,6 @@
 // The controls. Each is a native element with a label, so keyboards and screen readers know it.
 
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useId, useState } from "preact/hooks";
 import { Icon, type IconName } from "./icons.js";
 
@@ -88,6 +88,27 @@ export function ColorPicker(props: FieldProps<string>): JSX.Element {
       />
       <code class="reading">{props.value}</code>
     </Row>
+  );
+}
+
+/** The browser's file chooser, which opens at `input.current.click()`. */
+export function FileInput(props: {
+  input: RefObject<HTMLInputElement | null>;
+  accept?: string;
+  onFiles(files: File[]): void;
+}): JSX.Element {
+  return (
+    <input
+      type="file"
+      ref={props.input}
+      accept={props.accept}
+      multiple
+      hidden
+      onChange={({ currentTarget: chooser }) => {
+        props.onFiles([...(chooser.files ?? [])]);
+        chooser.value = "";
+      }}
+    />
   );
 }
 

@@ -5,9 +5,11 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { catalog } from "worley";
 import { beWary } from "../draw/loop.js";
-import { parse, type RecipeData } from "../state/inputs.js";
+import { imageFiles } from "../state/images.js";
+import type { RecipeData } from "../state/inputs.js";
+import { compile } from "../state/library.js";
 import { openLook, recipeData, workingVersion } from "../state/look.js";
-import { saved } from "../state/saved.js";
+import { type Saved, saved } from "../state/saved.js";
 import type { State } from "../state/state.js";
 import { state, update } from "../state/store.js";
 import { Helper, latestOnly } from "../worker/helper.js";
@@ -21,8 +23,6 @@ const QUIET = 500;
 
 interface Item {
   key: string;
-  /** Changes when the thumbnail should. */
-  version?: unknown;
   label: string;
   disabled?: boolean;
   isChosen: boolean;
@@ -30,14 +30,17 @@ interface Item {
   order(): Order;
 }
 
-const thumbnails = signal<ReadonlyMap<string, { version: unknown; url: string }>>(new Map());
+const thumbnails = signal<ReadonlyMap<string, { version: string; url: string }>>(new Map());
 
 const makeThumbnails = latestOnly(async (items: Item[]) => {
   const helper = new Helper();
-  for (const { key, version, order } of items) {
-    const old = thumbnails.value.get(key);
-    if (old !== undefined && old.version === version) continue;
-    const file = await helper.run((jobs) => jobs.make(order()));
+  for (const { key, order } of items) {
+    const [old, wanted] = [thumbnails.value.get(key), order()];
+    const version = JSON.stringify(wanted);
+    if (old?.version === version) continue;
+    // The stage says what is wrong, once the recipe is opened.
+    const file = await helper.run((jobs) => jobs.make(wanted)).catch(() => null);
+    if (file === null) continue;
     const url = URL.createObjectURL(new Blob([file], { type: "image/png" }));
     thumbnails.value = new Map(thumbnails.value).set(key, { version, url });
     if (old !== undefined) URL.revokeObjectURL(old.url);
@@ -52,18 +55,19 @@ const thumbnailOf = (recipe: RecipeData): Order => ({
   options: { size: SIDE, antialias: 2, tiles: 0.5 },
 });
 
+export function openSaved(entry: Saved): void {
+  if (entry.own.isFromLink) beWary();
+  openLook(entry);
+}
+
 const ownRecipes = (now: State): Item[] =>
   [...saved.value.values()].reverse().map((entry) => ({
     key: `own ${entry.own.id}`,
-    version: entry,
     label: titled(entry.own.name),
     isChosen: now.own?.id === entry.own.id,
-    choose() {
-      if (entry.own.isFromLink) beWary();
-      openLook(entry);
-    },
+    choose: () => openSaved(entry),
     order: () =>
-      thumbnailOf(recipeData(entry, 0, workingVersion(parse(entry.recipe), entry.own.lastGood))),
+      thumbnailOf(recipeData(entry, 0, workingVersion(compile(entry.recipe), entry.own.lastGood))),
   }));
 
 const looks = (now: State): Item[] =>
@@ -72,7 +76,7 @@ const looks = (now: State): Item[] =>
     label: titled(name),
     isChosen: now.look === name && now.recipe === null,
     choose: () => openLook({ look: name }),
-    order: () => thumbnailOf({ source, params: [], seed: 0, phase: 0 }),
+    order: () => thumbnailOf({ source, files: {}, params: [], images: [], seed: 0, phase: 0 }),
   }));
 
 const values = (now: State): Item[] =>
@@ -98,7 +102,7 @@ export function Gallery(): JSX.Element {
   useEffect(() => {
     const timer = setTimeout(() => makeThumbnails(items), QUIET);
     return () => clearTimeout(timer);
-  }, [view, saved.value]);
+  }, [view, saved.value, imageFiles.value]);
   // Only sideways: `scrollIntoView` would also take a phone's page away from the editor.
   useEffect(() => {
     const chosen = strip.current?.querySelector<HTMLElement>("label:has(:checked)");

@@ -1,18 +1,25 @@
+import { computed } from "@preact/signals";
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import type { Param } from "worley";
-import { mistake, openLook, paramText, recipe } from "../state/look.js";
+import { openFiles } from "../files/open.js";
+import { namesUsedBy } from "../state/library.js";
+import { functionsOnly, mistake, openLook, paramText, recipe, source } from "../state/look.js";
 import { notify } from "../state/notice.js";
-import { forget } from "../state/saved.js";
+import { forget, savedNamed } from "../state/saved.js";
 import { changed, nameOf, type Own, sourceOf } from "../state/state.js";
 import { state, update } from "../state/store.js";
 import { save } from "../takeaway/download.js";
 import { Editor } from "./editor.js";
-import { ColorPicker, Section, titled } from "./fields.js";
+import { ColorPicker, FileInput, Section, titled } from "./fields.js";
+import { openSaved } from "./gallery.js";
+import { ImageRow } from "./image-row.js";
 import { Panel } from "./panel.js";
 import { Phase } from "./phase.js";
 import { Seed, Slider } from "./slider.js";
 
 function ParamRow({ param }: { param: Param }): JSX.Element {
+  if (param.kind === "image") return <ImageRow param={param} />;
   const { name, help } = param;
   const text = paramText(state.value, param);
   const onChange = (value: number | string): void => {
@@ -30,6 +37,7 @@ function ParamRow({ param }: { param: Param }): JSX.Element {
 function RecipeActions(): JSX.Element {
   const now = state.value;
   const { own } = now;
+  const input = useRef<HTMLInputElement>(null);
   const file = `${nameOf(now)}.worley`;
   function remove({ id, name }: Own): void {
     openLook({ look: now.look });
@@ -38,6 +46,15 @@ function RecipeActions(): JSX.Element {
   }
   return (
     <span>
+      <button
+        type="button"
+        class="quiet"
+        title="Recipes, and the files and pictures that they read"
+        onClick={() => input.current?.click()}
+      >
+        Import
+      </button>
+      <FileInput input={input} onFiles={openFiles} />
       {own !== undefined && now.recipe !== null && (
         <button type="button" class="quiet" onClick={() => remove(own)}>
           Delete
@@ -50,10 +67,45 @@ function RecipeActions(): JSX.Element {
   );
 }
 
+const usedNames = computed(() => namesUsedBy(source.value));
+
+/** The way to each of the gallery's recipes that this one reads. */
+function UsedFiles(): JSX.Element | null {
+  const used = usedNames.value.flatMap((name) => savedNamed(name) ?? []);
+  if (used.length === 0) return null;
+  return (
+    <p class="used">
+      Uses
+      {used.map((entry) => (
+        <button key={entry.own.id} type="button" class="quiet" onClick={() => openSaved(entry)}>
+          {entry.own.name}.worley
+        </button>
+      ))}
+    </p>
+  );
+}
+
+function Mistake(): JSX.Element {
+  const error = mistake.value;
+  const text = functionsOnly.value
+    ? `With no “out”, this is a file of functions. Another recipe takes them with: use "${nameOf(state.value)}.worley"`
+    : error?.file === null
+      ? error.message.replace(/^l/, "L")
+      : error?.message;
+  return (
+    <p
+      class={functionsOnly.value ? "mistake harmless" : "mistake"}
+      role="status"
+      aria-label="Recipe's mistake"
+    >
+      {text}
+    </p>
+  );
+}
+
 export function LookPanel(): JSX.Element {
   const { seed, params, recipe: edited } = state.value;
   const { about } = recipe.value;
-  const error = mistake.value;
   const [summary = ""] = about.description.split("\n");
   const reset = (
     <button
@@ -82,10 +134,9 @@ export function LookPanel(): JSX.Element {
         <Seed value={seed} onChange={(seed) => update({ seed })} />
       </Section>
       <Section title="Recipe" action={<RecipeActions />}>
+        <UsedFiles />
         <Editor />
-        <p class="mistake" role="status" aria-label="Recipe's mistake">
-          {error?.message.replace(/^l/, "L")}
-        </p>
+        <Mistake />
       </Section>
     </Panel>
   );

@@ -2,17 +2,25 @@
 
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { droppedMesh, openFile } from "../draw/dropped.js";
 import { cpuReason, isBusy, retryGpu, stageSize, startPainting } from "../draw/loop.js";
 import { startOverlay } from "../draw/overlay.js";
 import { COLORS } from "../draw/pen.js";
 import { probed } from "../draw/probe.js";
 import { isAnimated } from "../draw/scene.js";
-import { hasOutput, isBlank, recipe, shownMap } from "../state/look.js";
+import { droppedMesh } from "../files/mesh.js";
+import { openFiles } from "../files/open.js";
+import {
+  functionsOnly,
+  hasOutput,
+  isBlank,
+  isTransparent,
+  recipe,
+  shownMap,
+} from "../state/look.js";
 import { notice, notify } from "../state/notice.js";
 import { aboveHorizon, hasLamp, NORMAL_MAP, type State } from "../state/state.js";
 import { setPlaying, state, update } from "../state/store.js";
-import { type Choice, choicesOf, IconButton, Menu, Segments } from "./fields.js";
+import { type Choice, choicesOf, FileInput, IconButton, Menu, Segments } from "./fields.js";
 import { listenForGestures, placeOf, resetCamera, zoom } from "./gestures.js";
 import { Icon } from "./icons.js";
 import { ARROWS } from "./keys.js";
@@ -81,15 +89,7 @@ function MeshMenu(): JSX.Element {
       >
         Open…
       </button>
-      <input
-        type="file"
-        ref={input}
-        hidden
-        onChange={({ currentTarget: picker }) => {
-          void openFile(picker.files?.[0]);
-          picker.value = "";
-        }}
-      />
+      <FileInput input={input} onFiles={openFiles} />
     </div>
   );
 }
@@ -184,7 +184,7 @@ export function Stage(): JSX.Element {
   const { view, playing } = state.value;
   const reason = cpuReason.value;
   return (
-    <div class="stage">
+    <div class={isTransparent.value ? "stage checkered" : "stage"}>
       <Picture />
       {hasLamp(state.value) && reason === null && <Lamp />}
       <div class="tools top">{view === "looks" ? <Previews /> : <Readings />}</div>
@@ -200,7 +200,9 @@ export function Stage(): JSX.Element {
         )}
         {view === "looks" && isBlank.value && (
           <div class="pill">
-            <span class="note">Mend the recipe to see it</span>
+            <span class="note">
+              {functionsOnly.value ? "Functions have no picture" : "Mend the recipe to see it"}
+            </span>
           </div>
         )}
         {reason !== null && (

@@ -7,11 +7,13 @@ import {
   type MaterialOptions,
   type NoiseImageOptions,
   type Options,
+  type Recipe,
   type Value,
   Worley,
 } from "worley";
 import { openRecipe, type RecipeData } from "../state/inputs.js";
 import { NORMAL_MAP } from "../state/state.js";
+import { previewImage, setImages } from "./images.js";
 import { readMesh } from "./mesh.js";
 import { probe } from "./probe.js";
 
@@ -21,11 +23,13 @@ export type Order =
   | { kind: "image"; recipe: RecipeData; options: ImageOptions }
   | { kind: "material"; recipe: RecipeData; options: MaterialOptions };
 
-function bytes(order: Order, onProgress?: (done: number) => void): Uint8Array | undefined {
-  if (order.kind === "noise") {
-    return new Worley(order.pattern).image({ ...order.options, onProgress });
-  }
-  const recipe = openRecipe(order.recipe);
+type OnProgress = ((done: number) => void) | undefined;
+
+function bake(
+  recipe: Recipe,
+  order: Exclude<Order, { kind: "noise" }>,
+  onProgress: OnProgress,
+): Uint8Array | undefined {
   if (order.kind === "material") {
     // The maps are compressed already.
     return zipSync(recipe.material({ ...order.options, onProgress }), { level: 0 });
@@ -36,11 +40,26 @@ function bytes(order: Order, onProgress?: (done: number) => void): Uint8Array | 
     : recipe.image({ ...order.options, onProgress });
 }
 
+async function bytes(order: Order, onProgress: OnProgress): Promise<Uint8Array | undefined> {
+  if (order.kind === "noise") {
+    return new Worley(order.pattern).image({ ...order.options, onProgress });
+  }
+  const recipe = openRecipe(order.recipe);
+  try {
+    await setImages(recipe, order.recipe.images);
+    return bake(recipe, order, onProgress);
+  } finally {
+    // The garbage collector does not know how large its images are.
+    recipe.free();
+  }
+}
+
 const jobs = {
-  make: (order: Order, onProgress?: (done: number) => void): Blob =>
-    new Blob([bytes(order, onProgress) as Uint8Array<ArrayBuffer>]),
+  make: async (order: Order, onProgress?: OnProgress): Promise<Blob> =>
+    new Blob([(await bytes(order, onProgress)) as Uint8Array<ArrayBuffer>]),
   range: (pattern: Options, value: Value, dimensions: 2 | 3): [number, number] =>
     new Worley(pattern).range(value, dimensions),
+  previewImage,
   probe,
   readMesh,
 };

@@ -52,7 +52,8 @@ const READERS = new Map([
 
 export async function readMesh(file: File): Promise<MeshData> {
   const read = READERS.get(file.name.toLowerCase().replace(/.*\./, ""));
-  if (read === undefined) throw new Error("it is not an OBJ, STL, GLB or .worley file");
+  if (read === undefined)
+    throw new Error("it is not an OBJ, STL, GLB, PNG, JPEG, EXR or .worley file");
   if (file.size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 1e6} MB`);
   const scene = await read(file).catch((error: Error) => {
     const isCompressed = /draco|meshopt/i.test(error.message);

@@ -17,12 +17,12 @@ vec4 stage_blend(highp sampler2D mean, vec4 value) {
     return stage_weight < 1.0 ? mix(texelFetch(mean, ivec2(gl_FragCoord.xy), 0), value, stage_weight) : value;
 }
 
-void stage_add(vec4 value, vec3 finish, vec3 emission) {
+void stage_add(vec4 value, vec4 finish, vec3 emission) {
     stage_next_mean = stage_blend(stage_mean, value);
-    stage_next_finish = stage_blend(stage_finish, vec4(finish, 0.0));
+    stage_next_finish = stage_blend(stage_finish, finish);
     stage_next_emission = stage_blend(stage_emission, vec4(emission, 0.0));
 }
 
 void stage_add(vec4 value) {
-    stage_add(value, vec3(0.0), vec3(0.0));
+    stage_add(value, vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0));
 }

@@ -24,13 +24,14 @@ void main() {
         pixel = vec4(srgb(mean.rgb / max(mean.a, 1e-6)), 1.0) * mean.a;
         return;
     }
-    vec3 color = mean.rgb;
-    vec3 finish = texelFetch(stage_finish, at, 0).rgb, emission = texelFetch(stage_emission, at, 0).rgb;
-    Surface surface = Surface(color, emission, mean.a, finish.x, finish.y, finish.z);
+    vec4 finish = texelFetch(stage_finish, at, 0);
+    float weight = max(finish.a, 1e-6);
+    vec3 color = mean.rgb / weight, emission = texelFetch(stage_emission, at, 0).rgb / weight;
+    Surface surface = Surface(color, emission, mean.a, finish.x, finish.y, finish.z, finish.a);
     if (stage_light > 0.0 || stage_shows_normal) {
         vec3 normal = normalize(vec3(descent(at, ivec2(1, 0)), descent(at, ivec2(0, 1)), 1.0));
         color = stage_shows_normal ? 0.5 + 0.5 * normal : stage_shade(surface, normal);
     }
     color += stage_glow(surface);
-    pixel = vec4(stage_is_color ? srgb(color) : color, 1.0);
+    pixel = vec4(stage_is_color ? srgb(color) : color, 1.0) * surface.alpha;
 }

@@ -15,5 +15,5 @@ void main() {
     vec3 right = cross(up, normal), above = cross(normal, across);
     vec3 slope = (dFdx(surface.height) * right + dFdy(surface.height) * above) / dot(across, right);
     normal = normalize(normal - stage_relief / STAGE_SCALE * slope);
-    stage_add(vec4(stage_shade(surface, normal) + stage_glow(surface), 1.0));
+    stage_add(surface.alpha * vec4(stage_shade(surface, normal) + stage_glow(surface), 1.0));
 }

@@ -2,7 +2,7 @@
 
 struct Surface {
     vec3 color, emission;
-    float height, roughness, metal, ao;
+    float height, roughness, metal, ao, alpha;
 };
 
 uniform vec3 stage_lamp;
