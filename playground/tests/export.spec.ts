@@ -40,7 +40,7 @@ async function bothWays(page) {
 
 /** What the Python on offer prints, when `render` stands in for the package's function. */
 async function python(page, render) {
-  const stub = `import sys, types; sys.modules['worley'] = types.SimpleNamespace(render=${render})`;
+  const stub = `import sys, types; sys.modules['worley'] = types.SimpleNamespace(render=${render}, Source=lambda *parts: parts)`;
   return execFileSync("python3", ["-c", `${stub}\n${await code(page)}`]).toString();
 }
 
@@ -138,6 +138,9 @@ test("the code for a recipe with other files, a photo and alpha makes the downlo
   // The command's temporary folder was in there, and `..` led nowhere outside it.
   expect(readdirSync(temporary())).toEqual([]);
 
+  await control(page, "radio", "Python").check();
+  const printed = await python(page, "lambda source, _, params: print(__import__('json').dumps([*source, params]))");
+  expect(JSON.parse(printed)).toEqual([`${recipe}\n`, { "../../lib/shapes.worley": SHAPES }, { photo }]);
   await control(page, "radio", "Rust").check();
   expect(await code(page)).toContain('"../../lib/shapes.worley" => Ok("fn ring(');
   expect(await code(page)).toContain(`"photo", &std::fs::read("${photo}")?`);

@@ -196,16 +196,26 @@ function pythonNoise(plan: NoisePlan): string {
   ]);
 }
 
+function pythonSource({ source, files }: RecipeData): string {
+  const text = pythonString(`${source.trimEnd()}\n`);
+  const used = Object.entries(files).map((entry) => entry.map(pythonString).join(": "));
+  return used.length === 0 ? text : `worley.Source(${text}, {${used.join(", ")}})`;
+}
+
 function pythonLook({ look, recipe, size, map }: LookPlan): string {
   const param = ([name, text]: Setting): string =>
     `"${name}": ${text.startsWith("#") ? `"${text}"` : Number(text)}`;
+  const params = [
+    ...recipe.params.map(param),
+    ...recipe.images.map(({ param, fileName }) => `"${param}": ${pythonString(fileName)}`),
+  ];
   const output = outputOf(map);
   const call = pythonCall(`${map ? "values" : "maps"} = worley.render`, [
-    pythonString(look ?? `${recipe.source.trimEnd()}\n`),
+    look === null ? pythonSource(recipe) : pythonString(look),
     tuple(size),
     recipe.seed !== 0 && `seed=${recipe.seed}`,
     recipe.phase !== 0 && `phase=${recipe.phase}`,
-    recipe.params.length > 0 && `params={${recipe.params.map(param).join(", ")}}`,
+    params.length > 0 && `params={${params.join(", ")}}`,
     map !== "" && `output="${output}"`,
   ]);
   if (map === "") return call;
