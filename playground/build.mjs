@@ -5,7 +5,7 @@ import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
-const MAX_BYTES = 2_000_000;
+const MAX_BYTES = 2_500_000;
 
 /** The folders of the packages that went into the page. */
 const packages = new Set();

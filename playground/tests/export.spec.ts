@@ -139,8 +139,15 @@ test("the code for a recipe with other files, a photo and alpha makes the downlo
   expect(readdirSync(temporary())).toEqual([]);
 
   await control(page, "radio", "Python").check();
-  const printed = await python(page, "lambda source, _, params: print(__import__('json').dumps([*source, params]))");
-  expect(JSON.parse(printed)).toEqual([`${recipe}\n`, { "../../lib/shapes.worley": SHAPES }, { photo }]);
+  const printed = await python(
+    page,
+    "lambda source, _, params: print(__import__('json').dumps([*source, params]))",
+  );
+  expect(JSON.parse(printed)).toEqual([
+    `${recipe}\n`,
+    { "../../lib/shapes.worley": SHAPES },
+    { photo },
+  ]);
   await control(page, "radio", "Rust").check();
   expect(await code(page)).toContain('"../../lib/shapes.worley" => Ok("fn ring(');
   expect(await code(page)).toContain(`"photo", &std::fs::read("${photo}")?`);

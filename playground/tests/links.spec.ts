@@ -182,6 +182,14 @@ test("a link's text is shown as text, and a damaged link opens", async ({ page }
   await expect(page.locator("img[src=x]")).toHaveCount(0);
 });
 
+test("a link is heavy by what its functions expand to", async ({ page }) => {
+  const recipe = `fn one(n) = cells(p, count: 4, seed: n).f1
+    fn three(n) = one(n) + one(n + 1) + one(n + 2)
+    out a = three(0) + three(3) + three(6)`;
+  await page.goto(`${ADDRESS}#${encode({ ...INITIAL, recipe })}`);
+  await expect(page.getByText("A heavy link")).toBeVisible();
+});
+
 test("a heavy link is drawn in a worker, and the page goes on working", async ({ page }) => {
   const layers = [0, 1, 2, 3, 4].map(
     (seed) => `cells(p, count: 4, octaves: 6, points: 8, seed: ${seed}).round`,

@@ -39,6 +39,8 @@ export interface About {
   volume: number | null;
   /** The work for each sample, where one octave of plain cells is 1. */
   cost: number;
+  /** Its calls to `cells` and `scatter`, with functions and looks expanded. */
+  searches: number;
 }
 
 export interface RecipeOptions {

@@ -66,6 +66,7 @@ impl Program {
             "isAnimated": recipe.is_animated(),
             "volume": recipe.volume(),
             "cost": recipe.cost(),
+            "searches": recipe.searches(),
         })
         .to_string()
     }

@@ -280,6 +280,18 @@ impl Recipe {
         self.program.cost
     }
 
+    /// The calls to `cells` and `scatter` that the outputs need, with functions and looks expanded. A
+    /// shader compiler inlines each, so they decide how long it takes.
+    pub fn searches(&self) -> usize {
+        let program = &self.program;
+        let roots = self.outputs().iter().map(|out| &program.definitions[out.definition].value);
+        let mut count = 0;
+        program.visit(roots, |expr| {
+            count += usize::from(matches!(expr.kind, ExprKind::Cells(_) | ExprKind::Scatter(_)));
+        });
+        count
+    }
+
     /// Compiles these outputs for positions of 2 or 3 dimensions, with the present inputs.
     pub fn sampler(&self, outputs: &[&str], dimensions: usize) -> Result<Sampler, Error> {
         let outputs: Result<Vec<_>, _> = outputs.iter().map(|name| self.output(name)).collect();

@@ -34,9 +34,10 @@ function isHeavy(): boolean {
   if (state.value.recipe === null) return false;
   const { about, source } = recipe.value;
   // A driver inlines each search, and its time to compile grows faster than their number.
-  const searches = source.match(/\bcells\s*[(/]/g)?.length ?? 0;
   return (
-    about.cost > HEAVY.recipeCost || searches > HEAVY.searches || source.length > HEAVY.recipeLength
+    about.cost > HEAVY.recipeCost ||
+    about.searches > HEAVY.searches ||
+    source.length > HEAVY.recipeLength
   );
 }
 
