@@ -6,6 +6,7 @@ use worley::Grid;
 use worley_recipe::Part;
 
 use crate::field::Source;
+use crate::images::Textures;
 use crate::kernel::Kernel;
 use crate::piece::{MAX_SIDE, check_range, pieces, uniforms};
 use crate::{Error, Field, Target};
@@ -15,13 +16,14 @@ const KEPT_PIPELINES: usize = 64;
 
 /// Records fills on your own device and encoder, and keeps the pipelines that they need.
 ///
-/// A recipe's parameters, seed, phase and shape, and the numbers of a pattern, are uniforms:
+/// A recipe's parameters, images, seed, phase and shape, and the numbers of a pattern, are bound:
 /// changing them compiles nothing. `docs/gpu.md` lists what does.
 pub struct Filler {
     device: wgpu::Device,
     /// The one that was used last comes last.
     pipelines: Mutex<Vec<(Kernel, wgpu::ComputePipeline)>>,
     compilations: AtomicUsize,
+    textures: Textures,
 }
 
 impl Filler {
@@ -31,6 +33,7 @@ impl Filler {
             device: device.clone(),
             pipelines: Mutex::default(),
             compilations: AtomicUsize::new(0),
+            textures: Textures::default(),
         }
     }
 
@@ -43,8 +46,8 @@ impl Filler {
     /// the device's limits is split.
     ///
     /// # Errors
-    /// If the target cannot take the samples, the grid is out of range, or the field has no such
-    /// value or dimension. Nothing is recorded then.
+    /// If the target cannot take the samples, the grid is out of range, the field has no such
+    /// value or dimension, or an image is too large for the device. Nothing is recorded then.
     pub fn fill<'a>(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -54,7 +57,9 @@ impl Filler {
     ) -> Result<(), Error> {
         let target = target.into();
         let kernel = Kernel::new(field, grid, &target)?;
+        let (limits, images) = (self.device.limits(), kernel.shader.images());
         check_range(grid)?;
+        Textures::check(&images, &limits)?;
         if grid.is_empty() {
             return Ok(());
         }
@@ -62,7 +67,12 @@ impl Filler {
         let pipeline = self.pipeline(kernel);
         let phase = if let Source::Recipe(recipe, _) = &field.0 { recipe.phase() } else { 0.0 };
 
-        let (limits, sample_bytes) = (self.device.limits(), 4 * field.channels() as u64);
+        let views = self.textures.views(&self.device, encoder, &images)?;
+        let textures = views.iter().map(wgpu::BindingResource::TextureView);
+        let textures = images.iter().map(|image| image.binding).zip(textures);
+        let exported = [(0, options.as_entire_binding())].into_iter().chain(textures);
+
+        let sample_bytes = 4 * field.channels() as u64;
         // Quads need 16 bytes, whatever the device would take.
         let alignment = u64::from(limits.min_storage_buffer_offset_alignment).max(16);
         let bindable = limits.max_storage_buffer_binding_size.min(1 << 31) - alignment;
@@ -73,6 +83,7 @@ impl Filler {
             timestamp_writes: None,
         });
         pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &self.bind(&pipeline, 0, exported), &[]);
         for piece in pieces(grid, (bindable / sample_bytes) as usize, max_side) {
             let view;
             let (out, destination) = match target {
@@ -91,17 +102,8 @@ impl Filler {
                 }
             };
             let placement = self.uniform_buffer(&uniforms(&piece, grid, destination, phase))?;
-            let resources = [options.as_entire_binding(), placement.as_entire_binding(), out];
-            let entries = resources
-                .into_iter()
-                .zip(0..)
-                .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
-            let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("worley"),
-                layout: &pipeline.get_bind_group_layout(0),
-                entries: &entries.collect::<Vec<_>>(),
-            });
-            pass.set_bind_group(0, &bindings, &[]);
+            let own = [(0, placement.as_entire_binding()), (1, out)];
+            pass.set_bind_group(1, &self.bind(&pipeline, 1, own), &[]);
             let [x, y, z] = plan.workgroups(piece.size);
             pass.dispatch_workgroups(x, y, z);
         }
@@ -124,19 +126,41 @@ impl Filler {
         pipeline
     }
 
+    fn bind<'a>(
+        &self,
+        pipeline: &wgpu::ComputePipeline,
+        group: u32,
+        resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("worley"),
+            layout: &pipeline.get_bind_group_layout(group),
+            entries: &resources.into_iter().map(entry).collect::<Vec<_>>(),
+        })
+    }
+
     /// A buffer for each use, so that several fills can wait in one encoder.
     fn uniform_buffer(&self, rows: &[[u32; 4]]) -> Result<wgpu::Buffer, Error> {
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("worley"),
-            size: size_of_val(rows) as u64,
-            usage: wgpu::BufferUsages::UNIFORM,
-            mapped_at_creation: true,
-        });
-        let lost = |_| Error::Device("it is lost, or out of memory".into());
-        buffer.get_mapped_range_mut(..).map_err(lost)?.copy_from_slice(bytemuck::cast_slice(rows));
-        buffer.unmap();
-        Ok(buffer)
+        buffer_of(&self.device, bytemuck::cast_slice(rows), wgpu::BufferUsages::UNIFORM)
     }
+}
+
+pub(crate) fn buffer_of(
+    device: &wgpu::Device,
+    bytes: &[u8],
+    usage: wgpu::BufferUsages,
+) -> Result<wgpu::Buffer, Error> {
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("worley"),
+        size: bytes.len() as u64,
+        usage,
+        mapped_at_creation: true,
+    });
+    let lost = |_| Error::Device("it is lost, or out of memory".into());
+    buffer.get_mapped_range_mut(..).map_err(lost)?.copy_from_slice(bytes);
+    buffer.unmap();
+    Ok(buffer)
 }
 
 /// A view of the mip level and layer to write, and the piece's first texel in it.

@@ -56,7 +56,7 @@ impl Kernel {
         };
         // SAFETY: every loop ends. They run over a limited number of layers of cells, over counts
         // that `Settings` has checked, or while a Poisson term or a set of bits shrinks to zero.
-        // Recipes have none.
+        // A recipe's only loop is a scatter's, over the points of a limited box of cells.
         #[allow(unsafe_code)]
         let module = unsafe {
             device.create_shader_module_trusted(
@@ -66,11 +66,50 @@ impl Kernel {
         };
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
-            layout: None,
+            layout: Some(&self.layout(device)),
             module: &module,
             entry_point: None,
             compilation_options: Default::default(),
             cache: None,
+        })
+    }
+
+    /// It is spelled out since one that wgpu derives would lack an image that the shader turns out
+    /// not to read.
+    fn layout(&self, device: &wgpu::Device) -> wgpu::PipelineLayout {
+        use wgpu::{BindingType, BufferBindingType, TextureViewDimension};
+        let buffer =
+            |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let image = BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension: TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let out = match self.store {
+            Store::Words | Store::Quads => buffer(BufferBindingType::Storage { read_only: false }),
+            Store::Texels(format, dimension) => BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format,
+                view_dimension: match dimension {
+                    TextureDimension::D3 => TextureViewDimension::D3,
+                    _ => TextureViewDimension::D2,
+                },
+            },
+        };
+        let uniforms = (0, buffer(BufferBindingType::Uniform));
+        let images = self.shader.images().into_iter().map(|it| (it.binding, image));
+        let groups = [[uniforms].into_iter().chain(images).collect(), vec![uniforms, (1, out)]];
+        let [exported, own] = groups.map(|group| {
+            let visibility = wgpu::ShaderStages::COMPUTE;
+            let entry =
+                |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries = &group.into_iter().map(entry).collect::<Vec<_>>();
+            device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+        });
+        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&exported), Some(&own)],
+            ..Default::default()
         })
     }
 
@@ -87,7 +126,7 @@ impl Kernel {
         let [columns, rows, slices] = self.plan.samples_per_thread();
         format!(
             "{}\n{}
-            @group(0) @binding(2) {};
+            @group(1) @binding(1) {};
 
             @compute @workgroup_size({x}, {y}, {z})
             fn fill(@builtin(global_invocation_id) thread: vec3u) {{

@@ -18,7 +18,8 @@ struct Piece {
     step: Fixed,
 }
 
-@group(0) @binding(1) var<uniform> piece: Piece;
+// Group 0 is the exported shader's.
+@group(1) @binding(0) var<uniform> piece: Piece;
 
 struct Location {
     cell: vec4i,

@@ -47,6 +47,7 @@ mod error;
 mod field;
 mod filler;
 mod gpu;
+mod images;
 mod kernel;
 mod piece;
 mod plan;

@@ -26,13 +26,14 @@
 //! language.
 //!
 //! Inside, `sources` gathers the files that a text names, and `syntax` parses them. `check` expands
-//! functions and looks into one typed `program`, and `cpu` compiles
-//! that to a flat tape for each choice of parameters and outputs.
+//! functions and looks into one typed `program`, which is lowered to the one `form` that back ends
+//! consume: `cpu` compiles it to a flat tape, and `shader` prints it in five languages.
 
 mod check;
 mod color;
 mod cpu;
 mod error;
+mod form;
 mod grid;
 mod image;
 mod limits;
@@ -59,7 +60,7 @@ pub use program::{Output, Type, cell_values, inputs};
 pub use recipe::Recipe;
 #[doc(hidden)]
 pub use shader::Tile;
-pub use shader::{Language, Shader};
+pub use shader::{Language, Shader, ShaderImage};
 pub use vocabulary::{Word, WordKind, functions, vocabulary};
 pub use worley::{Grid, Level};
 

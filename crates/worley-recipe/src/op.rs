@@ -1,6 +1,7 @@
-//! The one table of operations: name, types, help and shader spelling.
+//! The one table of operations: name, types, meaning and help.
 
 use crate::Type;
+use crate::form::Operator::{self, *};
 
 /// The type of an argument or a result.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,17 +14,12 @@ pub(crate) enum Slot {
     Optional,
 }
 
-/// How a shader writes an operation, in the dialect that every language is translated from.
+/// What an operation is in the [`form`](crate::form) that back ends consume.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Spelling {
-    /// As in the recipe.
-    Operator,
-    /// A built-in function of the same name.
-    Same,
-    /// This text, where `{0}` is the first argument and `[1.0]` a number in the generic type.
-    Text(&'static str),
-    /// This function of `shader/text/helpers.glsl`.
-    Helper(&'static str),
+pub(crate) enum Meaning {
+    Sign(Operator),
+    /// This function of `form/text`.
+    Call(&'static str),
 }
 
 pub(crate) struct OpInfo {
@@ -32,21 +28,22 @@ pub(crate) struct OpInfo {
     pub arguments: &'static [(&'static str, Slot)],
     pub result: Slot,
     pub help: &'static str,
-    pub spelling: Spelling,
+    pub meaning: Meaning,
 }
 
 const T: Slot = Slot::Generic;
 const NUMBER: Slot = Slot::Fixed(Type::Number);
 const VEC2: Slot = Slot::Fixed(Type::Vec2);
 const VEC3: Slot = Slot::Fixed(Type::Vec3);
+const COLOR: Slot = Slot::Fixed(Type::Color);
 const BOOL: Slot = Slot::Fixed(Type::Bool);
 const ID: Slot = Slot::Fixed(Type::Id);
 const OPTIONAL: Slot = Slot::Optional;
 
-use Spelling::{Helper, Operator, Same, Text};
+use Meaning::{Call, Sign};
 
 macro_rules! operations {
-    ($($op:ident $name:literal ($($argument:ident: $slot:ident),*) -> $result:ident, $spelling:expr, $help:literal;)*) => {
+    ($($op:ident $name:literal ($($argument:ident: $slot:ident),*) -> $result:ident, $meaning:expr, $help:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Op { $($op),* }
 
@@ -57,89 +54,90 @@ macro_rules! operations {
             arguments: &[$((stringify!($argument), $slot)),*],
             result: $result,
             help: $help,
-            spelling: $spelling,
+            meaning: $meaning,
         }),*];
     };
 }
 
 operations! {
-    Add "+" (a: T, b: T) -> T, Operator, "";
-    Reseed "+" (id: ID, n: NUMBER) -> ID, Helper("reseed"), "";
-    Subtract "-" (a: T, b: T) -> T, Operator, "";
-    Negate "-" (a: T) -> T, Operator, "";
-    Multiply "*" (a: T, b: T) -> T, Operator, "";
-    Divide "/" (a: T, b: T) -> T, Operator, "";
-    Less "<" (a: NUMBER, b: NUMBER) -> BOOL, Operator, "";
-    LessOrEqual "<=" (a: NUMBER, b: NUMBER) -> BOOL, Operator, "";
-    Greater ">" (a: NUMBER, b: NUMBER) -> BOOL, Operator, "";
-    GreaterOrEqual ">=" (a: NUMBER, b: NUMBER) -> BOOL, Operator, "";
-    Equal "==" (a: NUMBER, b: NUMBER) -> BOOL, Operator, "";
-    NotEqual "!=" (a: NUMBER, b: NUMBER) -> BOOL, Operator, "";
-    And "&&" (a: BOOL, b: BOOL) -> BOOL, Operator, "";
-    Or "||" (a: BOOL, b: BOOL) -> BOOL, Operator, "";
-    Not "!" (a: BOOL) -> BOOL, Operator, "";
-    Select "?" (condition: BOOL, a: T, b: T) -> T, Operator, "";
+    Add "+" (a: T, b: T) -> T, Sign(Add), "";
+    Reseed "+" (id: ID, n: NUMBER) -> ID, Call("worley_reseed"), "";
+    Subtract "-" (a: T, b: T) -> T, Sign(Subtract), "";
+    Negate "-" (a: T) -> T, Sign(Negate), "";
+    Multiply "*" (a: T, b: T) -> T, Sign(Multiply), "";
+    Divide "/" (a: T, b: T) -> T, Sign(Divide), "";
+    Less "<" (a: NUMBER, b: NUMBER) -> BOOL, Sign(Less), "";
+    LessOrEqual "<=" (a: NUMBER, b: NUMBER) -> BOOL, Sign(LessOrEqual), "";
+    Greater ">" (a: NUMBER, b: NUMBER) -> BOOL, Sign(Greater), "";
+    GreaterOrEqual ">=" (a: NUMBER, b: NUMBER) -> BOOL, Sign(GreaterOrEqual), "";
+    Equal "==" (a: NUMBER, b: NUMBER) -> BOOL, Sign(Equal), "";
+    NotEqual "!=" (a: NUMBER, b: NUMBER) -> BOOL, Sign(NotEqual), "";
+    SameId "==" (a: ID, b: ID) -> BOOL, Sign(Equal), "";
+    OtherId "!=" (a: ID, b: ID) -> BOOL, Sign(NotEqual), "";
+    And "&&" (a: BOOL, b: BOOL) -> BOOL, Sign(And), "";
+    Or "||" (a: BOOL, b: BOOL) -> BOOL, Sign(Or), "";
+    Not "!" (a: BOOL) -> BOOL, Sign(Not), "";
+    Select "?" (condition: BOOL, a: T, b: T) -> T, Sign(Select), "";
+    SelectId "?" (condition: BOOL, a: ID, b: ID) -> ID, Sign(Select), "";
 
-    Abs "abs" (x: T) -> T, Same, "x without its sign";
-    Sign "sign" (x: T) -> T, Same, "-1, 0 or 1";
-    Floor "floor" (x: T) -> T, Same, "The whole number at or below x";
-    Ceil "ceil" (x: T) -> T, Same, "The whole number at or above x";
-    Round "round" (x: T) -> T, Text("floor({0} + 0.5)"), "The nearest whole number; halves go up";
-    Fract "fract" (x: T) -> T, Same, "x - floor(x)";
-    Mod "mod" (x: T, y: T) -> T, Helper("mod"), "x - y * floor(x / y)";
-    Min "min" (a: T, b: T) -> T, Same, "The least of two or more values";
-    Max "max" (a: T, b: T) -> T, Same, "The greatest of two or more values";
-    Clamp "clamp" (x: T, low: T, high: T) -> T, Text("min(max({0}, {1}), {2})"), "x, kept from low to high";
-    Saturate "saturate" (x: T) -> T, Text("clamp({0}, [0.0], [1.0])"), "x, kept from 0 to 1";
-    Mix "mix" (a: T, b: T, t: T) -> T, Same, "a at t = 0, b at t = 1, and a straight line through them";
-    Step "step" (edge: T, x: T) -> T, Same, "1 from edge on, and 0 below it";
-    Smoothstep "smoothstep" (from: T, to: T, x: T) -> T, Helper("ease"), "Eases from 0 to 1 as x goes from `from` to `to`, which may be the smaller";
-    Remap "remap" (x: T, from: T, to: T, low: T, high: T) -> T, Helper("remap"), "low at x = from, high at x = to, and a straight line through them";
+    Abs "abs" (x: T) -> T, Call("abs"), "x without its sign";
+    Sign "sign" (x: T) -> T, Call("sign"), "-1, 0 or 1";
+    Floor "floor" (x: T) -> T, Call("floor"), "The whole number at or below x";
+    Ceil "ceil" (x: T) -> T, Call("ceil"), "The whole number at or above x";
+    Round "round" (x: T) -> T, Call("worley_round"), "The nearest whole number; halves go up";
+    Fract "fract" (x: T) -> T, Call("fract"), "x - floor(x)";
+    Mod "mod" (x: T, y: T) -> T, Call("worley_mod"), "x - y * floor(x / y)";
+    Min "min" (a: T, b: T) -> T, Call("min"), "The least of two or more values";
+    Max "max" (a: T, b: T) -> T, Call("max"), "The greatest of two or more values";
+    SmoothMin "smooth_min" (a: T, b: T, width: T) -> T, Call("worley_smooth_min"), "min(a, b), rounded off where they are less than width apart";
+    SmoothMax "smooth_max" (a: T, b: T, width: T) -> T, Call("worley_smooth_max"), "max(a, b), rounded off likewise";
+    Clamp "clamp" (x: T, low: T, high: T) -> T, Call("worley_clamp"), "x, kept from low to high";
+    Saturate "saturate" (x: T) -> T, Call("worley_saturate"), "x, kept from 0 to 1";
+    Mix "mix" (a: T, b: T, t: T) -> T, Call("mix"), "a at t = 0, b at t = 1, and a straight line through them";
+    Step "step" (edge: T, x: T) -> T, Call("step"), "1 from edge on, and 0 below it";
+    Smoothstep "smoothstep" (from: T, to: T, x: T) -> T, Call("worley_ease"), "Eases from 0 to 1 as x goes from `from` to `to`, which may be the smaller";
+    Remap "remap" (x: T, from: T, to: T, low: T, high: T) -> T, Call("worley_remap"), "low at x = from, high at x = to, and a straight line through them";
 
-    Sqrt "sqrt" (x: T) -> T, Text("sqrt(max({0}, [0.0]))"), "The square root; 0 below 0";
-    Pow "pow" (x: T, y: T) -> T, Helper("pow"), "x to the power y; 0 for x <= 0, unless y is written as a whole number from 1 to 16";
+    Sqrt "sqrt" (x: T) -> T, Call("worley_sqrt"), "The square root; 0 below 0";
+    Pow "pow" (x: T, y: T) -> T, Call("worley_pow"), "x to the power y; 0 for x <= 0, unless y is written as a whole number from 1 to 16";
     // The checker picks these two for `pow` with such an exponent.
-    PowEven "" (x: T, y: T) -> T, Text("pow(abs({0}), {1})"), "";
-    PowOdd "" (x: T, y: T) -> T, Helper("odd_pow"), "";
-    Exp "exp" (x: T) -> T, Same, "e to the power x";
-    Exp2 "exp2" (x: T) -> T, Same, "2 to the power x";
-    Log "log" (x: T) -> T, Text("log(max({0}, [1e-30]))"), "The natural logarithm of max(x, 1e-30)";
-    Log2 "log2" (x: T) -> T, Text("log2(max({0}, [1e-30]))"), "The base-2 logarithm of max(x, 1e-30)";
+    PowEven "" (x: T, y: T) -> T, Call("worley_power"), "";
+    PowOdd "" (x: T, y: T) -> T, Call("worley_power"), "";
+    Exp "exp" (x: T) -> T, Call("exp"), "e to the power x";
+    Exp2 "exp2" (x: T) -> T, Call("exp2"), "2 to the power x";
+    Log "log" (x: T) -> T, Call("worley_log"), "The natural logarithm of max(x, 1e-30)";
+    Log2 "log2" (x: T) -> T, Call("worley_log2"), "The base-2 logarithm of max(x, 1e-30)";
 
-    Sin "sin" (angle: T) -> T, Same, "The sine of an angle in radians";
-    Cos "cos" (angle: T) -> T, Same, "The cosine";
-    Tan "tan" (angle: T) -> T, Same, "The tangent";
-    Asin "asin" (x: T) -> T, Text("asin(clamp({0}, [-1.0], [1.0]))"), "The angle with this sine; x is kept from -1 to 1";
-    Acos "acos" (x: T) -> T, Text("acos(clamp({0}, [-1.0], [1.0]))"), "The angle with this cosine; x is kept from -1 to 1";
-    Atan "atan" (slope: T) -> T, Same, "The angle with this tangent";
-    Atan2 "atan" (y: T, x: T) -> T, Helper("angle"), "The angle of the direction (x, y), from -pi to pi";
-    Tanh "tanh" (x: T) -> T, Text("tanh(clamp({0}, [-10.0], [10.0]))"), "The hyperbolic tangent: a soft clamp to -1..1";
-    Radians "radians" (degrees: T) -> T, Same, "Degrees as radians";
-    Degrees "degrees" (radians: T) -> T, Same, "Radians as degrees";
+    Sin "sin" (angle: T) -> T, Call("sin"), "The sine of an angle in radians";
+    Cos "cos" (angle: T) -> T, Call("cos"), "The cosine";
+    Tan "tan" (angle: T) -> T, Call("tan"), "The tangent";
+    Asin "asin" (x: T) -> T, Call("worley_asin"), "The angle with this sine; x is kept from -1 to 1";
+    Acos "acos" (x: T) -> T, Call("worley_acos"), "The angle with this cosine; x is kept from -1 to 1";
+    Atan "atan" (slope: T) -> T, Call("atan"), "The angle with this tangent";
+    Atan2 "atan" (y: T, x: T) -> T, Call("worley_angle"), "The angle of the direction (x, y), from -pi to pi";
+    Tanh "tanh" (x: T) -> T, Call("worley_tanh"), "The hyperbolic tangent: a soft clamp to -1..1";
+    Radians "radians" (degrees: T) -> T, Call("radians"), "Degrees as radians";
+    Degrees "degrees" (radians: T) -> T, Call("degrees"), "Radians as degrees";
 
-    Length "length" (v: T) -> NUMBER, Same, "The length of a vector";
-    Distance "distance" (a: T, b: T) -> NUMBER, Same, "length(a - b)";
-    Dot "dot" (a: T, b: T) -> NUMBER, Same, "The sum of the components' products";
-    Cross "cross" (a: VEC3, b: VEC3) -> VEC3, Same, "The cross product";
-    Normalize "normalize" (v: T) -> T, Helper("unit"), "v with length 1; a zero vector stays zero";
-    Reflect "reflect" (v: T, normal: T) -> T, Helper("reflect"), "v mirrored in the plane with this unit normal";
-    Rotate2 "rotate" (v: VEC2, angle: NUMBER) -> VEC2, Helper("rotate2"), "v turned from x towards y";
-    Rotate3 "rotate" (v: VEC3, angle: NUMBER) -> VEC3, Helper("rotate3"), "v turned from x towards y, keeping z";
-    RotateAbout "rotate" (v: VEC3, axis: VEC3, angle: NUMBER) -> VEC3, Helper("rotate_about"), "v turned about an axis of any length, by the right-hand rule";
-    Luminance "luminance" (color: VEC3) -> NUMBER, Text("dot({0}, vec3(0.2126, 0.7152, 0.0722))"), "The brightness of a colour";
+    Length "length" (v: T) -> NUMBER, Call("length"), "The length of a vector";
+    Distance "distance" (a: T, b: T) -> NUMBER, Call("distance"), "length(a - b)";
+    Dot "dot" (a: T, b: T) -> NUMBER, Call("dot"), "The sum of the components' products";
+    Cross "cross" (a: VEC3, b: VEC3) -> VEC3, Call("cross"), "The cross product";
+    Normalize "normalize" (v: T) -> T, Call("worley_unit"), "v with length 1; a zero vector stays zero";
+    Reflect "reflect" (v: T, normal: T) -> T, Call("worley_reflect"), "v mirrored in the plane with this unit normal";
+    Rotate2 "rotate" (v: VEC2, angle: NUMBER) -> VEC2, Call("worley_rotate2"), "v turned from x towards y";
+    Rotate3 "rotate" (v: VEC3, angle: NUMBER) -> VEC3, Call("worley_rotate3"), "v turned from x towards y, keeping z";
+    RotateAbout "rotate" (v: VEC3, axis: VEC3, angle: NUMBER) -> VEC3, Call("worley_rotate_about"), "v turned about an axis of any length, by the right-hand rule";
+    Luminance "luminance" (color: VEC3) -> NUMBER, Call("worley_luminance"), "The brightness of a colour";
+    Hsv "hsv" (hue: NUMBER, saturation: NUMBER, value: NUMBER) -> COLOR, Call("worley_hsv"), "The colour that a picker shows for these, each from 0 to 1; the hue repeats";
 
-    Random "random" (id: ID, n: OPTIONAL) -> NUMBER, Helper("random"), "The id's random number n, from 0 up to 1";
-    RandomVector "random_vector" (id: ID, n: OPTIONAL) -> VEC3, Helper("random_vector"), "The id's random vector n, each component from -1 to 1; z is 0 in 2D";
-    RandomDirection "random_direction" (id: ID, n: OPTIONAL) -> VEC3, Helper("random_direction"), "The id's random unit vector n; z is 0 in 2D";
+    Random "random" (id: ID, n: OPTIONAL) -> NUMBER, Call("worley_random"), "The id's random number n, from 0 up to 1";
+    RandomVector "random_vector" (id: ID, n: OPTIONAL) -> VEC3, Call("worley_random_vector"), "The id's random vector n, each component from -1 to 1; z is 0 in 2D";
+    RandomDirection "random_direction" (id: ID, n: OPTIONAL) -> VEC3, Call("worley_random_direction"), "The id's random unit vector n; z is 0 in 2D";
 }
 
 /// `id + n` is `id + floor(n) * RESEED_STRIDE`, wrapping.
 pub(crate) const RESEED_STRIDE: u32 = 0x2C1B_3C6D;
-/// Component `a` of random vector `n` comes from random number `VECTOR_STREAM + 3 * floor(n) + a`.
-pub(crate) const VECTOR_STREAM: f32 = 100_000.0;
-/// Direction `n` takes its turn from random number `DIRECTION_STREAM + 2 * floor(n)`, and its z
-/// from the next.
-pub(crate) const DIRECTION_STREAM: f32 = 200_000.0;
 
 /// The functions whose arguments follow rules of their own: usage and help.
 const FORMS: [(&str, &str); 9] = [

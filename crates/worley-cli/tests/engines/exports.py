@@ -16,8 +16,22 @@ SIDE, PHASE, SEED = 96, 0.25, 3_000_000_001
 # The recipe that has every operation, with all of its outputs folded into one colour.
 AWKWARD = (HERE.parents[2] / "worley-gpu/tests/gpu/awkward.worley").read_text()
 EVERY_OPERATION = f"""{AWKWARD.replace("out color", "ramps").replace("out COLOR", "clamps")}
-vectors = texture2D + step + clamps + half + input + vec + ramps + nested
+vectors = texture2D + step + clamps + half + input + vec + ramps + nested + chosen
 out color = rgb(0.5 + 0.4 * sin(vectors + dot(main + sizes + equal + streams, 1)))
+"""
+
+# Likewise for scatters.
+SCATTERS = (HERE.parents[2] / "worley-gpu/tests/gpu/scatters.worley").read_text()
+EVERY_SCATTER = f"""{SCATTERS}
+out color = rgb(0.5 + 0.4 * sin(count + dents + inner + places + dot(tops, 1)))
+"""
+
+# Both kinds of image, inside and outside the tile, and with transparency.
+PICTURED = """param photo = image
+param mask = image(data)
+at = 1.7 * p - 0.3
+out color = mix(sample(photo, at), sample(photo, at, edge: clamp), sample(mask, p).y)
+set alpha = 0.3 + p.x
 """
 
 
@@ -61,19 +75,30 @@ def use_everything(file, vector):
 
 
 def colored_looks():
-    """What to draw, by name: the built-in looks that have a colour, and a file that this writes."""
+    """What to draw, by name: the built-in looks that have a colour, and files that this writes."""
+    Path("scatters.worley").write_text(EVERY_SCATTER)
     Path("operations.worley").write_text(EVERY_OPERATION)
     names = [line.split()[0] for line in worley("looks").splitlines()]
     names = [
         name for name in names if re.search(r"^out color\b", worley("looks", name), re.MULTILINE)
     ]
-    return {name: name for name in names} | {"operations": "operations.worley"}
+    return {name: name for name in names} | {
+        name: f"{name}.worley" for name in ["operations", "scatters"]
+    }
 
 
 def render(look, file, *options):
     """Bakes on the CPU what a shader draws: the colour at each pixel's centre, unlit."""
     fixed = f"--output color --antialias 1 --size {SIDE} --phase {PHASE} --seed {SEED}"
     worley("render", look, *fixed.split(), *options, "-o", file)
+
+
+def bake_pictured():
+    """Writes `pictured.worley`, its picture `wall.png`, and what the CPU makes of them."""
+    Path("pictured.worley").write_text(PICTURED)
+    speckles = np.random.default_rng(1).integers(256, size=(5, 7, 3), dtype=np.uint8)
+    Image.fromarray(speckles).save("wall.png")
+    render("pictured.worley", "pictured.png", "--set", "photo=wall.png", "--set", "mask=wall.png")
 
 
 def pixels(file):
@@ -83,5 +108,11 @@ def pixels(file):
 
 def assert_same_picture(found, wanted, levels=1):
     """Allows for the few pixels at a hard edge, where a rounding error picks the side."""
-    errors = np.abs(pixels(found) - pixels(wanted)).max(axis=-1)
+    drawn, baked = pixels(found), pixels(wanted)
+    errors = np.abs(drawn - baked).max(axis=-1)
     assert np.quantile(errors, 0.995) <= levels, f"{found} is not {wanted}"
+    # The other side of an edge is somewhere among the pixel's neighbours.
+    shifts = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1)]
+    around = np.stack([np.roll(baked, shift, axis=(0, 1)) for shift in shifts])
+    beyond = np.maximum(around.min(axis=0) - drawn, drawn - around.max(axis=0))
+    assert beyond.max() <= levels, f"{found} has a pixel that no edge in {wanted} explains"

@@ -14,6 +14,7 @@ from exports import (
     SEED,
     SIDE,
     assert_same_picture,
+    bake_pictured,
     colored_looks,
     corpus,
     pixels,
@@ -154,6 +155,19 @@ def test_the_inspector_sets_numbers_colours_and_the_seed(renderer):
     for scene in scenes:
         levels = levels_in_3d(renderer) if scene == "3d" else 1
         assert_same_picture(f"a-{scene}.png", "a.png", levels)
+
+
+@pytest.mark.parametrize("renderer", RENDERERS)
+def test_images_match_the_cpu(renderer):
+    bake_pictured()
+    worley("shader", "pictured.worley", "-o", "pictured.gdshaderinc")
+    godot("--headless", "--import")
+    uniforms = {f"worley_image_{name}": 'Resource("res://wall.png")' for name in ["photo", "mask"]}
+    scenes = ["3d", "2d"]
+    draw(renderer, [shader_job("pictured", scene) | {"set": uniforms} for scene in scenes])
+    for scene in scenes:
+        levels = levels_in_3d(renderer) if scene == "3d" else 1
+        assert_same_picture(f"pictured-{scene}.png", "pictured.png", levels)
 
 
 def test_a_tilted_material_shows_its_relief():

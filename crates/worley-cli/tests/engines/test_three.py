@@ -11,6 +11,7 @@ from exports import (
     SEED,
     SIDE,
     assert_same_picture,
+    bake_pictured,
     colored_looks,
     render,
     snippets,
@@ -21,7 +22,7 @@ from exports import (
 def test_every_look_matches_the_cpu_and_lines_up_with_a_baked_map(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     looks = colored_looks()
-    (snippet,) = snippets("three.js", "js")
+    snippet, binding = snippets("three.js", "js")
     jobs = []
     for name, source in looks.items():
         render(source, f"{name}.png")
@@ -30,8 +31,14 @@ def test_every_look_matches_the_cpu_and_lines_up_with_a_baked_map(tmp_path, monk
     texture = base64.b64encode(Path("mud.png").read_bytes()).decode()
     jobs.append({"picture": "mud-baked.png", "texture": texture})
 
+    bake_pictured()
+    as_data = binding.replace("photo", "mask").replace("SRGBColorSpace", "NoColorSpace")
+    glsl = worley("shader", "pictured.worley")
+    pictured = snippet + binding + as_data
+    jobs.append({"picture": "pictured-drawn.png", "glsl": glsl, "snippet": pictured})
+
     jobs = json.dumps([job | {"side": SIDE, "phase": PHASE} for job in jobs])
     subprocess.run(["node", HERE / "three.mjs"], input=jobs, text=True, check=True)
-    for name in looks:
+    for name in [*looks, "pictured"]:
         assert_same_picture(f"{name}-drawn.png", f"{name}.png")
     assert_same_picture("mud-drawn.png", "mud-baked.png")

@@ -14,7 +14,8 @@ async function draw({ snippet, side, phase, glsl, texture }) {
   const THREE = await import("/three.module.js");
   let material;
   if (glsl) {
-    material = new Function("THREE", "mudGlsl", `${snippet}; return material;`)(THREE, glsl);
+    const body = `return (async () => { ${snippet}; return material; })();`;
+    material = await new Function("THREE", "mudGlsl", body)(THREE, glsl);
     material.uniforms.phase.value = phase;
   } else {
     const map = await new THREE.TextureLoader().loadAsync(`data:image/png;base64,${texture}`);
@@ -43,6 +44,7 @@ try {
   // Modules need an origin. Every request is answered here, so none leaves the browser.
   await page.route("**", (route) => {
     const name = basename(route.request().url());
+    if (name.endsWith(".png")) return route.fulfill({ path: name });
     const isScript = name.endsWith(".js");
     return route.fulfill(isScript ? { path: join(build, name) } : { contentType: "text/html" });
   });

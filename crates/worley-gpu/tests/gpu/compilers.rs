@@ -40,7 +40,8 @@ pub fn compile(language: Language, texts: &[String]) {
         }
         Language::Shadertoy => {
             let inputs =
-                "#version 300 es\nuniform highp vec3 iResolution;\nuniform highp float iTime;";
+                "#version 300 es\nuniform highp vec3 iResolution;\nuniform highp float iTime;
+                uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;";
             let main = "out vec4 shown;\nvoid main() { mainImage(shown, gl_FragCoord.xy); }";
             glslang(&[], "frag", &wrapped(inputs, main));
         }

@@ -7,6 +7,8 @@ use worley::{Settings, Value, Worley};
 use worley_recipe::{LOOKS, Recipe, Shader};
 
 pub const AWKWARD: &str = include_str!("awkward.worley");
+pub const SCATTERS: &str = include_str!("scatters.worley");
+pub const IMAGES: &str = include_str!("images.worley");
 
 /// A pattern from options such as `layout=hex period=5,3`.
 pub fn pattern(options: &str) -> Worley {
@@ -27,11 +29,38 @@ pub fn values(names: &str) -> Vec<Value> {
     names.split(' ').map(|name| name.parse().unwrap()).collect()
 }
 
+/// Recipes that between them have each of the generator's names as a variable and as a member.
+fn every_name() -> Vec<String> {
+    let mut recipes = Vec::new();
+    for names in generate::NAMES.chunks(250) {
+        let mut source = String::from("step_0 = p.x + phase\n");
+        for (number, name) in names.iter().enumerate() {
+            source +=
+                &format!("{name} = step_{number} * 0.5\nstep_{} = {name} + p.y\n", number + 1);
+        }
+        // Whatever a shader calls or declares after them could be hidden by one.
+        let last = format!("step_{}", names.len());
+        recipes.push(format!("{source}out result_0 = {}", generate::every_call(&last)));
+    }
+    for names in generate::NAMES.chunks(32) {
+        let params: String =
+            names.iter().map(|name| format!("param {name} = 1 in 0..2\n")).collect();
+        recipes.push(format!("{params}out result_0 = {}", names.join(" + ")));
+    }
+    recipes
+}
+
 /// Each shader with a name, which starts with its kind and ends with its dimensions.
 pub fn shaders() -> Vec<(String, Shader)> {
     let mut shaders = Vec::new();
     let looks = LOOKS.iter().map(|look| (look.name, look.source));
-    for (name, source) in looks.chain([("awkward", AWKWARD), ("flat", "out flat = 1")]) {
+    let own = [
+        ("awkward", AWKWARD),
+        ("scatters", SCATTERS),
+        ("images", IMAGES),
+        ("flat", "out flat = 1"),
+    ];
+    for (name, source) in looks.chain(own) {
         for dimensions in [2, 3] {
             let shader = Shader::look(&Recipe::parse(source).unwrap(), dimensions).unwrap();
             shaders.push((format!("look-{name}-{dimensions}"), shader));
@@ -50,6 +79,11 @@ pub fn shaders() -> Vec<(String, Shader)> {
             ("uniforms", noise(all, &[]).with_uniforms()),
         ];
         shaders.extend(named.map(|(name, shader)| (format!("noise-{name}-{dimensions}"), shader)));
+    }
+
+    for (number, source) in every_name().iter().enumerate() {
+        let shader = Shader::look(&Recipe::parse(source).unwrap(), 2).unwrap();
+        shaders.push((format!("generated-names{number}-2"), shader));
     }
 
     let written = shaders.len();

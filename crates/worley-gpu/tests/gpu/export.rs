@@ -4,10 +4,8 @@ use worley::{Grid, Output, Value};
 use worley_recipe::{LOOKS, Language, Recipe, Shader, tile};
 
 use crate::compilers::{compile, run};
-use crate::corpus::{self, AWKWARD, values};
-use crate::{
-    TOLERANCE, assert_close, assert_same_look, cpu_ids, cpu_look, cpu_values, pattern, strays,
-};
+use crate::corpus::{self, AWKWARD, SCATTERS, values};
+use crate::{TOLERANCE, assert_close, assert_same_look, cpu_ids, cpu_values, pattern, strays};
 
 #[test]
 fn looks_noise_and_generated_recipes_compile() {
@@ -51,7 +49,7 @@ fn the_text_has_the_recipes_words_and_no_spare_functions() {
         assert!(text.contains(line), "{line} is not in {text}");
     }
     assert!(
-        ["spare", "gradient", "worley_random", "border", "main"]
+        ["spare", "gradient", "worley_random", "border", "main", "nearest;", "rank1", "octaves"]
             .iter()
             .all(|word| !text.contains(word)),
         "{text}"
@@ -77,12 +75,7 @@ fn check_look(recipe: &Recipe, size: &[usize], language: Language) {
     let grid = tile(size).with_step(&[23.0 / 512.0, 21.0 / 512.0, 0.3125][..size.len()]);
     let call = ["WorleyLook", "worley_look(p, 1.7, worley_defaults())"];
     let found = run(language, &shader.source(language), call, &words, &grid);
-    assert_same_look(
-        &found,
-        &cpu_look(&recipe, &grid),
-        words.len(),
-        &format!("{language}: {}", recipe.description()),
-    );
+    assert_same_look(&found, &recipe, &grid, &format!("{language}: {}", recipe.description()));
 }
 
 #[test]
@@ -92,6 +85,23 @@ fn every_operation_matches_the_cpu() {
     check_look(&recipe, &[24, 24], Language::Glsl);
     check_look(&recipe, &[24, 24], Language::Hlsl);
     check_look(&recipe, &[16, 12, 3], Language::Wgsl);
+}
+
+#[test]
+fn scatters_match_the_cpu_in_glsl_and_hlsl() {
+    let recipe = Recipe::parse(SCATTERS).unwrap();
+    check_look(&recipe, &[24, 24], Language::Glsl);
+    check_look(&recipe, &[8, 8, 3], Language::Hlsl);
+}
+
+#[test]
+fn plain_f1_is_short_in_every_language() {
+    let shader = Shader::noise(&pattern(""), &[Value::F1], 2).unwrap();
+    for language in [Language::Glsl, Language::Wgsl, Language::Hlsl, Language::Godot] {
+        let text = shader.source(language);
+        let code = text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with("//"));
+        assert!(code.count() <= 100, "{text}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@
 mod compilers;
 mod corpus;
 mod export;
+mod likeness;
 mod noise;
 mod recipes;
 mod targets;
@@ -16,6 +17,7 @@ use worley_gpu::{Field, Gpu, wgpu};
 use worley_recipe::Recipe;
 
 use corpus::pattern;
+use likeness::{assert_same_look, cpu_look};
 
 const TOLERANCE: f32 = 1e-4;
 
@@ -51,20 +53,6 @@ fn names(recipe: &Recipe) -> Vec<&str> {
     recipe.outputs().iter().map(|output| output.name.as_str()).collect()
 }
 
-/// Every output, interleaved as the GPU gives them.
-fn cpu_look(recipe: &Recipe, grid: &Grid) -> Vec<f32> {
-    let mut buffers: Vec<_> =
-        recipe.outputs().iter().map(|output| vec![0.0; grid.len() * output.channels()]).collect();
-    let sampler = recipe.sampler(&names(recipe), grid.dimensions()).unwrap();
-    sampler.fill(grid, &mut buffers.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>()).unwrap();
-    let sample = |index| {
-        buffers
-            .iter()
-            .flat_map(move |buffer| buffer.chunks(buffer.len() / grid.len()).nth(index).unwrap())
-    };
-    (0..grid.len()).flat_map(sample).copied().collect()
-}
-
 fn gpu_values(gpu: &Gpu, field: &Field, grid: &Grid) -> Vec<f32> {
     let mut values = vec![f32::NAN; grid.len() * field.channels()];
     gpu.read(field, grid, &mut values).unwrap();
@@ -81,21 +69,6 @@ fn strays(found: &[f32], wanted: &[f32], tolerance: f32) -> Vec<(usize, f32, f32
 fn assert_close(found: &[f32], wanted: &[f32], what: &str) {
     let strays = strays(found, wanted, TOLERANCE);
     assert!(strays.is_empty(), "{what}: {} differ, such as {:?}", strays.len(), strays[0]);
-}
-
-/// A recipe may magnify a rounding error, and at a hard edge without bound.
-#[track_caller]
-fn assert_same_look(found: &[f32], wanted: &[f32], channels: usize, what: &str) {
-    let strays = strays(found, wanted, 1e-3);
-    for channel in 0..channels {
-        let own: Vec<_> = strays.iter().filter(|stray| stray.0 % channels == channel).collect();
-        assert!(
-            own.len() * 200 <= found.len() / channels,
-            "{what}, channel {channel}: {} differ, such as {:?}",
-            own.len(),
-            own[0]
-        );
-    }
 }
 
 /// The first bytes of a buffer, after what `record` records has run.

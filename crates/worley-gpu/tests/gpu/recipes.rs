@@ -1,9 +1,10 @@
 //! The kernel for recipes, which runs the exported WGSL.
 
-use worley_gpu::{Field, Filler};
-use worley_recipe::{LOOKS, ParamKind, Recipe, tile};
+use worley_gpu::{Field, Filler, wgpu};
+use worley_recipe::{Image, LOOKS, ParamKind, Recipe, tile};
 
-use crate::{GPU, assert_same_look, cpu_look, download, gpu_values, names};
+use crate::corpus::{IMAGES, SCATTERS};
+use crate::{GPU, assert_same_look, cpu_look, download, gpu_values, names, open};
 
 fn small_size(recipe: &Recipe) -> &'static [usize] {
     if recipe.volume().is_some() { &[13, 11, 7] } else { &[47, 31] }
@@ -12,7 +13,7 @@ fn small_size(recipe: &Recipe) -> &'static [usize] {
 fn check_outputs(recipe: &Recipe, what: &str) {
     let (field, grid) = (Field::recipe(recipe, &names(recipe)).unwrap(), tile(small_size(recipe)));
     let found = gpu_values(&GPU, &field, &grid);
-    assert_same_look(&found, &cpu_look(recipe, &grid), field.channels(), what);
+    assert_same_look(&found, recipe, &grid, what);
 }
 
 #[test]
@@ -48,7 +49,7 @@ fn a_count_that_is_nearly_a_half_rounds_up_on_both() {
     });
     assert_eq!(cpu_look(&near, &grid), cpu_look(&whole, &grid));
     let found = gpu_values(&GPU, &Field::recipe(&near, &["a"]).unwrap(), &grid);
-    assert_same_look(&found, &cpu_look(&whole, &grid), 1, "4.499999 cells");
+    assert_same_look(&found, &whole, &grid, "4.499999 cells");
 }
 
 #[test]
@@ -67,7 +68,64 @@ fn parameters_seed_phase_and_shape_compile_nothing() {
         let found = download(&GPU, 4 * grid.len(), |encoder, buffer| {
             filler.fill(encoder, &field, &grid, buffer).unwrap()
         });
-        assert_same_look(&found, &cpu_look(&recipe, &grid), 4, source);
+        assert_same_look(&found, &recipe, &grid, source);
     }
     assert_eq!(filler.compilations(), 1);
+}
+
+#[test]
+fn scatters_match_the_cpu() {
+    let mut recipe = Recipe::parse(SCATTERS).unwrap().with_seed(4).with_phase(0.3);
+    for reach in [0.0, 0.6, 1.3, 3.0, 9.0] {
+        recipe.set_value("reach", reach).unwrap();
+        for size in [&[47, 31][..], &[9, 7, 5]] {
+            let (recipe, grid) = (recipe.clone().with_shape(size), tile(size));
+            let found = gpu_values(&GPU, &Field::recipe(&recipe, &names(&recipe)).unwrap(), &grid);
+            assert_same_look(&found, &recipe, &grid, &format!("a reach of {reach} on {size:?}"));
+        }
+    }
+}
+
+fn speckles(width: usize, height: usize) -> Image {
+    let numbers = (0..4 * width * height).map(|n| worley::random(width as u32, n as u32));
+    Image::new(width, height, 4, &numbers.collect::<Vec<_>>()).unwrap()
+}
+
+#[test]
+fn images_match_the_cpu_and_change_without_compiling() {
+    let (filler, grid) = (Filler::new(GPU.device()), tile(&[33, 20]));
+    let mut recipe = Recipe::parse(IMAGES).unwrap();
+    for (width, height) in [(1, 1), (7, 3), (16, 40)] {
+        let field = Field::recipe(&recipe, &names(&recipe)).unwrap();
+        // The first upload is recorded into an encoder that is never submitted.
+        download::<f32>(&GPU, field.channels() * grid.len(), |_, buffer| {
+            let mut dropped = GPU.device().create_command_encoder(&Default::default());
+            filler.fill(&mut dropped, &field, &grid, buffer).unwrap();
+        });
+        for _ in 0..2 {
+            let found = download(&GPU, field.channels() * grid.len(), |encoder, buffer| {
+                filler.fill(encoder, &field, &grid, buffer).unwrap()
+            });
+            assert_same_look(&found, &recipe, &grid, "images");
+        }
+        recipe.set_image("photo", speckles(width, height)).unwrap();
+        recipe.set_image("texture", speckles(height, width)).unwrap();
+    }
+    assert_eq!(filler.compilations(), 1);
+}
+
+#[test]
+fn a_large_image_goes_up_in_bands_or_is_refused_by_name() {
+    let limits =
+        wgpu::Limits { max_buffer_size: 4096, max_texture_dimension_2d: 64, ..Default::default() };
+    let (gpu, grid) = (open(limits), tile(&[9, 30]));
+    let mut recipe = Recipe::parse("param photo = image; out color = sample(photo, p)").unwrap();
+    recipe.set_image("photo", speckles(20, 61)).unwrap();
+    let found = gpu_values(&gpu, &Field::recipe(&recipe, &["color"]).unwrap(), &grid);
+    assert_same_look(&found, &recipe, &grid, "bands");
+
+    recipe.set_image("photo", speckles(65, 2)).unwrap();
+    let field = Field::recipe(&recipe, &["color"]).unwrap();
+    let error = gpu.read(&field, &grid, &mut vec![0f32; 3 * grid.len()]).unwrap_err().to_string();
+    assert!(error.contains("at most 64 pixels") && error.contains("`photo`"), "{error}");
 }

@@ -26,6 +26,8 @@ pub(super) enum Kernel {
     Less,
     LessOrEqual,
     Equal,
+    /// Whether two ids are the same.
+    EqualBits,
     Select,
     /// `b + c` where `a` holds, and otherwise `b`.
     AddIf,
@@ -159,6 +161,7 @@ impl Kernel {
             Self::Less => lanes!(|a, b| a.simd_lt(b).select(one, zero)),
             Self::LessOrEqual => lanes!(|a, b| a.simd_le(b).select(one, zero)),
             Self::Equal => lanes!(|a, b| a.simd_eq(b).select(one, zero)),
+            Self::EqualBits => lanes!(|a, b| a.to_bits().simd_eq(b.to_bits()).select(one, zero)),
             Self::Select => lanes!(|a, b, c| a.simd_eq(zero).select(c, b)),
             Self::AddIf => lanes!(|a, b, c| a.simd_eq(zero).select(b, b + c)),
             Self::Mix => lanes!(|a, b, t| a * (one - t) + b * t),

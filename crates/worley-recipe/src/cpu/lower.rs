@@ -1,16 +1,13 @@
-//! A typed program to a scalar graph, for one choice of inputs and dimensions.
+//! The form of a recipe to a scalar graph, for one choice of inputs and dimensions.
 
 use super::engine::{Reading, Source};
-use super::formulas::component;
 use super::graph::{Call, Graph, Node, Ref};
 use super::kernel::Kernel;
-use crate::limits::{COUNT_ROUNDING, MAX_COUNT, MAX_REACH};
-use crate::program::{
-    Expr, ExprKind, Field, Gather, Input, Pattern, PointField, Program, Ramp, Scatter,
-};
-use crate::{Color, ParamValue};
-use std::f32::consts::{PI, TAU};
-use worley::{Level, OptionKind, Settings, Value};
+use crate::ParamValue;
+use crate::form::{self, Action, Expr, Kind, Module, NO_TOP, Scalar, Statement, Ty};
+use crate::program::{self, Comments, Field, Gather, Input, PointField, Program};
+use std::ops::Range;
+use worley::{Level, Settings, Value};
 
 /// Everything that is the same for all samples, but not fixed by the text.
 #[derive(Clone, Debug)]
@@ -46,153 +43,245 @@ pub(crate) fn wrap_phase(phase: f32) -> f32 {
     clamp(phase - phase.floor(), 0.0, 1.0)
 }
 
+/// Takes a recipe through its form into a graph, a definition at a time.
 pub(crate) struct Lowering {
     pub(super) graph: Graph,
-    /// The components of each definition so far; none if it is not needed.
-    definitions: Vec<Vec<Ref>>,
+    form: form::Lowering,
+    variables: Vec<Vec<Ref>>,
     inputs: Inputs,
-    dimensions: usize,
 }
 
 impl Lowering {
     pub fn new(inputs: Inputs, dimensions: usize) -> Self {
-        Self { graph: Graph::new(inputs.level), definitions: Vec::new(), inputs, dimensions }
+        let (graph, form) = (Graph::new(inputs.level), form::Lowering::new(dimensions));
+        Self { graph, form, variables: Vec::new(), inputs }
     }
 
     /// Takes the next definition, or passes over it.
-    pub fn define(&mut self, value: Option<&Expr>) {
-        let components = value.map_or_else(Vec::new, |value| self.value(value));
-        self.definitions.push(components);
+    pub fn define(&mut self, value: Option<&program::Expr>) {
+        self.form.define("", &Comments::default(), value);
     }
 
     /// Takes the definitions that these expressions need.
     pub fn define_for<'a>(
         &mut self,
         program: &'a Program,
-        roots: impl IntoIterator<Item = &'a Expr>,
+        roots: impl IntoIterator<Item = &'a program::Expr>,
     ) {
-        let mut needed = vec![false; program.definitions.len()];
-        program.visit(roots, |expr| {
-            if let ExprKind::Name(index) = expr.kind {
-                needed[index] = true;
-            }
-        });
-        for (definition, needed) in program.definitions.iter().zip(needed) {
-            self.define(needed.then_some(&definition.value));
-        }
+        self.form.define_for(program, roots, []);
     }
 
     /// The components of an expression that does not vary.
-    pub fn numbers(&mut self, expr: &Expr) -> Vec<f32> {
+    pub fn numbers(&mut self, expr: &program::Expr) -> Vec<f32> {
         let nodes = self.value(expr).into_iter();
         nodes.map(|node| self.graph.constant(node).expect("uniform values fold")).collect()
     }
 
     /// A node for each component.
-    pub(super) fn value(&mut self, expr: &Expr) -> Vec<Ref> {
-        match &expr.kind {
-            &ExprKind::Number(number) => self.constants([number]),
-            &ExprKind::Color(color) => self.color(color),
-            &ExprKind::Input(input) => self.input(input),
-            &ExprKind::Param(index) => match self.inputs.values[index] {
-                ParamValue::Number(number) => self.constants([number]),
-                ParamValue::Color(color) => self.color(color),
-                ParamValue::Image => unreachable!("an image is only sampled"),
-            },
-            &ExprKind::Name(index) => self.definitions[index].clone(),
-            ExprKind::Call(op, arguments) => {
-                let values: Vec<_> =
-                    arguments.iter().map(|argument| self.value(argument)).collect();
-                self.graph.operation(*op, &values, self.dimensions)
-            }
-            ExprKind::Vector(parts) => {
-                let parts: Vec<_> = parts.iter().flat_map(|part| self.value(part)).collect();
-                (0..expr.ty.width().unwrap_or(1)).map(|index| component(&parts, index)).collect()
-            }
-            ExprKind::Swizzle(vector, indices) => {
-                let vector = self.value(vector);
-                indices.iter().map(|&index| vector[index]).collect()
-            }
-            ExprKind::Ramp(ramp) => self.ramp(ramp, expr.ty.width().unwrap_or(1)),
-            ExprKind::Cells(pattern) => vec![self.call(pattern, Source::Cells).0],
-            ExprKind::Field(cells, field) => {
-                let call = self.value(cells)[0];
-                self.field(call, *field)
-            }
-            ExprKind::Noise(pattern) => {
-                let (call, _) = self.call(pattern, Source::Gradient);
-                vec![self.graph.node(Node::Read(call, Reading::Channel(0)))]
-            }
-            ExprKind::Warp(pattern, amount) => self.warp(pattern, amount),
-            ExprKind::Scatter(scatter) => self.scatter(scatter),
-            &ExprKind::Visited(field) => self.visited(field),
-            ExprKind::Top(top, field) => self.value(top)[match field {
-                PointField::Value => 0..1,
-                PointField::Id => 1..2,
-                PointField::Offset => 2..5,
-                PointField::Point => 5..8,
-            }]
-            .to_vec(),
-            ExprKind::Sample(sample) => {
-                let (at, image) =
-                    (self.value(&sample.position), &self.inputs.images[&sample.param]);
-                self.graph.sample(image, [at[0], at[1]], sample.clamp).into()
+    pub(super) fn value(&mut self, expr: &program::Expr) -> Vec<Ref> {
+        let expr = self.form.value(expr);
+        let statements = std::mem::take(&mut self.form.statements);
+        let Self { graph, form, variables, inputs } = self;
+        let (module, dimensions) = (&form.library.module, form.library.dimensions);
+        let mut builder = Builder { graph, module, variables, inputs, dimensions };
+        builder.run(&statements);
+        builder.value(&expr)
+    }
+}
+
+/// The value that the CPU gives an expression of constants and calls.
+pub(crate) fn evaluate(module: &Module, expr: &Expr) -> Expr {
+    let inputs = &Inputs::default();
+    let (graph, variables) = (&mut Graph::new(inputs.level), &mut Vec::new());
+    let nodes = Builder { graph, module, variables, inputs, dimensions: 3 }.value(expr);
+    let scalar = expr.ty.scalar().expect("a vector");
+    let bits = nodes.into_iter().map(|node| match graph.constant(node).expect("constants fold") {
+        number if scalar == Scalar::Bool => u32::from(number != 0.0),
+        number => number.to_bits(),
+    });
+    Expr::from_lanes(scalar, &bits.collect::<Vec<_>>(), false)
+}
+
+/// Runs the form's statements, with a node for each component of a value.
+struct Builder<'a> {
+    graph: &'a mut Graph,
+    module: &'a Module,
+    /// No function calls itself, so each variable has one value at a time.
+    variables: &'a mut Vec<Vec<Ref>>,
+    inputs: &'a Inputs,
+    dimensions: usize,
+}
+
+impl Builder<'_> {
+    /// What the statements return, if anything.
+    fn run(&mut self, statements: &[Statement]) -> Vec<Ref> {
+        for statement in statements {
+            match &statement.action {
+                &Action::Let(variable, Some(ref value))
+                | &Action::Assign([Expr { kind: Kind::Local(variable), .. }, ref value]) => {
+                    let value = self.value(value);
+                    self.set(variable, value);
+                }
+                Action::Return(value) => return self.value(value),
+                Action::Scatter(scatter) => {
+                    let totals = self.scatter(scatter);
+                    self.set(scatter.result, totals);
+                }
+                other => unreachable!("recipes and operations have no {other:?}"),
             }
         }
+        Vec::new()
+    }
+
+    fn set(&mut self, variable: usize, value: Vec<Ref>) {
+        self.variables.resize(self.module.variables.len(), Vec::new());
+        self.variables[variable] = value;
+    }
+
+    fn arguments(&mut self, expr: &Expr) -> Vec<Vec<Ref>> {
+        expr.arguments.iter().map(|argument| self.value(argument)).collect()
+    }
+
+    fn value(&mut self, expr: &Expr) -> Vec<Ref> {
+        let (given, width) = (self.arguments(expr), expr.ty.width());
+        match expr.kind {
+            Kind::Constant(_) if expr.ty == Ty::BOOL => {
+                self.constants([expr.number().unwrap_or_default() as f32])
+            }
+            Kind::Constant(constant) => {
+                let lanes = constant.lanes[..width].iter();
+                lanes.map(|&bits| self.graph.node(Node::Constant(bits))).collect()
+            }
+            Kind::Local(variable) => self.variables[variable].clone(),
+            Kind::Swizzle(ref components) => components.iter().map(|&at| given[0][at]).collect(),
+            // Conditions are already 0 or 1, and nothing else is converted.
+            Kind::Construct => given.concat().into_iter().cycle().take(width).collect(),
+            Kind::Operator(operator) => {
+                let on_ids = expr.arguments[0].ty == Ty::UINT;
+                per_component(&given, width, |parts| self.graph.operator(operator, parts, on_ids))
+            }
+            Kind::Call(function) => self.call(&self.module.functions[function], given),
+            Kind::Color(color) => self.constants(color.linear()),
+            Kind::Input(input) => self.input(input),
+            Kind::Param(index) => match self.inputs.values[index] {
+                ParamValue::Number(number) => self.constants([number]),
+                ParamValue::Color(color) => self.constants(color.linear()),
+                ParamValue::Image => unreachable!("an image is only sampled"),
+            },
+            Kind::Cells(pattern) => {
+                let call = self.pattern(pattern, &given, Source::Cells);
+                vec![self.graph.call(call)]
+            }
+            Kind::Field(field) => self.field(given[0][0], field),
+            Kind::Noise(pattern) => {
+                let call = self.pattern(pattern, &given, Source::Gradient);
+                self.gradient(call, width)
+            }
+            Kind::Visited => self.visited(),
+            Kind::Point(field) => given[0][part_of_point(field)].to_vec(),
+            Kind::Sample { param, clamp } => {
+                let position = [given[0][0], given[0][1]];
+                self.graph.sample(&self.inputs.images[&param], position, clamp).into()
+            }
+            Kind::Global(_) | Kind::Member(_) => unreachable!("only shaders have these"),
+        }
+    }
+
+    fn call(&mut self, function: &form::Function, given: Vec<Vec<Ref>>) -> Vec<Ref> {
+        if let Some(kernel) = Kernel::of_function(function.source) {
+            let width = function.result.width();
+            return per_component(&given, width, |parts| self.graph.function(kernel, parts));
+        }
+        for (&parameter, value) in function.parameters.iter().zip(given) {
+            self.set(parameter, value);
+        }
+        self.run(&function.body)
     }
 
     fn constants<const N: usize>(&mut self, numbers: [f32; N]) -> Vec<Ref> {
         numbers.map(|number| self.graph.number(number)).into()
     }
 
-    fn color(&mut self, color: Color) -> Vec<Ref> {
-        self.constants(color.linear())
+    fn known(&self, node: Ref) -> f32 {
+        self.graph.constant(node).expect("uniform values fold")
     }
 
     /// A vec3 whose z is 0 in 2D.
-    fn per_axis(&mut self, mut part: impl FnMut(&mut Graph, usize) -> Ref) -> Vec<Ref> {
-        let mut parts: Vec<_> =
-            (0..self.dimensions).map(|axis| part(&mut self.graph, axis)).collect();
-        parts.resize(3, self.graph.number(0.0));
-        parts
+    fn per_axis(&mut self, part: impl Fn(usize) -> Node) -> Vec<Ref> {
+        let part = |axis| if axis < self.dimensions { part(axis) } else { Node::Constant(0) };
+        [0, 1, 2].map(part).map(|node| self.graph.node(node)).into()
     }
 
     fn input(&mut self, input: Input) -> Vec<Ref> {
         match input {
-            Input::Position => self.per_axis(|graph, axis| graph.node(Node::Axis(axis))),
+            Input::Position => self.per_axis(Node::Axis),
             Input::Phase => self.constants([self.inputs.phase]),
             Input::Seed => vec![self.graph.node(Node::Constant(self.inputs.seed))],
             Input::Aspect => self.constants(self.inputs.aspect),
-            Input::Dimensions => self.constants([self.dimensions as f32]),
-            Input::Pi => self.constants([PI]),
-            Input::Tau => self.constants([TAU]),
+            Input::Dimensions | Input::Pi | Input::Tau => unreachable!("they became constants"),
         }
     }
 
-    fn ramp(&mut self, ramp: &Ramp, width: usize) -> Vec<Ref> {
-        let at = self.value(&ramp.at)[0];
-        ramp.stages.iter().fold(self.value(&ramp.first), |before, stage| {
-            let after = self.value(&stage.value);
-            let pairs =
-                (0..width).map(|index| (component(&before, index), component(&after, index)));
-            pairs.map(|(a, b)| self.graph.blend(at, [stage.from, stage.to], a, b)).collect()
-        })
-    }
-
-    fn visited(&mut self, field: PointField) -> Vec<Ref> {
-        let reading: fn(usize) -> Reading = match field {
-            PointField::Offset => |axis| Reading::Value(Value::Offset(axis)),
-            PointField::Point => Reading::Point,
-            _ => return vec![self.graph.node(Node::Visited(Reading::Id))],
+    /// The engine's pass for a pattern with these arguments.
+    fn pattern(
+        &mut self,
+        index: usize,
+        given: &[Vec<Ref>],
+        source: fn(Settings) -> Source,
+    ) -> Call {
+        let [tiles, counts, seed, options @ ..] = given else {
+            unreachable!("see `form::Pattern`")
         };
-        self.per_axis(|graph, axis| graph.node(Node::Visited(reading(axis))))
+        let form::Pattern { mut settings, ref adjustable } = self.module.patterns[index];
+        for (&name, value) in adjustable.iter().zip(options) {
+            let number = self.known(value[0]);
+            let number = if name == "phase" { wrap_phase(number) } else { number };
+            settings.set_number(name, number.into()).expect("the number is in range");
+        }
+        let mut position = Vec::new();
+        for axis in 0..self.dimensions {
+            settings.period[axis] = self.known(counts[axis]) as u32;
+            position.push(self.graph.apply(Kernel::Multiply, &[tiles[axis], counts[axis]]));
+        }
+        let fixed_seed = self.graph.constant(seed[0]).map(f32::to_bits);
+        settings.seed = fixed_seed.unwrap_or(0);
+        Call { source: source(settings), position, seeds: fixed_seed.is_none().then_some(seed[0]) }
     }
 
-    /// A sum's components; or a top's value, id, offset and point.
-    fn scatter(&mut self, scatter: &Scatter) -> Vec<Ref> {
-        let (call, tiles) = self.samples(&scatter.pattern, Source::Cells);
-        let reach = clamp(self.numbers(&scatter.reach)[0], 0.0, MAX_REACH);
-        let (body, zero) = (self.value(&scatter.body), self.graph.number(0.0));
+    fn gradient(&mut self, call: Call, width: usize) -> Vec<Ref> {
+        let call = self.graph.call(call);
+        let channel = |axis| Node::Read(call, Reading::Channel(axis));
+        if width == 1 { vec![self.graph.node(channel(0))] } else { self.per_axis(channel) }
+    }
+
+    fn field(&mut self, call: Ref, field: Field) -> Vec<Ref> {
+        let read = |reading| Node::Read(call, reading);
+        match field {
+            Field::Distance(value) => vec![self.graph.node(read(Reading::Value(value)))],
+            Field::Id => vec![self.graph.node(read(Reading::Id))],
+            Field::Slot => vec![self.graph.node(read(Reading::Slot))],
+            Field::Offset => self.per_axis(|axis| read(Reading::Value(Value::Offset(axis)))),
+            Field::Point => self.per_axis(|axis| read(Reading::Point(axis))),
+            Field::Cell => self.per_axis(|axis| read(Reading::Cell(axis))),
+        }
+    }
+
+    /// The point that a scatter is visiting, whose value is not known yet.
+    fn visited(&mut self) -> Vec<Ref> {
+        let value = self.constants([0.0]);
+        let id = vec![self.graph.node(Node::Visited(Reading::Id))];
+        let offset = self.per_axis(|axis| Node::Visited(Reading::Value(Value::Offset(axis))));
+        [value, id, offset, self.per_axis(|axis| Node::Visited(Reading::Point(axis)))].concat()
+    }
+
+    /// A sum's components, or a top's point.
+    fn scatter(&mut self, scatter: &form::Scatter) -> Vec<Ref> {
+        let [cells @ Expr { kind: Kind::Cells(pattern), .. }, reach] = &scatter.inputs else {
+            unreachable!("see `form::Scatter`")
+        };
+        let (given, reach) = (self.arguments(cells), self.value(reach)[0]);
+        let (call, reach) = (self.pattern(*pattern, &given, Source::Cells), self.known(reach));
+        let (body, zero) = (self.run(&scatter.body), self.graph.number(0.0));
         if scatter.gather == Gather::Sum {
             let sum = |(number, &value): (usize, &Ref)| {
                 let so_far = self.graph.node(Node::SoFar(number));
@@ -201,79 +290,33 @@ impl Lowering {
             let totals: Vec<_> = body.iter().enumerate().map(sum).collect();
             return self.graph.scatter(call, reach, None, &totals);
         }
-        let (best, position) =
-            (self.graph.node(Node::SoFar(0)), self.per_axis(|_, axis| tiles[axis]));
+        let best = self.graph.node(Node::SoFar(0));
         let wins = self.graph.apply(Kernel::LessOrEqual, &[best, body[0]]);
-        let starts = [self.graph.number(-1e30), zero, zero, zero, zero].into_iter().chain(position);
-        let fields = [PointField::Id, PointField::Offset, PointField::Point];
-        let nexts =
-            [body, fields.into_iter().flat_map(|field| self.visited(field)).collect()].concat();
-        let totals: Vec<_> = starts.zip(nexts).map(<[Ref; 2]>::from).collect();
+        let mut starts = vec![self.graph.number(NO_TOP), zero, zero, zero, zero];
+        starts.extend(&given[0][..self.dimensions]);
+        starts.resize(part_of_point(PointField::Point).end, zero);
+        let nexts = body.into_iter().chain(self.visited().into_iter().skip(1));
+        let totals: Vec<_> = starts.into_iter().zip(nexts).map(<[Ref; 2]>::from).collect();
         self.graph.scatter(call, reach, Some(wins), &totals)
-    }
-
-    /// The engine's pass, and its position in tiles.
-    fn call(&mut self, pattern: &Pattern, source: fn(Settings) -> Source) -> (Ref, Vec<Ref>) {
-        let (call, tiles) = self.samples(pattern, source);
-        (self.graph.call(call), tiles)
-    }
-
-    fn samples(&mut self, pattern: &Pattern, source: fn(Settings) -> Source) -> (Call, Vec<Ref>) {
-        let mut settings = pattern.settings;
-        for (name, value) in &pattern.adjustable {
-            let number = adjusted(name, self.numbers(value)[0]);
-            settings.set_number(name, number.into()).expect("the number is in range");
-        }
-        let (tiles, counts) = (self.value(&pattern.position), self.numbers(&pattern.count));
-        let mut position = Vec::new();
-        for axis in 0..self.dimensions {
-            let fitted = counts[axis.min(counts.len() - 1)] * self.inputs.aspect[axis];
-            let count = clamp((fitted + COUNT_ROUNDING).floor(), 1.0, MAX_COUNT);
-            settings.period[axis] = count as u32;
-            let count = self.graph.number(count);
-            position.push(self.graph.apply(Kernel::Multiply, &[tiles[axis], count]));
-        }
-        let seed = self.value(&pattern.seed)[0];
-        let fixed_seed = self.graph.constant(seed).map(f32::to_bits);
-        settings.seed = fixed_seed.unwrap_or(0);
-        let seeds = fixed_seed.is_none().then_some(seed);
-        (Call { source: source(settings), position, seeds }, tiles)
-    }
-
-    fn field(&mut self, call: Ref, field: Field) -> Vec<Ref> {
-        let read = |graph: &mut Graph, reading| graph.node(Node::Read(call, reading));
-        match field {
-            Field::Distance(value) => vec![read(&mut self.graph, Reading::Value(value))],
-            Field::Id => vec![read(&mut self.graph, Reading::Id)],
-            Field::Slot => vec![read(&mut self.graph, Reading::Slot)],
-            Field::Offset => {
-                self.per_axis(|graph, axis| read(graph, Reading::Value(Value::Offset(axis))))
-            }
-            Field::Point => self.per_axis(|graph, axis| read(graph, Reading::Point(axis))),
-            Field::Cell => self.per_axis(|graph, axis| read(graph, Reading::Cell(axis))),
-        }
-    }
-
-    fn warp(&mut self, pattern: &Pattern, amount: &Expr) -> Vec<Ref> {
-        let ((call, mut position), amount) =
-            (self.call(pattern, Source::Gradient), self.value(amount));
-        let graph = &mut self.graph;
-        for axis in 0..self.dimensions {
-            let aspect = graph.number(self.inputs.aspect[axis]);
-            let reach = graph.apply(Kernel::Divide, &[component(&amount, axis), aspect]);
-            let channel = graph.node(Node::Read(call, Reading::Channel(axis)));
-            let shift = graph.apply(Kernel::Multiply, &[channel, reach]);
-            position[axis] = graph.apply(Kernel::Add, &[position[axis], shift]);
-        }
-        position
     }
 }
 
-/// The nearest value that the engine's option takes.
-fn adjusted(name: &str, number: f32) -> f32 {
-    match Settings::OPTIONS.iter().find(|option| option.name == name).map(|option| option.kind) {
-        _ if name == "phase" => wrap_phase(number),
-        Some(OptionKind::Number { min, max }) => clamp(number, min, max),
-        _ => unreachable!("only numbers are adjustable"),
+/// Where a field lies among the nodes of a scatter's point.
+fn part_of_point(field: PointField) -> Range<usize> {
+    match field {
+        PointField::Value => 0..1,
+        PointField::Id => 1..2,
+        PointField::Offset => 2..5,
+        PointField::Point => 5..8,
     }
+}
+
+/// Applies a scalar operation to each component. A scalar stands for all of them.
+fn per_component(
+    values: &[Vec<Ref>],
+    width: usize,
+    mut apply: impl FnMut(&[Ref]) -> Ref,
+) -> Vec<Ref> {
+    let parts = |at: usize| values.iter().map(move |value| value[at.min(value.len() - 1)]);
+    (0..width).map(|at| apply(&parts(at).collect::<Vec<_>>())).collect()
 }

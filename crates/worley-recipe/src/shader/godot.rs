@@ -4,58 +4,45 @@
 //! and plain 2D. No built-in tells a `canvas_item` shader which. But a `source_color` uniform always
 //! arrives in the space that the output must have, so a known grey tells them apart.
 
-use super::code::{float, vector};
-use crate::{ParamKind, ParamValue, Recipe};
+use super::print::float;
+use crate::form::{Expr, Global, GlobalKind, Kind, Library};
+use crate::{Param, ParamKind, ParamValue};
 
-const COLOR_SPACE: &str = "
-    group_uniforms internal;
-    uniform vec3 worley_reference_grey : source_color = vec3(0.5); // Leave this as it is
-    group_uniforms;
-
-    // Where Godot works in linear light, it turns that grey into 0.214.
-    bool worley_is_srgb() {
-        return worley_reference_grey.g > 0.35;
-    }
-";
-
-/// A colour in linear light, as the renderer takes it.
-pub(super) fn color_out(name: &str) -> String {
-    format!("choose(worley_is_srgb(), worley_to_srgb({name}), {name})")
+fn control(
+    library: &mut Library,
+    name: &str,
+    help: &str,
+    (hint, default): (String, Expr),
+    group: Option<&'static str>,
+) -> Expr {
+    let (ty, globals) = (default.ty, &mut library.module.globals);
+    let kind = GlobalKind::Control { hint, default, group };
+    globals.push(Global { name: name.into(), help: help.into(), kind });
+    Expr::new(Kind::Global(globals.len() - 1), ty, [])
 }
 
-/// A uniform for each parameter, whose member of `WorleyParams` is in `names`, and their reader.
-pub(super) fn inspector(recipe: &Recipe, names: &[String]) -> String {
-    let (mut uniforms, mut copies) = (String::new(), String::new());
-    for ((param, value), name) in recipe.params().iter().zip(recipe.values()).zip(names) {
-        let uniform = format!("worley_param_{name}");
-        match (param.kind, *value) {
-            (ParamKind::Number { min, max, whole, .. }, ParamValue::Number(number)) => {
-                let [min, max, number] = [min, max, number].map(float);
-                let step = if whole { ", 1.0" } else { "" };
-                uniforms += &format!(
-                    "uniform float {uniform} : hint_range({min}, {max}{step}) = {number};\n"
-                );
-                copies += &format!("params.{name} = {uniform};\n");
-            }
-            (_, ParamValue::Color(color)) => {
-                let srgb = vector("vec3", color.0.map(|channel| float(f32::from(channel) / 255.0)));
-                uniforms += &format!("uniform vec3 {uniform} : source_color = {srgb};\n");
-                copies += &format!(
-                    "params.{name} = choose(worley_is_srgb(), worley_from_srgb({uniform}), {uniform});\n"
-                );
-            }
-            _ => unreachable!("a value has its parameter's type"),
+/// The uniform for a number or a colour, whose member of `WorleyParams` has this name.
+pub(super) fn param(library: &mut Library, name: &str, param: &Param, value: ParamValue) -> Expr {
+    let form = match (param.kind, value) {
+        (ParamKind::Number { min, max, whole, .. }, ParamValue::Number(number)) => {
+            let step = if whole { ", 1.0" } else { "" };
+            (format!("hint_range({}, {}{step})", float(min), float(max)), number.into())
         }
-    }
-    format!(
-        "{uniforms}uniform uint worley_param_seed = {}u;
-        {COLOR_SPACE}
-        // The parameters as they are set in the inspector.
-        WorleyParams worley_inspector() {{
-            WorleyParams params = worley_defaults();
-            {copies}params.seed = worley_param_seed;
-            return params;
-        }}\n",
-        recipe.seed()
-    )
+        (_, ParamValue::Color(color)) => {
+            ("source_color".into(), Expr::floats(&color.0.map(|it| f32::from(it) / 255.0)))
+        }
+        _ => unreachable!("a value has its parameter's type, and an image is no member"),
+    };
+    control(library, &format!("param_{name}"), "", form, None)
+}
+
+pub(super) fn seed(library: &mut Library, seed: u32) -> Expr {
+    control(library, "param_seed", "", (String::new(), seed.into()), None)
+}
+
+/// Lets the library tell which space colours are in.
+pub(super) fn add_reference_grey(library: &mut Library) {
+    let form = ("source_color".into(), Expr::floats(&[0.5; 3]));
+    let grey = control(library, "reference_grey", "Leave this as it is", form, Some("internal"));
+    library.define("REFERENCE_GREY", grey);
 }

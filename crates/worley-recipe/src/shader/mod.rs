@@ -1,31 +1,55 @@
 //! Looks and patterns as shader source.
 //!
-//! The functions are written once, in `text/`. `library` cuts them to what is needed, `look` and
-//! `noise` add the entry points, and `language` translates the result.
+//! `look` and `noise` build the entry points in the [`form`](crate::form), and `search` adds the
+//! functions of `text/` that they call. `simplify` cuts the result down to what is used, and `print`
+//! writes it by the rules of a `language`.
 
-mod code;
-mod expression;
 mod godot;
 mod language;
-mod library;
 mod look;
 mod names;
 mod noise;
 mod options;
-mod template;
+mod print;
+mod search;
+mod simplify;
 mod tile;
 
 use std::sync::Arc;
 
 use worley::{Value, Worley};
 
-use crate::{Error, Recipe};
-use code::{is_word, split_word};
+use crate::form::Module;
+use crate::{Error, Image, Recipe};
 pub use language::Language;
-use language::hlsl_include;
 use look::Look;
 use noise::Noise;
 pub use tile::Tile;
+
+/// A shader before it is simplified and printed.
+struct Draft {
+    /// The lines of its opening comment.
+    header: Vec<String>,
+    module: Module,
+    /// The functions that code outside the module calls.
+    roots: Vec<usize>,
+    /// Such code, which follows the rest as it is.
+    footer: String,
+}
+
+/// An image that a shader reads, and how to hand it over.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ShaderImage {
+    /// The parameter's name in the recipe.
+    pub param: String,
+    /// The texture's name in the shader, such as `worley_image_photo`.
+    pub name: String,
+    /// Its binding in group 0, in WGSL.
+    pub binding: u32,
+    /// What the recipe's parameter holds at present.
+    pub image: Image,
+}
 
 /// A look or a pattern, ready to be written as shader source.
 ///
@@ -168,51 +192,31 @@ impl Shader {
 
     /// The member of `WorleyCells` that holds a value: `f1`, `rounded` or `offset.x`, say.
     pub fn value_member(value: Value) -> String {
-        let [member, ..] = library::describe(value);
-        member
+        search::member_of(value)
     }
 
     /// The member of `WorleyLook` that holds an output: its name, unless some language reserves that.
     pub fn output_member(&self, name: &str) -> Option<String> {
         let Subject::Look(look) = &self.subject else { return None };
-        let output = look.outputs.iter().find(|output| output.name == name)?;
-        Some(look.naming(&self.prefix).definitions.swap_remove(output.definition))
+        let members = look.output_members(&self.prefix).into_iter();
+        look.outputs.iter().zip(members).find(|(output, _)| output.name == name).map(|it| it.1)
+    }
+
+    /// The images that the shader reads, each of which needs a texture bound.
+    pub fn images(&self) -> Vec<ShaderImage> {
+        match &self.subject {
+            Subject::Look(look) => look.images(&self.prefix),
+            Subject::Noise(_) => Vec::new(),
+        }
     }
 
     /// The source text.
     pub fn source(&self, language: Language) -> String {
-        let mut text = match &self.subject {
-            Subject::Look(look) => look.text(self, language),
-            Subject::Noise(noise) => noise.text(self, language),
+        let mut draft = match &self.subject {
+            Subject::Look(look) => look.draft(self, language),
+            Subject::Noise(noise) => noise.draft(self, language),
         };
-        if matches!(language, Language::Glsl | Language::Shadertoy) {
-            // The hash needs all 32 bits, and a fragment shader's integers may default to 16.
-            text = text.replacen("\n\n", "\n\nprecision highp float;\nprecision highp int;\n\n", 1);
-        }
-        text = language.translate(&text);
-        if language == Language::Hlsl {
-            text = hlsl_include(&text);
-        }
-        self.prefixed(&text)
-    }
-
-    fn prefixed(&self, mut text: &str) -> String {
-        let parts = self.prefix.split('_').map(|part| part[..1].to_uppercase() + &part[1..]);
-        let prefixes = [
-            ("worley_", format!("{}_", self.prefix)),
-            ("WORLEY_", format!("{}_", self.prefix.to_uppercase())),
-            ("Worley", parts.collect()),
-        ];
-        let mut out = String::new();
-        while let Some(start) = text.find(is_word) {
-            out += &text[..start];
-            let word;
-            (word, text) = split_word(&text[start..]);
-            let renamed = prefixes.iter().find_map(|(old, new)| {
-                Some(format!("{new}{}", word.strip_prefix(old).filter(|rest| !rest.is_empty())?))
-            });
-            out += renamed.as_deref().unwrap_or(word);
-        }
-        out + text
+        simplify::simplify(&mut draft.module, &draft.roots);
+        print::print(&draft, language.rules(), &self.prefix)
     }
 }

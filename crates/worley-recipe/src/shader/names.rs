@@ -1,12 +1,14 @@
 //! Makes a recipe's names and comments safe in every language.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 /// Keywords, reserved words and the built-in functions that a shader may call, in any of the
 /// languages. A name that is one of these with digits after it, such as `half3x3`, counts too.
-const RESERVED: &str = include_str!("text/reserved.txt");
+static RESERVED: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| include_str!("text/reserved.txt").split_whitespace().collect());
 
-pub(super) fn is_reserved(name: &str) -> bool {
+fn is_reserved(name: &str) -> bool {
     let sized = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let matrix =
         sized.strip_suffix('x').map(|rows| rows.trim_end_matches(|c: char| c.is_ascii_digit()));
@@ -17,10 +19,7 @@ pub(super) fn is_reserved(name: &str) -> bool {
                 name.strip_prefix(family)
                     .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
             });
-    typed
-        || RESERVED
-            .split_whitespace()
-            .any(|word| word == name || word == sized || Some(word) == matrix)
+    typed || [name, sized].into_iter().chain(matrix).any(|word| RESERVED.contains(word))
 }
 
 /// Hands out distinct names, each as near to the one asked for as it may be.
@@ -61,4 +60,10 @@ pub(super) fn comment(text: &str) -> String {
     let text = text.replace("??/", "?? /").replace("/*", "/ *").replace("*/", "* /");
     let text = text.trim_end_matches(|c: char| c == '\\' || c.is_whitespace());
     if text.is_empty() { String::new() } else { format!(" // {text}") }
+}
+
+/// `DryMudLook` for the prefix `dry_mud` and the struct `Look`.
+pub(super) fn type_name(prefix: &str, name: &str) -> String {
+    let parts = prefix.split('_').map(|part| part[..1].to_uppercase() + &part[1..]);
+    parts.collect::<String>() + name
 }

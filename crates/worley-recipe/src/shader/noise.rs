@@ -1,15 +1,13 @@
-//! Prints one pattern of the engine.
+//! One pattern of the engine as a shader.
 
 use worley::{Metric, Octave, OptionKind, Settings, Value};
 
-use super::code::{float, hex, used_by, vector};
-use super::library::{Call, Library, describe};
-use super::options::{Scalar, members, rows};
-use super::{Language, Shader};
+use super::options::{self, Call, Uniforms, numbers, rows};
+use super::{Draft, Language, Shader, search};
+use crate::form::{Access, Expr, Library, Role, Scalar, Static};
 
-/// The uniforms are the members of `WorleyOptions`, the seed, the period, and then four rows for
+/// The uniforms are the [`numbers`] of `WorleyOptions`, the seed, the period, and then four rows for
 /// each octave of the cells and of the warp.
-const SEED_WORD: usize = 12;
 const PERIOD_ROW: usize = 4;
 const FIRST_LAYER_ROW: usize = 5;
 
@@ -43,9 +41,8 @@ impl Noise {
 
     pub fn uniforms(&self) -> Vec<[u32; 4]> {
         let settings = &self.settings;
-        let mut rows =
-            rows(members(settings).iter().map(|member| member.2.bits()).chain([settings.seed]));
-        rows.push(settings.period);
+        let mut rows = rows(numbers(settings).map(|(_, value)| value).iter());
+        rows.extend([[settings.seed, 0, 0, 0], settings.period]);
         for (layers, room) in [
             (settings.cell_layers(), most("octaves")),
             (settings.warp_layers(), most("warp-octaves")),
@@ -57,97 +54,133 @@ impl Noise {
         rows
     }
 
-    pub fn text(&self, shader: &Shader, language: Language) -> String {
-        let dimensions = shader.dimensions;
+    pub fn draft(&self, shader: &Shader, language: Language) -> Draft {
+        let (dimensions, prefix) = (shader.dimensions, &shader.prefix);
         let mut settings =
             if shader.uniforms { self.shape(dimensions).settings } else { self.settings };
         if shader.tile.is_some() {
             settings.warp = 0.0;
         }
-        let call = Call { settings, is_cells: true, values: self.values.clone(), owner: true };
-        // Floats scale a position exactly only by powers of two.
-        let doubles = call.factors().all(|factor| factor >= 1.0 && factor.to_bits() << 9 == 0);
-        let mut library = Library::new(&[call], dimensions, false);
-        let template = &mut library.template;
-        template.flag("table", shader.uniforms || !doubles);
-        template.flag("uniforms", shader.uniforms);
-        let scalars = members(&settings).map(|(name, _, value)| (name, value));
-        for (index, (name, value)) in scalars
-            .into_iter()
-            .enumerate()
-            .chain([(SEED_WORD, ("seed", Scalar::Uint(settings.seed)))])
-        {
-            template.word(name, if shader.uniforms { value.read(index) } else { value.literal() });
+        let call =
+            Call { settings, is_cells: true, values: self.values.clone(), ..Call::default() };
+        let mut library = Library::new(dimensions);
+        search::include(&mut library, std::slice::from_ref(&call), false);
+        let uniforms = shader.uniforms.then(|| Uniforms::new(&mut library, self.uniforms().len()));
+        describe_octaves(&mut library, &call, uniforms.as_ref());
+        if let Some(tile) = shader.tile {
+            // With one point to a cell, a window lists as many cells as there are ranks to fill.
+            tile.describe(&mut library, if call.is_crowded() { 0 } else { call.ranks().min(2) });
         }
-        let per_axis = |ty: &str, row: [u32; 4], print: fn(u32) -> String| {
-            vector(ty, row[..dimensions].iter().map(|&word| print(word)))
+        defaults(&mut library, &call, uniforms);
+
+        let entry_points: &[&str] = match shader.tile {
+            Some(_) => &["worley_defaults", "worley_tile"],
+            None => &["worley_random", "worley_defaults", "worley_cells_at", "worley_cells"],
         };
-        let whole = |row| per_axis("uvecD", row, |word| format!("{word}u"));
-        let period_uniform = format!("worley_uniforms[{PERIOD_ROW}].$xy");
-        template
-            .word("period", if shader.uniforms { period_uniform } else { whole(settings.period) });
-        template.word("first_layer", FIRST_LAYER_ROW);
-        template.word("max_octaves", most("octaves"));
-        let layers = settings.cell_layers().into_iter().skip(1).chain(settings.warp_layers());
-        template.list(
-            "layers",
-            layers.map(|layer| {
-                let [wholes, parts, rests, period] = layer_rows(&layer);
-                vec![
-                    ("stream", layer.stream.to_string()),
-                    ("whole", whole(wholes)),
-                    ("part", per_axis("uvecD", parts, hex)),
-                    ("rest", per_axis("vecD", rests, |bits| float(f32::from_bits(bits)))),
-                    ("own_period", whole(period)),
-                ]
-            }),
-        );
+        let roots: Vec<usize> = entry_points.iter().map(|name| library.function(name)).collect();
+        roots.iter().for_each(|&root| library.module.functions[root].role = Role::Exported);
+        search::expose(&mut library, &self.values, shader.tile.is_some());
 
-        let mut text = self.header(shader);
-        if shader.uniforms {
-            text += &format!("\nuniform uvec4 worley_uniforms[{}];\n", self.uniforms().len());
-        }
-        let roots = if shader.tile.is_some() {
-            "worley_tile worley_defaults"
-        } else {
-            "worley_cells worley_random"
-        };
-        text += "\n";
-        text += &used_by(&library.text(shader.tile), roots);
-        if language == Language::Shadertoy {
-            text += &self.main_image(dimensions);
-        }
-        text
+        let member = search::member_of(self.values.first().copied().unwrap_or(Value::Offset(0)));
+        let header = vec![
+            format!(
+                "Exact cellular noise in {dimensions}D, from worley: the same pattern as on the CPU."
+            ),
+            String::new(),
+            format!("    float value = {prefix}_cells(p).{member};"),
+            String::new(),
+            format!(
+                "To change the seed or another option, pass a changed {prefix}_defaults() to {prefix}_cells_at."
+            ),
+        ];
+        let footer = (language == Language::Shadertoy).then(|| self.main_image(shader, &member));
+        Draft { header, module: library.module, roots, footer: footer.unwrap_or_default() }
     }
 
-    fn header(&self, shader: &Shader) -> String {
-        let (dimensions, member) = (shader.dimensions, self.first_member());
-        format!(
-            "// Exact cellular noise in {dimensions}D, from worley: the same pattern as on the CPU.
-            //
-            //     float value = worley_cells(p).{member};
-            //
-            // To change the seed or another option, pass a changed worley_defaults() to worley_cells_at.\n"
-        )
-    }
-
-    fn first_member(&self) -> String {
-        let [member, ..] = describe(self.values.first().copied().unwrap_or(Value::Offset(0)));
-        member
-    }
-
-    fn main_image(&self, dimensions: usize) -> String {
+    fn main_image(&self, Shader { dimensions, prefix, .. }: &Shader, member: &str) -> String {
         let p = ["uv", "vec3(uv, 0.2 * iTime)", "vec4(uv, 0.0, 0.2 * iTime)"][dimensions - 2];
-        let phase = if self.settings.phase.is_some() { "o.phase += 0.25 * iTime;\n" } else { "" };
+        let phase =
+            if self.settings.phase.is_some() { "\n    o.phase += 0.25 * iTime;" } else { "" };
+        let options = super::names::type_name(prefix, "Options");
         format!(
-            "
-            void mainImage(out vec4 fragColor, in vec2 fragCoord) {{
-                vec2 uv = 8.0 * vec2(fragCoord.x, iResolution.y - fragCoord.y) / iResolution.y;
-                WorleyOptions o = worley_defaults();
-                {phase}fragColor = vec4(vec3(worley_cells_at(ivec{dimensions}(0), {p}, o).{}), 1.0);
-            }}\n",
-            self.first_member()
+            "void mainImage(out vec4 fragColor, in vec2 fragCoord) {{
+    vec2 uv = 8.0 * vec2(fragCoord.x, iResolution.y - fragCoord.y) / iResolution.y;
+    {options} o = {prefix}_defaults();{phase}
+    fragColor = vec4(vec3({prefix}_cells_at(ivec{dimensions}(0), {p}, o).{member}), 1.0);
+}}\n"
         )
+    }
+}
+
+/// Whether each octave's scale comes from a table. Floats scale exactly only by powers of two.
+fn needs_table(call: &Call, uniforms: Option<&Uniforms>) -> bool {
+    uniforms.is_some() || !call.factors().all(|it| it >= 1.0 && it.to_bits() << 9 == 0)
+}
+
+fn describe_octaves(library: &mut Library, call: &Call, uniforms: Option<&Uniforms>) {
+    library.define("TABLE", needs_table(call, uniforms));
+    library.define("FROM_UNIFORMS", uniforms.is_some());
+    if let Some(uniforms) = uniforms {
+        library.define("UNIFORMS", uniforms.all());
+        library.define("FIRST_LAYER", FIRST_LAYER_ROW);
+        library.define("MAX_OCTAVES", most("octaves"));
+    }
+    let later = call.settings.cell_layers().into_iter().skip(1);
+    let layers: Vec<Octave> = later.chain(call.settings.warp_layers()).collect();
+    library.define("LAYERS", layers.len());
+    let streams = layers.iter().map(|layer| (layer.stream as usize).into());
+    library.define("LAYER_STREAM", Static::List(streams.collect()));
+    let names = ["LAYER_WHOLE", "LAYER_PART", "LAYER_REST", "LAYER_PERIOD"];
+    for (row, name) in names.into_iter().enumerate() {
+        let scalar = if name == "LAYER_REST" { Scalar::Float } else { Scalar::Uint };
+        let vector = |layer| {
+            let lanes = &layer_rows(layer)[row][..library.dimensions];
+            Expr::from_lanes(scalar, lanes, name == "LAYER_PART")
+        };
+        library.define(name, Static::List(layers.iter().map(vector).collect()));
+    }
+}
+
+/// Completes `worley_defaults`. The options in use become members that a caller may change.
+fn defaults(library: &mut Library, call: &Call, mut uniforms: Option<Uniforms>) {
+    let (settings, has_table) = (&call.settings, needs_table(call, uniforms.as_ref()));
+    let (is_scaled, warps) = (call.factors().count() > 0, settings.warp != 0.0);
+    let period = &settings.period[..library.dimensions];
+    let is_open = |name: &str| match name {
+        "seed" => true,
+        "period" => period.iter().any(|&cells| cells > 0),
+        "points" => call.is_crowded(),
+        "empty_share" => settings.layout == worley::Layout::Poisson,
+        "jitter" => settings.jitter != 1.0,
+        "exponent" => matches!(settings.metric, Metric::Minkowski(_)),
+        "smoothness" => call.reads(Value::Round) || call.reads(Value::Smooth),
+        "phase" => settings.phase.is_some(),
+        "octaves" | "gain" => is_scaled,
+        "frequency" | "lacunarity" => is_scaled && !has_table,
+        "warp" | "warp_octaves" => warps,
+        "warp_frequency" => warps && !has_table,
+        _ => false,
+    };
+    let mut members: Vec<(&str, Expr)> = numbers(settings).into();
+    members.extend([("seed", settings.seed.into()), ("period", Expr::uints(period))]);
+    if let Some(uniforms) = &mut uniforms {
+        for (name, value) in &mut members {
+            let read = match *name {
+                "period" => uniforms.row(PERIOD_ROW).convert(value.ty),
+                _ => uniforms.next(library, value.ty),
+            };
+            if is_open(name) {
+                *value = read;
+            }
+        }
+    }
+    members.extend(call.switches());
+    options::set_defaults(library, "worley_defaults", members);
+    let options = library.structure("WorleyOptions");
+    for member in &mut library.module.structs[options].members {
+        if is_open(&member.name) {
+            member.access = Access::Set;
+        }
     }
 }
 

@@ -1,9 +1,6 @@
 //! Spells out the samples of a tile for `text/tile.glsl`, so that each stays in registers.
-//!
-//! Only `worley-gpu` runs that text, so it counts on WGSL's functions and zeroed variables.
 
-use super::code::{float, nested, per_axis};
-use super::template::Template;
+use crate::form::{Expr, Library, Static};
 
 /// The block of samples that one thread of a compute shader takes.
 #[doc(hidden)]
@@ -17,71 +14,61 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// `depth` is the rank of the farthest point that must be right, from 0.
-    pub(super) fn describe(self, template: &mut Template, axes: &[&str], depth: usize) {
-        template.flag("tile", true);
-        template.flag("sifted", self.sift);
+    /// `certain_cells` is how many cells a sifted window is known to list.
+    pub(super) fn describe(self, library: &mut Library, certain_cells: usize) {
         // Samples that are far apart deserve a bound for each side of the tile.
-        template.flag("broad", !self.sift);
+        library.define("BROAD", !self.sift);
+        library.define("CERTAIN_CELLS", certain_cells);
         let [columns, rows, slices] = self.size;
-        describe_samples(template, axes, &[columns, rows, slices, 1][..axes.len()]);
-        describe_window(template, axes.len(), depth);
+        describe_samples(library, &[columns, rows, slices, 1][..library.dimensions]);
+        describe_window(library);
     }
 }
 
 /// A lane is the samples that have one coordinate in common.
-fn describe_samples(template: &mut Template, axes: &[&str], sides: &[usize]) {
-    let samples = indices(sides);
-    let middle = |axis: usize| (sides[axis] - 1) as f32 / 2.0;
-    let lane = |axis: usize, index: usize| format!("lane_{}{index}", axes[axis]);
-    template.word("middle", per_axis(axes.len(), |axis| float(middle(axis))));
-    let lanes = (0..axes.len()).flat_map(|axis| (0..sides[axis]).map(move |index| (axis, index)));
-    let words = |(axis, index): (usize, usize)| {
-        let members = (0..samples.len()).filter(|&n| samples[n][axis] == index);
-        vec![
-            ("lane", lane(axis, index)),
-            ("axis", axes[axis].into()),
-            ("from_middle", float(index as f32 - middle(axis))),
-            ("lane_reach", nested("max", members.map(|n| format!("reach{n}")))),
-        ]
+fn describe_samples(library: &mut Library, sides: &[usize]) {
+    let middle: Vec<f32> = sides.iter().map(|side| (side - 1) as f32 / 2.0).collect();
+    library.define("MIDDLE", Expr::floats(&middle));
+
+    let axes = 0..sides.len();
+    let lanes: Vec<(usize, usize)> =
+        axes.flat_map(|axis| (0..sides[axis]).map(move |index| (axis, index))).collect();
+    let each_lane = |value: &dyn Fn(usize, usize) -> Expr| {
+        Static::List(lanes.iter().map(|&(axis, index)| value(axis, index)).collect())
     };
-    template.list("lanes", lanes.clone().map(words));
-    // An axis's only lane stays at zero, which lets a compiler drop it.
-    template.list("spaced_lanes", lanes.filter(|&(axis, _)| sides[axis] > 1).map(words));
-    template.list(
-        "samples",
-        samples.iter().enumerate().map(|(n, sample)| {
-            let place = per_axis(axes.len(), |axis| format!("frame.{}", lane(axis, sample[axis])));
-            vec![("n", n.to_string()), ("place", place)]
-        }),
-    );
+    library.define("LANES", lanes.len());
+    library.define("LANE_AXIS", each_lane(&|axis, _| axis.into()));
+    library.define("LANE_FIRST", each_lane(&|axis, index| (index * stride(sides, axis)).into()));
+    let from_middle = each_lane(&|axis, index| (index as f32 - middle[axis]).into());
+    library.define("LANE_FROM_MIDDLE", from_middle);
+
+    let first_lane = |axis: usize| sides[..axis].iter().sum();
+    library.define("SAMPLES", stride(sides, sides.len()));
+    library.define("SAMPLE_LANES", places(sides, first_lane));
 }
 
-/// The cells that `worley_tile_sift` chooses from. In 2D it pays to look at so many that the search
-/// all but never widens. They are spelled out, since a driver that left the loop rolled would hash
-/// each axis again for every cell.
-fn describe_window(template: &mut Template, dimensions: usize, depth: usize) {
-    let side: usize = if dimensions == 2 { 4 } else { 3 };
-    template.word("window", side);
-    let digit = |axis: usize| format!("n / {}u % {side}u", side.pow(axis as u32));
-    template.word("digits", per_axis(dimensions, digit));
-    // With one point to a cell, the list has at least as many cells as there are ranks to fill.
-    let certain = if template.has("crowded") { 0 } else { (depth + 1).min(2) };
-    template.list("certain_cells", (1..=certain).map(|n| vec![("ordinal", n.to_string())]));
-    template.list(
-        "window_cells",
-        indices(&vec![side; dimensions]).iter().enumerate().map(|(n, cell)| {
-            vec![
-                ("n", n.to_string()),
-                ("place", per_axis(dimensions, |axis| cell[axis].to_string())),
-            ]
-        }),
-    );
+/// The cells that `worley_sift` chooses from. In 2D it pays to look at so many that the search all
+/// but never widens. They are spelled out, since a driver that left the loop rolled would hash each
+/// axis again for every cell.
+fn describe_window(library: &mut Library) {
+    let side: usize = if library.dimensions == 2 { 4 } else { 3 };
+    let sides = vec![side; library.dimensions];
+    let strides: Vec<u32> = (0..sides.len()).map(|axis| stride(&sides, axis) as u32).collect();
+    library.define("WINDOW", side);
+    library.define("WINDOW_STRIDES", Expr::uints(&strides));
+    library.define("WINDOW_CELLS", stride(&sides, sides.len()));
+    library.define("WINDOW_PLACES", places(&sides, |_| 0));
 }
 
-/// Every index into a box, with x fastest.
-fn indices(sides: &[usize]) -> Vec<Vec<usize>> {
-    let stride = |axis: usize| sides[..axis].iter().product::<usize>();
-    let index = |n: usize| (0..sides.len()).map(|axis| n / stride(axis) % sides[axis]).collect();
-    (0..stride(sides.len())).map(index).collect()
+fn stride(sides: &[usize], axis: usize) -> usize {
+    sides[..axis].iter().product()
+}
+
+/// Every place in a box, with x fastest, counting along each axis from `first`.
+fn places(sides: &[usize], first: impl Fn(usize) -> usize) -> Static {
+    let place = |n: usize| {
+        let along = |axis| (first(axis) + n / stride(sides, axis) % sides[axis]) as i32;
+        Expr::ints(&(0..sides.len()).map(along).collect::<Vec<_>>())
+    };
+    Static::List((0..stride(sides, sides.len())).map(place).collect())
 }

@@ -1,5 +1,5 @@
 //! Seeded fuzzing. Text either gets an error that can be shown, or samples alike by every route
-//! and prints as a shader.
+//! and prints as a shader that compiles.
 //!
 //! `WORLEY_FUZZ_CASES=1000000` makes a long run of it.
 
@@ -40,10 +40,39 @@ fn exercise(source: &str, dice: &mut Dice) -> bool {
     assert!(found.iter().flatten().all(|&bits| !f32::from_bits(bits).is_nan()));
     assert!(found == at_points::<2>(&other, &points_of(&image)));
     assert!(on_grid(&other, &volume) == at_points::<3>(&recipe, &points_of(&volume)));
-    // The tests of worley-gpu compile the shaders of generated recipes, but not of damaged ones.
-    let shader = Shader::look(&recipe, dice.pick(&[2, 3])).unwrap();
-    assert!(shader.source(dice.pick(&Language::ALL)).contains("return"));
+    // naga is slow, so it gets a share of the cases. The other compilers get those of `worley-gpu`.
+    let language =
+        if dice.case.is_multiple_of(4) { Language::Wgsl } else { dice.pick(&Language::ALL) };
+    let text = Shader::look(&recipe, dice.pick(&[2, 3])).unwrap().source(language);
+    if dice.case.is_multiple_of(4) {
+        check_wgsl(&text).unwrap_or_else(|complaint| panic!("{complaint}"));
+    }
     true
+}
+
+fn check_wgsl(text: &str) -> Result<(), String> {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
+    validator.validate(&module).map_err(|error| error.emit_to_string(text))?;
+    let has_look = module.functions.iter().any(|(_, it)| it.name.as_deref() == Some("worley_look"));
+    has_look.ok_or_else(|| format!("there is no look in {text}"))
+}
+
+#[test]
+fn the_check_of_shaders_fails_broken_ones() {
+    let recipe = Recipe::parse("wave = sin(tau * phase); out height = wave * p.x").unwrap();
+    let text = Shader::look(&recipe, 2).unwrap().source(Language::Wgsl);
+    check_wgsl(&text).unwrap();
+    for (good, bad) in [
+        ("wave", "given_phase"),
+        ("wave", "filter"),
+        ("p.x", "p.xy"),
+        ("p.x", "(1.0 / 0.0)"),
+        ("worley_look", "worley_other"),
+    ] {
+        assert!(check_wgsl(&text.replace(good, bad)).is_err(), "{bad}");
+    }
 }
 
 const SCRAPS: &str = "( ) , : . .. ? ; = - ! * / /* */ // \n \r \0 # é \u{feff} \u{2028} 😀 e 9 param out set in \

@@ -25,6 +25,9 @@ fn operations_agree_with_the_standard_library() {
         ("abs(x) + sign(y) + round(z)", &|x, y, z| x.abs() + y.signum() + z.round()),
         ("fract(x) + mod(y, 1.5)", &|x, y, _| x.rem_euclid(1.0) + y.rem_euclid(1.5)),
         ("min(x, y, z, 1) + max(x, y)", &|x, y, z| x.min(y).min(z).min(1.0) + x.max(y)),
+        ("smooth_min(x, y, 2)", &|x, y, _| x.min(y) - (2.0 - (x - y).abs()).max(0.0).powi(2) / 8.0),
+        ("smooth_max(x, y, 2)", &|x, y, _| x.max(y) + (2.0 - (x - y).abs()).max(0.0).powi(2) / 8.0),
+        ("smooth_min(x, y, 0) + smooth_max(x, z, -1)", &|x, y, z| x.min(y) + x.max(z)),
         ("clamp(x, -1, 2) + saturate(y)", &|x, y, _| x.clamp(-1.0, 2.0) + y.clamp(0.0, 1.0)),
         ("mix(x, y, z / 4) + step(x, y)", &|x, y, z| x + (y - x) * z / 4.0 + one(y >= x)),
         ("smoothstep(-1, 2, x)", &|x, _, _| ease((x + 1.0) / 3.0)),
@@ -171,4 +174,31 @@ fn random_values_are_even_and_independent() {
     }
     let recipe = Recipe::parse("out v = random(3)").unwrap();
     assert_ne!(at_points(&recipe, &[[0.0; 2]]), at_points(&recipe.with_seed(1), &[[0.0; 2]]));
+}
+
+#[test]
+fn hsv_gives_a_pickers_colours() {
+    for (arguments, hex) in [
+        ("0, 1, 1", "#ff0000"),
+        ("1 / 3, 1, 1", "#00ff00"),
+        ("-1 / 6, 2, 1", "#ff00ff"),
+        ("2 + 210 / 360, 0.75, 0.8", "#3380cc"),
+        ("0.3, 0, 0.4", "#666666"),
+    ] {
+        let found = values(&format!("out color = hsv({arguments})"), &[[0.0; 2]]);
+        let wanted = hex.parse::<Color>().unwrap().linear();
+        assert!(found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 2e-3), "{hex}: {found:?}");
+    }
+}
+
+#[test]
+fn ids_are_compared_and_chosen_by_all_their_bits() {
+    let source = "other = seed + floor(p.x)
+        out found = vec3(other == seed ? 1 : 0, other != seed ? 1 : 0,
+                         random(p.x < 1 ? seed : other) == random(other) ? 1 : 0)";
+    // As floats, these are zero, minus zero and NaN.
+    for seed in [0, 0x8000_0000, 0x7FC0_0001, 0xFF80_0001] {
+        let found = at_points(&parse(source).with_seed(seed), &[[0.5, 0.0], [1.5, 0.0]]);
+        assert_eq!(found[0], [1.0, 0.0, 1.0, 0.0, 1.0, 1.0].map(f32::to_bits), "{seed:#x}");
+    }
 }

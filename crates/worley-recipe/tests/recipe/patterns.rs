@@ -64,7 +64,7 @@ fn shaders_offer_every_value_of_the_engine() {
     for name in Value::NAMES {
         let value = name.parse().unwrap();
         let shader = worley_recipe::Shader::noise(&Worley::new(9), &[value], 2).unwrap();
-        let member = format!("cells.{} = ", worley_recipe::Shader::value_member(value));
+        let member = format!("    {}: f32,", worley_recipe::Shader::value_member(value));
         assert!(shader.source(worley_recipe::Language::Wgsl).contains(&member), "{name}");
     }
 }

@@ -4,38 +4,44 @@ struct WorleyPosition {
     vecD fraction;
 };
 
-WorleyPosition worley_position(ivecD origin, vecD offset) {
+inline WorleyPosition worley_position(ivecD origin, vecD offset) {
     WorleyPosition at;
     at.cell = origin + ivecD(floor(offset));
-    // The clamp turns NaN, which no search could end on, into a number.
-    at.fraction = clamp(offset - floor(offset), vecD(0.0), vecD(1.0));
+    /// The clamp turns NaN, which no search could end on, into a number.
+    at.fraction = clamp(offset - floor(offset), 0.0, 1.0);
     return at;
 }
 
 vecD worley_snap(vecD offset) {
-    return roundEven(offset * 1048576.0) / 1048576.0;
+    return round_even(offset * 1048576.0) / 1048576.0;
 }
 
 // The cell modulo the period. GPUs disagree on % for negative numbers.
-uvecD worley_wrap(ivecD cell, uvecD period) {
-    uvecD negative = uvecD(0u) - (uvecD(cell) >> $each(31u));
+uvecD worley_modulo(ivecD cell, uvecD period) {
+    uvecD negative = uvecD(0u) - (uvecD(cell) >> 31u);
     uvecD size = uvecD(cell) ^ negative;
-    return ((size - size / max(period, uvecD(1u)) * period) ^ negative) + (period & negative);
+    return ((size - size / max(period, 1u) * period) ^ negative) + (period & negative);
 }
 
-// The same, for a cell at most one step outside the tile.
-uvecD worley_wrap_near(ivecD cell, uvecD period) {
+// The cell modulo the period, if it is at most one step outside the tile.
+uvecD worley_modulo_near(ivecD cell, uvecD period) {
     uvecD raised = min(uvecD(cell), uvecD(cell) + period);
     return min(raised, raised - period);
 }
 
+inline uvecD worley_wrap(ivecD cell, uvecD period) {
+    return PERIODIC ? worley_modulo(cell, period) : uvecD(cell);
+}
+
+inline uvecD worley_wrap_near(ivecD cell, uvecD period) {
+    return PERIODIC ? worley_modulo_near(cell, period) : uvecD(cell);
+}
+
 // The upper 32 bits of a * b.
 uvecD worley_high(uvecD a, uvecD b) {
-    uvecD shift = uvecD(16u);
-    uvecD low = uvecD(0xFFFFu);
-    uvecD first = (a >> shift) * (b & low) + (((a & low) * (b & low)) >> shift);
-    uvecD second = (a & low) * (b >> shift) + (first & low);
-    return (a >> shift) * (b >> shift) + (first >> shift) + (second >> shift);
+    uvecD first = (a >> 16u) * (b & 0xFFFFu) + (((a & 0xFFFFu) * (b & 0xFFFFu)) >> 16u);
+    uvecD second = (a & 0xFFFFu) * (b >> 16u) + (first & 0xFFFFu);
+    return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
 }
 
 // A position times whole + part / 2^32 + rest, which is more digits than a float holds.
@@ -43,7 +49,7 @@ WorleyPosition worley_scale(WorleyPosition at, uvecD whole, uvecD part, vecD res
     uvecD cell = uvecD(at.cell);
     uvecD fraction = uvecD(at.fraction * 4294967296.0);
     uvecD cells = cell * whole + worley_high(cell, part) + worley_high(fraction, whole);
-    cells -= (cell >> $each(31u)) * part;
+    cells -= (cell >> 31u) * part;
     vecD left = vecD(cell * part) + vecD(fraction * whole) + at.fraction * vecD(part);
     return worley_position(ivecD(cells), left / 4294967296.0 + vecD(at.cell) * rest);
 }
@@ -59,91 +65,89 @@ float worley_first_weight(WorleyOptions o) {
 
 // A sample as one octave sees it.
 struct WorleyFrame {
-    uvecD salt;
-    uvecD period; @period
+    uvecD salt; // What sets its seed and its octave apart from the others
+    uvecD period;
     ivecD cell;
     vecD fraction;
-    vecD spread; // How far a point can be from its cell's centre @cells
-    uvecD slide; // How far each row is from the one before, in 2^-20 of a cell @hex
-    bool bordering; // Whether the nearest point is known, and its borders are sought @borders
-    vecD scale; @tile
-    float $lane; // From the tile's centre to a lane of its samples @*lanes
-    vecD extent; // From the tile's centre to its corner @tile
-    int ordinal; // 1 for a point that is known to be the first seen, 2 for the second, or else 0 @sifted
-    bool culling; // Whether the cutoff is known @tile
-    float cutoff; // No sample of the tile needs a point of greater rank @tile
+    vecD spread; // How far a point can be from its cell's centre
+    uvecD slide; // How far each row is from the one before, in 2^-20 of a cell
+    bool bordering; // Whether the nearest point is known, and its borders are sought
+    vecD scale;
+    float lane[LANES]; // From the tile's centre to a lane of its samples
+    vecD extent; // From the tile's centre to its corner
+    int ordinal; // 1 for a point that is known to be the first seen, 2 for the second, or else 0
+    bool culling; // Whether the cutoff is known
+    float cutoff; // No sample of the tile needs a point of greater rank
 };
 
-WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) {
+inline WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) {
+    uvecD period = o.period;
+    vecD scale = vecD(1.0);
+    if (SCALED) {
+        at.cell = ivecD(worley_wrap(at.cell, period));
+    }
+    if (SCALED && TABLE) {
+        uvecD whole = uvecD(1u);
+        uvecD part = uvecD(0u);
+        vecD rest = vecD(0.0);
+        if (FROM_UNIFORMS) {
+            int row = FIRST_LAYER + 4 * (stream < WAVES ? stream : stream - WAVES + MAX_OCTAVES);
+            whole = uvecD(UNIFORMS[row]);
+            part = uvecD(UNIFORMS[row + 1]);
+            rest = from_bits(uvecD(UNIFORMS[row + 2]));
+            period = PERIODIC ? uvecD(UNIFORMS[row + 3]) : period;
+        } else {
+            each (n, LAYERS) {
+                if (stream == LAYER_STREAM[n]) {
+                    whole = LAYER_WHOLE[n];
+                    part = LAYER_PART[n];
+                    rest = LAYER_REST[n];
+                    period = PERIODIC ? LAYER_PERIOD[n] : period;
+                }
+            }
+        }
+        scale = vecD(whole) + vecD(part) / 4294967296.0;
+        at = worley_scale(at, whole, part, rest);
+    }
+    if (SCALED && !TABLE) {
+        int octave = stream < WAVES ? stream : stream - WAVES;
+        if (UNEVEN) {
+            // Each octave has a whole number of cells across the tile. Floats would misround some halves.
+            WorleyPosition count = worley_position(ivecD(period), vecD(0.0));
+            for (int k = 0; k <= octave; k++) {
+                float factor = k == 0 ? o.frequency : o.lacunarity;
+                uint part = uint(fract(factor) * 4294967296.0);
+                count = worley_scale(count, uvecD(uint(factor)), uvecD(part), vecD(0.0));
+            }
+            period = max(uvecD(count.cell + ivecD(step(0.5, count.fraction))), 1u);
+            vecD ratio = vecD(period) / vecD(o.period);
+            at = worley_position(ivecD(0), (vecD(at.cell) + at.fraction) * ratio);
+        } else {
+            float frequency = o.frequency;
+            for (int k = 0; k < octave; k++) {
+                frequency *= o.lacunarity;
+            }
+            period = PERIODIC ? period * uint(frequency) : period;
+            at = worley_position(at.cell * int(frequency), at.fraction * frequency);
+        }
+    }
+    uvecD h = worley_mix(o.seed) + (uint(4 * stream) + uvecD(each axis: uint(axis + 1))) * GOLDEN;
     WorleyFrame frame;
-    frame.salt = worley_salt(o.seed, stream);
-    frame.period = o.period; @period
-    frame.scale = vecD(1.0); @tile
-#if scaled
-    at.cell = ivecD(worley_wrap(at.cell, o.period)); @period
-#if table
-#if uniforms
-    int row = $first_layer + 4 * choose(stream < $waves, stream, stream - $waves + $max_octaves);
-    uvecD whole = worley_uniforms[row].$xy;
-    uvecD part = worley_uniforms[row + 1].$xy;
-    vecD rest = from_bits(vecD, worley_uniforms[row + 2].$xy);
-    frame.period = worley_uniforms[row + 3].$xy; @period
-    frame.scale = vecD(whole) + vecD(part) / 4294967296.0; @tile
-#else
-    uvecD whole = uvecD(1u);
-    uvecD part = uvecD(0u);
-    vecD rest = vecD(0.0);
-#each layers
-    if (stream == $stream) {
-        whole = $whole;
-        part = $part;
-        rest = $rest;
-        frame.period = $own_period; @period
-    }
-#end
-#end
-    at = worley_scale(at, whole, part, rest);
-#else
-    int octave = choose(stream < $waves, stream, stream - $waves);
-#if uneven
-    // Each octave has a whole number of cells across the tile. Floats would misround some halves.
-    WorleyPosition count = worley_position(ivecD(o.period), vecD(0.0));
-    for (int k = 0; k <= octave; k++) {
-        float factor = choose(k == 0, o.frequency, o.lacunarity);
-        uint part = uint(fract(factor) * 4294967296.0);
-        count = worley_scale(count, uvecD(uint(factor)), uvecD(part), vecD(0.0));
-    }
-    frame.period = max(uvecD(count.cell + ivecD(step(vecD(0.5), count.fraction))), uvecD(1u));
-    vecD ratio = vecD(frame.period) / vecD(o.period);
-    at = worley_position(ivecD(0), (vecD(at.cell) + at.fraction) * ratio);
-#else
-    float frequency = o.frequency;
-    for (int k = 0; k < octave; k++) {
-        frequency *= o.lacunarity;
-    }
-    frame.period *= uint(frequency); @period
-    at = worley_position(at.cell * int(frequency), at.fraction * frequency);
-#end
-#end
-#end
-    frame.cell = ivecD(worley_wrap(at.cell, frame.period)); @period
-    frame.cell = at.cell; @!period
+    frame.salt = uvecD(each axis: worley_mix(h[axis]));
+    frame.period = period;
+    frame.cell = ivecD(worley_wrap(at.cell, period));
     frame.fraction = at.fraction;
-    frame.spread = vecD(0.5 * o.jitter); @cells @jitter
-    frame.spread = vecD(0.5); @cells @!jitter
-#if hex
+    frame.spread = vecD(0.5 * o.jitter);
     frame.slide = uvecD(0x80000u);
-#end
-#when hex
-#if period
-    // An odd period spreads its missing half step over the tile.
-    uvecD odd = frame.period & uvecD(1u);
-    frame.slide -= odd * (0x80000u / max(frame.period, uvecD(1u)));
-    frame.spread.x += choose($row_sum(odd) == 0u, 0.25, 0.5);
-#else
-    frame.spread.x += 0.25;
-#end
-#end
-    frame.bordering = false; @borders
+    frame.bordering = false;
+    frame.scale = scale;
+    frame.ordinal = 0;
+    frame.culling = false;
+    if (o.hex) {
+        // An odd period spreads its missing half step over the tile.
+        uvecD odd = period & 1u;
+        frame.slide -= odd * (0x80000u / max(period, 1u));
+        frame.spread.x += worley_row_sum(odd) == 0u ? 0.25 : 0.5;
+    }
     return frame;
 }

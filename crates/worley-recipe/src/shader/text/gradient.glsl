@@ -3,38 +3,36 @@ vecD worley_gradient(WorleyFrame frame) {
     vecD t = frame.fraction;
     vecD fade = t * t * t * ((t * 6.0 - 15.0) * t + 10.0);
     vecD sum = vecD(0.0);
-    for (int $axis = 0; $axis <= 1; $axis++) { @*axes
-        ivecD hop = ivecD($hop);
-        uvecD hashes = worley_hash($wrap_near(frame.cell + hop), frame.salt);
-        uvecD bits = $product(hashes) * uvecD($spreads);
+    box (hop, ivecD(0), ivecD(1)) {
+        uvecD hashes = worley_hash(worley_wrap_near(frame.cell + hop, frame.period), frame.salt);
+        uvecD bits = worley_product(hashes) * SPREADS;
         vecD shares = mix(1.0 - fade, fade, vecD(hop));
-        float share = $product(shares);
-        sum.$axis += share * dot(vecD(ivecD(bits$channel_spread)), t - vecD(hop)); @*channels
-    } @*axes
-    return sum * (1.5 / 2147483648.0);
+        float share = worley_product(shares);
+        each (n, D) {
+            sum[n] += share * dot(vecD(ivecD(bits * CHANNEL_SPREADS[n])), t - vecD(hop));
+        }
+    }
+    return sum * (1.5 / 2147483648.0); // 1.5 / 2^31
 }
 
-vecD worley_waves(WorleyPosition at, WorleyOptions o) {
-#if scaled
+inline vecD worley_waves(WorleyPosition at, WorleyOptions o) {
+    if (!SCALED) {
+        return worley_gradient(worley_frame(at, o, WAVES));
+    }
     vecD sum = vecD(0.0);
     float weight = worley_first_weight(o);
     for (int k = 0; k < o.octaves; k++) {
-        sum += weight * worley_gradient(worley_frame(at, o, $waves + k));
+        sum += weight * worley_gradient(worley_frame(at, o, WAVES + k));
         weight *= o.gain;
     }
     return sum;
-#else
-    return worley_gradient(worley_frame(at, o, $waves));
-#end
 }
 
-// Smooth noise, mostly from -1 to 1.
+// Smooth noise along each axis, mostly from -1 to 1.
+vec3 worley_push(vec3 p, WorleyOptions o) {
+    return vec3(worley_waves(worley_position(ivecD(0), vecD(p) * vecD(o.period)), o));
+}
+
 float worley_noise(vec3 p, WorleyOptions o) {
-    return worley_waves(worley_position(ivecD(0), $lower(p) * vecD(o.period)), o).x;
-}
-
-// The position, pushed about by smooth noise.
-vec3 worley_warp(vec3 p, vec3 amount, WorleyOptions o) {
-    vecD push = worley_waves(worley_position(ivecD(0), $lower(p) * vecD(o.period)), o);
-    return p + amount * $lift(push);
+    return worley_push(p, o).x;
 }

@@ -1,54 +1,50 @@
-// What a call may ask for, beyond what all of them do. @optional
-const uint $constant = $bit; @*optional
+/// The shaders' search is in this folder. `form/parse.rs` explains the notation, and
+/// `shader/search.rs` supplies the names in capitals.
+///
+/// It is written for every option at once. A member that only ever holds one constant is replaced
+/// by it, and whatever that leaves unused is dropped, so an export has only the lines that it needs.
 
 struct WorleyOptions {
     uint seed;
-    uint features; @optional
-    uvecD period; // Cells after which the pattern repeats; 0 is never @period
-    int points; // In each cell @crowded
-    uint empty_share; // Of Poisson cells: ceil(exp(-points) * 2^28) @poisson
-    float jitter; // From 0 to 1 @jitter
-    float exponent; // Of the Minkowski metric @minkowski
-    float smoothness; // From 0 to 1, in cells @blends
-    float phase; // Loops from 0 to 1 @animated
-    int octaves; @scaled
-    float frequency; // Of the first octave @scaled @!table
-    float lacunarity; @scaled @!table
-    float gain; @scaled
-    float warp; // In cells @warp
-    float warp_frequency; @warp @!table
-    int warp_octaves; @warp
+    uvecD period; // Cells after which the pattern repeats; 0 is never
+    int points; // In each cell
+    uint empty_share; // Of Poisson cells: ceil(exp(-points) * 2^28)
+    float jitter; // From 0 to 1
+    float exponent; // Of the Minkowski metric
+    float smoothness; // From 0 to 1, in cells
+    float phase; // Loops from 0 to 1
+    int octaves;
+    float frequency; // Of the first octave
+    float lacunarity;
+    float gain;
+    float warp; // In cells
+    float warp_frequency;
+    int warp_octaves;
+    bool hex;
+    bool poisson;
+    bool animated; // Whether the points move with the phase
+    bool manhattan;
+    bool chebyshev;
+    bool minkowski;
+    bool f2; // Whether the two nearest points are wanted
+    bool f3; // Whether the three nearest points are wanted
+    bool f4; // Whether the four nearest points are wanted
+    bool smoothed; // Whether the smooth distance is wanted
+    bool borders; // Whether the nearest border is wanted
+    bool rounded; // Whether it is wanted with round corners
 };
 
-bool worley_has(WorleyOptions o, uint feature) {
-    return (o.features & feature) != 0u;
-}
+/// The Rust code sets the other members in both of these.
 
-#if look
-// A pattern with about this many cells along each side of the tile.
-WorleyOptions worley_options(vec3 count, uint seed$features_parameter) {
-    WorleyOptions o;
-    o.seed = seed;
-    o.features = features; @optional
-    o.period = uvecD(clamp(floor($lower(count) + $count_rounding), vecD(1.0), vecD($max_count)));
-#else
 WorleyOptions worley_defaults() {
     WorleyOptions o;
-    o.seed = $seed;
-    o.period = $period; @period
-#end
-    o.points = $points; @crowded
-    o.empty_share = $empty_share; @poisson
-    o.jitter = $jitter; @jitter
-    o.exponent = $exponent; @minkowski
-    o.smoothness = $smoothness; @blends
-    o.phase = $phase; @animated
-    o.octaves = $octaves; @scaled
-    o.frequency = 1.0; @scaled @!table
-    o.lacunarity = $lacunarity; @scaled @!table
-    o.gain = $gain; @scaled
-    o.warp = $warp; @warp
-    o.warp_frequency = $warp_frequency; @warp @!table
-    o.warp_octaves = $warp_octaves; @warp
+    return o;
+}
+
+// A pattern with about this many cells along each side of the tile.
+WorleyOptions worley_options(vec3 count, uint seed) {
+    WorleyOptions o;
+    o.seed = seed;
+    o.period = uvecD(worley_count(count));
     return o;
 }

@@ -1,110 +1,83 @@
+/// `T` is what the search keeps: a WorleyFound for one sample, a WorleyTile for several, or a
+/// WorleyScatter. Each has a `worley_consider` of its own.
+
 // Takes in the points of the cell that is `hop` away from the sample's.
-$Found $visit($Found found, uvecD cell, ivecD hop, WorleyFrame frame, WorleyOptions o) {
+T worley_visit(T found, uvecD cell, ivecD hop, WorleyFrame frame, WorleyOptions o) {
     uvecD hashes = worley_hash(cell, frame.salt);
-    uint key = $product(hashes);
-    vecD here = frame.fraction + vecD(12 - hop); // The sample in that cell, plus 12
-    WorleyPoint other;
-    other.hop = hop; @owner
-    other.order = $order(hop); @owner
-    other.key = key + (hashes.x >> 1u); @owner
-#if crowded
+    uint key = worley_product(hashes);
+    inline uint id = key + (hashes.x >> 1u);
     int count = o.points;
-#when poisson
-    count = worley_count(key, cell, frame, o);
-    key = worley_next(key);
-#end
+    if (o.poisson) {
+        count = worley_poisson(key, cell, frame, o);
+        key = worley_next(key);
+    }
     for (int slot = 0; slot < count; slot++) {
-        other.offset = worley_place(key, cell, frame, o) - here;
-        other.slot = slot; @owner
-        found = $consider(found, other, frame, o);
-        other.order++; @owner
-        other.key += $golden; @owner
+        // The point and the sample are both measured from that cell, plus 12.
+        vecD offset = worley_place(key, cell, frame, o) - (frame.fraction + vecD(12 - hop));
+        WorleyPoint other;
+        other.offset = offset;
+        other.hop = hop;
+        other.slot = slot;
+        other.order = worley_lattice_order(hop) + slot;
+        other.key = id + uint(slot) * GOLDEN;
+        found = worley_consider(found, other, frame, o);
         key = worley_next(key);
     }
     return found;
-#else
-    other.offset = worley_place(key, cell, frame, o) - here;
-    return $consider(found, other, frame, o);
-#end
 }
 
-// Takes in the sample's cell and those that touch it.
-$Found $adjacent($Found found, WorleyFrame frame, WorleyOptions o) {
-    for (int $axis = -1; $axis <= 1; $axis++) { @*axes
-        ivecD hop = ivecD($hop);
-        found = $visit(found, $wrap_near(frame.cell + hop), hop, frame, o);
-    } @*axes
-    return found;
+inline float worley_radius(float reach, WorleyOptions o) {
+    return min(worley_distance(reach, o), 32.0);
 }
 
 // Widens a search of the cells from low to high for as long as a point beyond them could matter.
 // That is seldom, but it is what makes the result exact.
-$Found $widen($Found found, ivecD low, ivecD high, WorleyFrame frame, WorleyOptions o) {
+inline T worley_widen(T found, ivecD low, ivecD high, WorleyFrame frame, WorleyOptions o) {
     vecD centre = frame.fraction - 0.5;
-    frame.spread += 1e-4; // A point that only ties with the nearest matters too
+    /// A point that only ties with the nearest matters too.
+    vecD spread = frame.spread + 1e-4;
     for (int layer = 0; layer < 256; layer++) {
-        float reach = $reach(found, frame, o);
-#if broad
-        vecD below = worley_tile_span(found, -1.0, frame, o) - (centre - vecD(low - 1));
-        vecD above = worley_tile_span(found, 1.0, frame, o) - (vecD(high + 1) - centre);
-#else
-        float radius = min($distance(reach), 32.0);
-        vecD below = radius - (centre - vecD(low - 1));
-        vecD above = radius - (vecD(high + 1) - centre);
-#end
-        // How far the search falls short, along each axis.
-        vecD lack = max(below, above) + frame.spread;
-        if ($greatest(lack) <= 0.0) {
+        float reach = worley_reach(found, frame, o);
+        // How far the search falls short, on each side.
+        vecD below = (BROAD ? worley_span(found, -1.0, frame, o) : worley_radius(reach, o))
+            - (centre - vecD(low - 1));
+        vecD above = (BROAD ? worley_span(found, 1.0, frame, o) : worley_radius(reach, o))
+            - (vecD(high + 1) - centre);
+        vecD lack = max(below, above) + spread;
+        if (worley_greatest(lack) <= 0.0) {
             break;
         }
 
         // The side that lacks most gets another layer of cells.
-        ivecD first = low;
-        ivecD last = high;
-        float most = 0.0;
-#each axes
-        if (lack.$axis > most) {
-            most = lack.$axis;
-            first = low;
-            last = high;
-            first.$axis = choose(above.$axis > below.$axis, high.$axis + 1, low.$axis - 1);
-            last.$axis = first.$axis;
-        }
-#end
+        ivecD axis = worley_peak(lack);
+        ivecD side = low - 1 + (high - low + 2) * ivecD(step(below, above));
+        ivecD first = low + axis * (side - low);
+        ivecD last = high + axis * (side - high);
         low = min(low, first);
         high = max(high, last);
-        frame.culling = true; @tile
-        frame.cutoff = reach; @tile
+        frame.culling = true;
+        frame.cutoff = reach;
 
         // A single loop keeps the threads in step, whichever side each is on.
-        ivecD hop = first;
-        while (hop.$last_axis <= last.$last_axis) {
-            vecD gap = max(abs(vecD(hop) - centre) - frame.spread, vecD(0.0));
-            if ($rank(gap) <= reach) {
-                found = $visit(found, $wrap(frame.cell + hop), hop, frame, o);
+        ivecD next = first;
+        while (next[D - 1] <= last[D - 1]) {
+            vecD gap = max(abs(vecD(next) - centre) - spread, 0.0);
+            if (worley_rank(gap, o) <= reach) {
+                found = worley_visit(found, worley_wrap(frame.cell + next, frame.period), next, frame, o);
             }
-            hop.x++;
-#each carries
-            if (hop.$axis > last.$axis) {
-                hop.$axis = first.$axis;
-                hop.$next++;
-            }
-#end
+            next = worley_after(next, first, last);
         }
     }
     return found;
 }
 
-// The adjacent cells nearly always hold the answer.
-$Found $search($Found found, WorleyFrame frame, WorleyOptions o) {
-    found = $adjacent(found, frame, o);
-#if tile
-    float assured = worley_tile_clearance(ivecD(-1), ivecD(1), frame);
-#else
-    float assured = max(1.5 - $greatest(frame.spread), 0.0);
-#end
-    if ($reach(found, frame, o) >= $rank_of(assured)) {
-        found = $widen(found, ivecD(-1), ivecD(1), frame, o);
+// The sample's cell and those that touch it nearly always hold the answer.
+inline T worley_search(T found, WorleyFrame frame, WorleyOptions o) {
+    box (hop, ivecD(-1), ivecD(1)) {
+        found = worley_visit(found, worley_wrap_near(frame.cell + hop, frame.period), hop, frame, o);
+    }
+    if (worley_reach(found, frame, o) >= worley_rank_of(worley_assured(found, frame), o)) {
+        found = worley_widen(found, ivecD(-1), ivecD(1), frame, o);
     }
     return found;
 }
