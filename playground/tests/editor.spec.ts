@@ -22,7 +22,7 @@ set alpha = 1
 const namesOf = (kind, of?) =>
   catalog.words.filter((word) => word.kind === kind && word.of === of).map(({ name }) => name);
 const helpOf = (kind, name) =>
-  catalog.words.find((word) => word.kind === kind && word.name === name).help;
+  catalog.words.find((word) => word.kind === kind && word.name === name).help.replaceAll("`", "");
 
 async function start(page) {
   await openRecipe(page, RECIPE);

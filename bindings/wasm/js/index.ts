@@ -12,6 +12,6 @@ export {
   type RecipeOptions,
 } from "./recipe.js";
 export type { Grid, Points } from "./samples.js";
-export type { Language, Shader, SourceOptions } from "./shader.js";
+export type { Language, Shader, ShaderTexture, SourceOptions } from "./shader.js";
 export type { Sources } from "./sources.js";
 export { type NoiseImageOptions, type Options, random, type Value, Worley } from "./worley.js";

@@ -9,6 +9,16 @@ export interface SourceOptions {
   uniforms?: boolean;
 }
 
+/** A texture that a shader reads, and that you must bind. */
+export interface ShaderTexture {
+  /** The recipe's image parameter. */
+  param: string;
+  /** Its name in the shader's text. */
+  name: string;
+  /** Its binding in group 0, in WGSL. */
+  binding: number;
+}
+
 /** A pattern or a recipe as it was when its `shader` method was called. */
 export class Shader {
   readonly #export: engine.Export;
@@ -27,6 +37,11 @@ export class Shader {
   /** The contents of `worley_uniforms`, for `gl.uniform4uiv` or a uniform buffer. */
   uniforms(): Uint32Array {
     return this.#export.uniforms();
+  }
+
+  /** One for each image parameter that the shader reads. Give the prefix that `source` was given. */
+  textures(prefix = "worley"): ShaderTexture[] {
+    return JSON.parse(this.#export.textures(String(prefix)));
   }
 
   /** Whether the two differ only in their uniforms, so that one compiled program serves both. */

@@ -29,7 +29,8 @@ impl Program {
     #[wasm_bindgen(constructor)]
     pub fn new(source: &str, reader: &Reader) -> std::result::Result<Program, String> {
         let unread = |why: JsValue| io::Error::other(why.as_string().unwrap_or_default());
-        Recipe::parse_with(source, |path| reader.read(path).map_err(unread)).map(Self).map_err(|error| {
+        let parsed = Recipe::parse_with(source, |path| reader.read(path).map_err(unread));
+        parsed.map(Self).map_err(|error| {
             let span = error.utf16_span(source);
             json!({
                 "message": error.to_string(),

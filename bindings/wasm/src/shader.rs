@@ -1,5 +1,6 @@
 //! Patterns and recipes as shader source.
 
+use serde_json::json;
 use wasm_bindgen::prelude::*;
 use worley::Value;
 use worley_recipe::Shader;
@@ -23,6 +24,14 @@ impl Export {
 
     pub fn uniforms(&self) -> Vec<u32> {
         self.shader.uniforms().into_flattened()
+    }
+
+    /// As JSON.
+    pub fn textures(&self, prefix: &str) -> Result<String> {
+        let images = self.shader.clone().with_prefix(prefix)?.images().into_iter();
+        let textures =
+            images.map(|it| json!({ "param": it.param, "name": it.name, "binding": it.binding }));
+        Ok(serde_json::Value::from_iter(textures).to_string())
     }
 
     pub fn shares_source_with(&self, other: &Export) -> bool {

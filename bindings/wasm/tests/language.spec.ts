@@ -103,6 +103,16 @@ test("recipes share an image, which outlasts its handle", () => {
   expect(second.render("color", [6, 4])).toEqual(first.render("color", [6, 4]));
 });
 
+test("a shader lists the textures that it reads, under the names in its text", () => {
+  const shader = new Recipe(VIEWER).shader(2, ["raw"]);
+  const [texture, ...others] = shader.textures("my");
+  expect([texture.param, others]).toEqual(["bumps", []]);
+  expect(shader.source("glsl", { prefix: "my" })).toContain(`sampler2D ${texture.name};`);
+  expect(shader.source("wgsl", { prefix: "my" })).toContain(
+    `@binding(${texture.binding}) var ${texture.name}:`,
+  );
+});
+
 test("a bad image is refused by name, and the one before it stays", () => {
   const viewer = new Recipe(VIEWER).set("photo", wall());
   const before = viewer.render("color", [4, 4]);

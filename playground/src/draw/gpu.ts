@@ -104,8 +104,12 @@ export class GpuPainter implements Painter {
     this.#passes.dispose();
   }
 
-  /** The start of a picture, unless its shader must be compiled first. */
+  /** The start of a picture, unless its images must be decoded or its shader compiled first. */
   #begin(scene: Scene, full: Size): Picture | undefined {
+    if (scene.state.view === "looks" && [...scene.images.values()].includes(undefined)) {
+      this.#pace.rest();
+      return undefined;
+    }
     const program = programOf(scene);
     const last = this.#picture;
     const isSame =

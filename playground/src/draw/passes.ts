@@ -22,6 +22,7 @@ import surface from "./glsl/surface.glsl";
 import { EMPTY, PRECISION, type Program } from "./program.js";
 import { type Scene, type Size, spanOf } from "./scene.js";
 import { geometryOf, type Shape, shapeOf } from "./shapes.js";
+import { Textures } from "./textures.js";
 
 const TURN = 2 * Math.PI;
 const CAMERA_DISTANCE = 4.5;
@@ -40,6 +41,7 @@ export class Passes {
   readonly #renderer: WebGLRenderer;
   /** One set for every material. three.js fixes the names at the first draw, so none is removed. */
   readonly #uniforms: Record<string, IUniform> = {};
+  readonly #textures = new Textures();
   readonly #screen = new Mesh(new PlaneGeometry(2, 2));
   readonly #model = new Mesh();
   readonly #world = new Group().add(this.#screen, this.#model);
@@ -92,6 +94,7 @@ export class Passes {
     for (const target of this.#targets) target.setSize(width, height);
     this.#set({
       ...program.uniforms,
+      ...this.#textures.of(program.samplers),
       ...samplersOf(mean),
       stage_weight: 1 / (index + 1),
       stage_middle: [width / 2 + dx, height / 2 + dy],
@@ -131,6 +134,7 @@ export class Passes {
   }
 
   dispose(): void {
+    this.#textures.keepOnly([]);
     this.#renderer.dispose();
   }
 

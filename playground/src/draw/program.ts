@@ -5,6 +5,7 @@ import { textParams } from "../state/inputs.js";
 import { paramText, shownMap } from "../state/look.js";
 import { dimensionsOf, patternOptions } from "../state/pattern.js";
 import { hasLamp, INITIAL, NORMAL_MAP } from "../state/state.js";
+import type { Texels } from "../worker/images.js";
 import accumulate from "./glsl/accumulate.glsl";
 import solid from "./glsl/solid.frag.glsl";
 import surface from "./glsl/surface.glsl";
@@ -22,6 +23,8 @@ export interface Program {
   /** The depth that a height of 1 spans, in tiles. */
   relief: number;
   uniforms: Record<string, unknown>;
+  /** The picture for each of the shader's samplers. */
+  samplers: Map<string, Texels>;
 }
 
 const exported = (shader: Shader): string => shader.source("glsl", { uniforms: true });
@@ -62,7 +65,7 @@ function noiseProgram({ state, phase, range }: Scene): Program {
     stage_is_color: false,
     stage_shows_normal: false,
   };
-  return { shader, fragment, isSolid: false, relief: 0, uniforms };
+  return { shader, fragment, isSolid: false, relief: 0, uniforms, samplers: new Map() };
 }
 
 /** `stage_surface(p)`, in which `stage_output` picks what stands for the colour. */
@@ -85,7 +88,7 @@ function surfaceFunction({ about }: Recipe, shader: Shader, dimensions: number):
     }`;
 }
 
-function lookProgram({ state, phase, recipe }: Scene): Program {
+function lookProgram({ state, phase, recipe, images }: Scene): Program {
   const { outputs, mainOutput, alphaOutput } = recipe.about;
   for (const param of textParams(recipe)) recipe.set(param.name, paramText(state, param));
   recipe.setSeed(state.seed).setPhase(phase);
@@ -125,7 +128,13 @@ function lookProgram({ state, phase, recipe }: Scene): Program {
     stage_has_alpha: alphaOutput !== null && isColor && map !== NORMAL_MAP,
     stage_shows_normal: map === NORMAL_MAP,
   };
-  return { shader, fragment, isSolid, relief: recipe.relief, uniforms };
+  const samplers = new Map<string, Texels>();
+  for (const { param, name } of shader.textures()) {
+    const image = images.get(param);
+    if (typeof image !== "object") throw new Error(`Its image “${param}” is unreadable: ${image}`);
+    samplers.set(name, image.texels);
+  }
+  return { shader, fragment, isSolid, relief: recipe.relief, uniforms, samplers };
 }
 
 export const programOf = (scene: Scene): Program =>

@@ -38,7 +38,13 @@ export function namesUsedBy(source: string): string[] {
 
 /** The text with an output added, if it defines functions and lacks nothing but an output. */
 export function asFunctions(source: string): Recipe | null {
-  if (compile(source) instanceof Recipe) return null;
+  // The pattern only saves compiling the whole gallery at each keystroke.
+  if (!/\bfn\s/.test(source) || compile(source) instanceof Recipe) return null;
   const completed = compile(`${source}\nout no_output_ = 0`);
   return completed instanceof Recipe && completed.about.functions.length > 0 ? completed : null;
 }
+
+/** The names of the gallery's files of functions. */
+export const functionFiles = computed(() =>
+  [...library.value].filter(([, text]) => asFunctions(text) !== null).map(([name]) => name),
+);

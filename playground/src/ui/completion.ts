@@ -26,12 +26,22 @@ const BOOSTS: Partial<Record<Offer["kind"], number>> = { option: 2, keyword: 2, 
 const tokenBefore = (state: EditorState, pos: number): { name: string; from: number } =>
   syntaxTree(state).resolveInner(pos, -1);
 
+const element = (tag: string, ...children: (Node | string)[]): HTMLElement => {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+};
+
+/** The compiler's help puts code between backticks. */
+const formatted = (tag: string, help: string): HTMLElement =>
+  element(tag, ...help.split("`").map((part, index) => (index % 2 ? element("code", part) : part)));
+
 function completionOf({ kind, name, usage, help }: Offer): Completion {
   return {
     label: name,
     detail: usage.slice(name.length) || (kind === "option" ? ":" : ""),
     boost: BOOSTS[kind] ?? 0,
-    ...(help === "" ? {} : { info: help }),
+    ...(help === "" ? {} : { info: () => formatted("p", help) }),
     ...(kind === "option" ? { apply: `${name}: ` } : {}),
   };
 }
@@ -68,13 +78,11 @@ function explain({ state }: EditorView, pos: number): Tooltip | null {
     ({ name, usage, help }) => help !== "" || usage !== name,
   );
   if (meanings.length === 0) return null;
-  const dom = Object.assign(document.createElement("dl"), { className: "meaning" });
-  for (const { usage, help } of meanings) {
-    dom.append(
-      Object.assign(document.createElement("dt"), { textContent: usage }),
-      Object.assign(document.createElement("dd"), { textContent: help }),
-    );
-  }
+  const entries = meanings.flatMap(({ usage, help }) => [
+    element("dt", usage),
+    formatted("dd", help),
+  ]);
+  const dom = Object.assign(element("dl", ...entries), { className: "meaning" });
   return { pos: word.from, end: word.to, above: true, create: () => ({ dom }) };
 }
 

@@ -7,7 +7,7 @@ import { catalog } from "worley";
 import { beWary } from "../draw/loop.js";
 import { imageFiles } from "../state/images.js";
 import type { RecipeData } from "../state/inputs.js";
-import { compile } from "../state/library.js";
+import { compile, functionFiles } from "../state/library.js";
 import { openLook, recipeData, workingVersion } from "../state/look.js";
 import { type Saved, saved } from "../state/saved.js";
 import type { State } from "../state/state.js";
@@ -26,6 +26,8 @@ interface Item {
   label: string;
   disabled?: boolean;
   isChosen: boolean;
+  /** Whether it has no picture, as it holds only functions. */
+  isFunctions?: boolean;
   choose(): void;
   order(): Order;
 }
@@ -65,6 +67,7 @@ const ownRecipes = (now: State): Item[] =>
     key: `own ${entry.own.id}`,
     label: titled(entry.own.name),
     isChosen: now.own?.id === entry.own.id,
+    isFunctions: functionFiles.value.includes(entry.own.name),
     choose: () => openSaved(entry),
     order: () =>
       thumbnailOf(recipeData(entry, 0, workingVersion(compile(entry.recipe), entry.own.lastGood))),
@@ -118,7 +121,7 @@ export function Gallery(): JSX.Element {
       aria-label={view === "looks" ? "Gallery" : "Value"}
       ref={strip}
     >
-      {items.map(({ key, label, disabled, isChosen, choose }) => (
+      {items.map(({ key, label, disabled, isChosen, isFunctions, choose }) => (
         <label key={key} title={disabled ? "Needs the Euclidean metric" : label}>
           <input
             type="radio"
@@ -127,8 +130,10 @@ export function Gallery(): JSX.Element {
             disabled={disabled}
             onChange={choose}
           />
-          <span class="thumbnail">
-            {thumbnails.value.has(key) && <img src={thumbnails.value.get(key)?.url} alt="" />}
+          <span class={isFunctions ? "thumbnail functions" : "thumbnail"}>
+            {!isFunctions && thumbnails.value.has(key) && (
+              <img src={thumbnails.value.get(key)?.url} alt="" />
+            )}
           </span>
           <span class="caption">{label}</span>
         </label>

@@ -6,7 +6,7 @@ import { openFiles } from "../files/open.js";
 import { namesUsedBy } from "../state/library.js";
 import { functionsOnly, mistake, openLook, paramText, recipe, source } from "../state/look.js";
 import { notify } from "../state/notice.js";
-import { forget, savedNamed } from "../state/saved.js";
+import { forget, nameOfFile, savedNamed } from "../state/saved.js";
 import { changed, nameOf, type Own, sourceOf } from "../state/state.js";
 import { state, update } from "../state/store.js";
 import { save } from "../takeaway/download.js";
@@ -67,7 +67,10 @@ function RecipeActions(): JSX.Element {
   );
 }
 
-const usedNames = computed(() => namesUsedBy(source.value));
+/** With those of the last good version, so that the editor stays still while a line is typed. */
+const usedNames = computed(() => [
+  ...new Set([...Object.keys(recipe.value.files).map(nameOfFile), ...namesUsedBy(source.value)]),
+]);
 
 /** The way to each of the gallery's recipes that this one reads. */
 function UsedFiles(): JSX.Element | null {

@@ -7,11 +7,18 @@ import { type ImageFile, imageParams } from "../state/inputs.js";
 const TEXTURE_SIDE = 2048;
 const THUMBNAIL_SIDE = 96;
 
+/** Rows of RGBA, top first, as `sample` reads them. */
+export interface Texels {
+  width: number;
+  height: number;
+  data: Float32Array;
+}
+
 /** A picture as the page shows it. */
 export interface ImagePreview {
   /** Of the file's picture, as it stands. */
   size: [width: number, height: number];
-  texture: { width: number; height: number; texels: Float32Array };
+  texels: Texels;
   thumbnail: Blob;
 }
 
@@ -50,10 +57,10 @@ export async function previewImage(file: Blob | undefined, isData: boolean): Pro
   const within = (most: number): number[] =>
     size.map((side) => Math.ceil(side * Math.min(1, most / Math.max(...size))));
   const [width = 1, height = 1] = size.map((side) => Math.min(side, TEXTURE_SIDE));
-  const texels = viewer.render("texel", [width, height]);
+  const data = viewer.render("texel", [width, height]);
   const png = viewer.image({ size: within(THUMBNAIL_SIDE), bits: 8, onNote() {} });
   image.free();
   viewer.free();
   const thumbnail = new Blob([png as Uint8Array<ArrayBuffer>], { type: "image/png" });
-  return { size, texture: { width, height, texels }, thumbnail };
+  return { size, texels: { width, height, data }, thumbnail };
 }
