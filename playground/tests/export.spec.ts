@@ -138,6 +138,11 @@ test("the code for a recipe with other files, a photo and alpha makes the downlo
   // The command's temporary folder was in there, and `..` led nowhere outside it.
   expect(readdirSync(temporary())).toEqual([]);
 
+  await control(page, "combobox", "Format").selectOption("gif");
+  await control(page, "combobox", "Size").fill("2");
+  await control(page, "button", "Download").click();
+  await expect(page.getByRole("dialog").getByRole("status")).toContainText("clear or opaque");
+
   await control(page, "radio", "Python").check();
   const printed = await python(
     page,

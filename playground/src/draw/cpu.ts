@@ -81,7 +81,7 @@ export class CpuPainter implements Painter {
     const side = Math.round(clamp(whole, LEAST_SIDE, isDraft ? this.#draftSide : MOST_SIDE));
     try {
       const order = orderOf(scene, size, side, isDraft);
-      const file = await this.#helper.run((jobs) => jobs.make(order));
+      const { file } = await this.#helper.run((jobs) => jobs.make(order));
       const image = await createImageBitmap(file);
       if (this.#job === job) this.#show(scene, size, image);
     } catch (error) {

@@ -28,9 +28,10 @@ export async function download({ order, file }: Plan): Promise<string> {
   });
   progress.value = 0;
   try {
-    const blob = await baker.run((jobs) => jobs.make(order, report));
+    const { file: blob, notes } = await baker.run((jobs) => jobs.make(order, report));
     save(blob, file);
-    return `Made ${file}, ${Math.ceil(blob.size / 1000)} kB.`;
+    const remarks = notes.map((note) => ` Note: ${note}.`).join("");
+    return `Made ${file}, ${Math.ceil(blob.size / 1000)} kB.${remarks}`;
   } catch (error) {
     return error instanceof Stopped ? "Cancelled." : messageOf(error);
   } finally {

@@ -161,9 +161,15 @@ function rustLook({ look, recipe, size, map }: LookPlan): string {
     ...settings,
   ];
   if (map !== NORMAL_MAP) {
-    const output = map || openRecipe(recipe).about.mainOutput;
-    const render = `let values = recipe.render("${output}", &[${size.join(", ")}])?;`;
-    return rustMain("worley_recipe::Recipe", [...setUp, render]);
+    const { mainOutput, alphaOutput } = openRecipe(recipe).about;
+    const render = (variable: string, output: string): string =>
+      `let ${variable} = recipe.render("${output}", &[${size.join(", ")}])?;`;
+    const alpha = map === "" && alphaOutput !== null ? [render("alpha", alphaOutput)] : [];
+    return rustMain("worley_recipe::Recipe", [
+      ...setUp,
+      render("values", map || mainOutput),
+      ...alpha,
+    ]);
   }
   return rustMain("{std::io::Cursor, worley_bake::{Cpu, Material, Work}, worley_recipe::Recipe}", [
     ...setUp,

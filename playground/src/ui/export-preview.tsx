@@ -14,7 +14,7 @@ export function ExportPreview({ plan }: { plan: Plan }): JSX.Element {
     setMade({});
     helper
       .run((jobs) => jobs.make(plan.preview))
-      .then((file) => {
+      .then(({ file }) => {
         url = URL.createObjectURL(new Blob([file], { type: "image/png" }));
         setMade({ url });
       })

@@ -41,9 +41,9 @@ const makeThumbnails = latestOnly(async (items: Item[]) => {
     const version = JSON.stringify(wanted);
     if (old?.version === version) continue;
     // The stage says what is wrong, once the recipe is opened.
-    const file = await helper.run((jobs) => jobs.make(wanted)).catch(() => null);
-    if (file === null) continue;
-    const url = URL.createObjectURL(new Blob([file], { type: "image/png" }));
+    const made = await helper.run((jobs) => jobs.make(wanted)).catch(() => null);
+    if (made === null) continue;
+    const url = URL.createObjectURL(new Blob([made.file], { type: "image/png" }));
     thumbnails.value = new Map(thumbnails.value).set(key, { version, url });
     if (old !== undefined) URL.revokeObjectURL(old.url);
   }

@@ -23,40 +23,49 @@ export type Order =
   | { kind: "image"; recipe: RecipeData; options: ImageOptions }
   | { kind: "material"; recipe: RecipeData; options: MaterialOptions };
 
-type OnProgress = ((done: number) => void) | undefined;
+type Listeners = Pick<ImageOptions, "onProgress" | "onNote">;
 
 function bake(
   recipe: Recipe,
   order: Exclude<Order, { kind: "noise" }>,
-  onProgress: OnProgress,
+  listeners: Listeners,
 ): Uint8Array | undefined {
   if (order.kind === "material") {
     // The maps are compressed already.
-    return zipSync(recipe.material({ ...order.options, onProgress }), { level: 0 });
+    return zipSync(recipe.material({ ...order.options, ...listeners }), { level: 0 });
   }
   const { output, size, antialias } = order.options;
   return output === NORMAL_MAP
-    ? recipe.material({ size, antialias, onProgress })["material_normal.png"]
-    : recipe.image({ ...order.options, onProgress });
+    ? recipe.material({ size, antialias, ...listeners })["material_normal.png"]
+    : recipe.image({ ...order.options, ...listeners });
 }
 
-async function bytes(order: Order, onProgress: OnProgress): Promise<Uint8Array | undefined> {
+async function bytes(order: Order, listeners: Listeners): Promise<Uint8Array | undefined> {
   if (order.kind === "noise") {
-    return new Worley(order.pattern).image({ ...order.options, onProgress });
+    return new Worley(order.pattern).image({ ...order.options, ...listeners });
   }
   const recipe = openRecipe(order.recipe);
   try {
     await setImages(recipe, order.recipe.images);
-    return bake(recipe, order, onProgress);
+    return bake(recipe, order, listeners);
   } finally {
     // The garbage collector does not know how large its images are.
     recipe.free();
   }
 }
 
+/** The file, and the baker's remarks on it, such as that it has a seam or has lost its alpha. */
+async function make(
+  order: Order,
+  onProgress?: Listeners["onProgress"],
+): Promise<{ file: Blob; notes: string[] }> {
+  const notes: string[] = [];
+  const made = await bytes(order, { onProgress, onNote: (note) => notes.push(note) });
+  return { file: new Blob([made as Uint8Array<ArrayBuffer>]), notes };
+}
+
 const jobs = {
-  make: async (order: Order, onProgress?: OnProgress): Promise<Blob> =>
-    new Blob([(await bytes(order, onProgress)) as Uint8Array<ArrayBuffer>]),
+  make,
   range: (pattern: Options, value: Value, dimensions: 2 | 3): [number, number] =>
     new Worley(pattern).range(value, dimensions),
   previewImage,
