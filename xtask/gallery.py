@@ -1,5 +1,7 @@
 """Bakes the pictures of the manual, and lays them out as labelled sheets: gallery.py WORLEY FOLDER."""
 
+import contextlib
+import re
 import subprocess
 import sys
 import tempfile
@@ -23,7 +25,8 @@ def worley(*arguments: str | Path) -> str:
 def load(path: Path) -> Image.Image:
     with Image.open(path) as image:
         is_deep = image.mode == "I;16"
-        return (image.point(lambda level: level / 257) if is_deep else image).convert("RGB")
+        shown = (image.point(lambda level: level / 257) if is_deep else image).convert("RGBA")
+        return Image.alpha_composite(Image.new("RGBA", shown.size, "white"), shown).convert("RGB")
 
 
 def bake(line: str, scratch: Path) -> Image.Image:
@@ -45,6 +48,19 @@ def sheet(name: str, tiles: dict[str, Image.Image]) -> None:
     print(FOLDER / name)
 
 
+def examples(scratch: Path) -> dict[str, Image.Image]:
+    """Those of the language's reference. Each is saved under the first word of its comment."""
+    page = (FOLDER.parent / "language.md").read_text("utf-8")
+    for text, word in re.findall(r"```worley\n(// (\w+).*?)```", page, re.DOTALL):
+        (scratch / f"{word.lower()}.worley").write_text(text, "utf-8")
+    labels = ["confetti", "rain", "rain --output height", "gravel"]
+    with contextlib.chdir(scratch):
+        return {
+            label: bake("render " + re.sub(r"^\w+", r"\g<0>.worley", label), scratch)
+            for label in labels
+        }
+
+
 def main(scratch: Path) -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     looks = [line.split()[0] for line in worley("looks").splitlines()]
@@ -59,6 +75,7 @@ def main(scratch: Path) -> None:
 
     worley("material", "mud", "--size", str(SIDE), "-o", scratch)
     sheet("material.webp", {f"mud_{name}": load(scratch / f"mud_{name}.png") for name in MAPS})
+    sheet("language.webp", examples(scratch))
 
 
 with tempfile.TemporaryDirectory() as temporary:

@@ -8,6 +8,7 @@ mod arguments;
 mod arrays;
 mod error;
 mod field;
+mod images;
 mod labels;
 mod mesh;
 mod outline;

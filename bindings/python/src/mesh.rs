@@ -12,7 +12,7 @@ use worley_geometry::{Amount, Finish, Mesh, MeshFormat};
 
 use crate::arguments::{self, number, optional, text, whole};
 use crate::error::{Error, Result};
-use crate::recipes::RecipeArguments;
+use crate::recipes::{RecipeArguments, warn};
 use crate::signals::{self, Length};
 use crate::tables::{Rows, rows};
 
@@ -84,6 +84,7 @@ pub fn mesh<'py>(
     };
     let (recipe, threads) = (recipe.recipe()?, arguments::threads(threads)?);
     let (model, notes) = model.read(py)?;
+    finish.notes(&recipe).into_iter().try_for_each(|note| warn(py, note))?;
     let (mesh, is_limited) = signals::interruptibly(py, Length::Long, move |is_abandoned| {
         let progress = &|_| match is_abandoned.load(Ordering::Relaxed) {
             true => ControlFlow::Break(()),

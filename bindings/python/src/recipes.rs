@@ -1,16 +1,18 @@
 //! Looks and recipes, rendered to arrays.
 
 use std::ffi::CString;
+use std::io;
 
-use pyo3::exceptions::{PyTypeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyOSError, PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use worley_bake::{Cpu, OptionInfo, Options, Render, Size};
-use worley_recipe::{LOOKS, Look, Output, Recipe};
+use worley_recipe::{LOOKS, Look, Output, ParamKind, Recipe};
 
 use crate::arguments::{self, number, one_or_more, optional, text, whole};
 use crate::arrays::{Target, empty};
 use crate::error::{Error, Result};
+use crate::images::image;
 use crate::work::{Buffer, Job};
 
 /// Each built-in look's name and summary.
@@ -24,11 +26,13 @@ pub fn look_source(name: &Bound<PyAny>) -> Result<&'static str> {
     Ok(Look::named(text("name", name)?).map_err(|error| Error::value("name", error))?.source)
 }
 
-/// The arguments `(name, source, params, seed, phase)`. Without a source, `name` is a look's.
+/// The arguments `(name, source, read, params, seed, phase)`. Without a source, `name` is a look's.
+/// `read` gives the bytes of a file that the recipe uses, and is `None` if it may use none.
 #[derive(FromPyObject)]
 pub struct RecipeArguments<'py>(
     String,
     Option<Bound<'py, PyBytes>>,
+    Option<Bound<'py, PyAny>>,
     Bound<'py, PyDict>,
     Bound<'py, PyAny>,
     Bound<'py, PyAny>,
@@ -36,23 +40,22 @@ pub struct RecipeArguments<'py>(
 
 impl RecipeArguments<'_> {
     pub fn recipe(&self) -> Result<Recipe> {
-        let Self(name, source, params, seed, phase) = self;
+        let Self(name, source, read, params, seed, phase) = self;
         let mut recipe = match source {
             None => Recipe::look(name).map_err(|error| Error::value("recipe", error))?,
-            Some(bytes) => {
-                let (source, ..) = encoding_rs::UTF_8.decode(bytes.as_bytes());
-                let report = |error: worley_recipe::SourceError| {
-                    PyValueError::new_err(format!("recipe: {}", error.report(name, &source)))
-                };
-                Recipe::parse(&source).map_err(report)?
-            }
+            Some(bytes) => parse(name, &decode(bytes), read.as_ref())?,
         };
         for (key, value) in params {
             let name = text("params", &key)?;
+            if let Ok(ParamKind::Image { data }) = recipe.param(name).map(|param| param.kind) {
+                recipe.set_image(name, image(name, &value, data)?)?;
+                continue;
+            }
             let outcome = match value.extract::<&str>() {
                 Ok(text) => recipe.set(name, text),
                 Err(_) => match value.extract::<f32>() {
                     Ok(number) => recipe.set_value(name, number),
+                    Err(_) if let Err(unknown) = recipe.param(name) => Err(unknown),
                     Err(_) => {
                         let expected = "a number, or a colour such as '#86603c'";
                         return Err(Error::wrong_type(name, expected, &value));
@@ -71,6 +74,34 @@ impl RecipeArguments<'_> {
         let seed = whole("seed", seed, 0, u32::MAX as usize)? as u32;
         Ok(recipe.with_seed(seed).with_phase(phase))
     }
+}
+
+fn decode(bytes: &Bound<PyBytes>) -> String {
+    encoding_rs::UTF_8.decode(bytes.as_bytes()).0.into_owned()
+}
+
+fn parse(name: &str, source: &str, read: Option<&Bound<PyAny>>) -> PyResult<Recipe> {
+    // A file that can't be read is the recipe's mistake. Anything else, such as Ctrl-C, is not.
+    let mut raised = None;
+    let parsed = Recipe::parse_with(source, |path| {
+        let hint = "text reads no files: pass worley.Source(text, files), or the recipe's path";
+        let read = read.ok_or_else(|| io::Error::other(hint))?;
+        let bytes = read.call1((path,)).and_then(|bytes| Ok(bytes.cast_into::<PyBytes>()?));
+        bytes.map(|bytes| decode(&bytes)).map_err(|error| {
+            let problem = io::Error::other(error.value(read.py()).to_string());
+            raised = (!error.is_instance_of::<PyOSError>(read.py())).then_some(error);
+            problem
+        })
+    });
+    parsed.map_err(|error| {
+        let report = || PyValueError::new_err(format!("recipe: {}", error.report(name, source)));
+        raised.unwrap_or_else(report)
+    })
+}
+
+/// Warns the caller of the Python function that wraps the present one.
+pub fn warn(py: Python, note: String) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(note)?, 2)
 }
 
 /// The outputs that the argument `output` names, or all.
@@ -140,13 +171,7 @@ pub fn render<'py>(
 
     if !size.contains(&0) {
         for note in render.seams(&names)? {
-            // Level 2 is the caller of the Python function that wraps this one.
-            PyErr::warn(
-                py,
-                &py.get_type::<PyUserWarning>(),
-                &CString::new(note).map_err(PyErr::from)?,
-                2,
-            )?;
+            warn(py, note)?;
         }
     }
     let maps = PyDict::new(py);

@@ -91,7 +91,7 @@ fn built_in(name: &str, reference: &Word) -> Result<&'static Look, SourceError> 
         let ending = "a file's name ends in .worley";
         let help = match error {
             Error::Unknown { help, .. } if !name.contains(['.', '/', '\\']) => {
-                format!("{help}; {ending}").replace("?;", "? Or,")
+                format!("{ending}; for a look, {help}")
             }
             _ => ending.to_owned(),
         };

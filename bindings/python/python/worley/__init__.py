@@ -20,7 +20,7 @@ from worley._noise import noise, sample
 from worley._outline import Outline, outline
 from worley._points import points
 from worley._polygons import Polygons, polygons
-from worley._recipes import looks, render
+from worley._recipes import Source, looks, render
 from worley._regions import Regions, regions, regions_at
 from worley._shader import shader
 from worley._worley import VERSION as __version__
@@ -31,6 +31,7 @@ __all__ = [
     "Outline",
     "Polygons",
     "Regions",
+    "Source",
     "__version__",
     "lazy",
     "looks",

@@ -70,7 +70,7 @@ def mesh(
     """Puts a look on a model with no UVs, subdividing it where the look changes.
 
     Args:
-        recipe: A look's name, the path of a .worley file, or a recipe's text.
+        recipe: As for `render`.
         model: The path of a .obj, .stl, .ply or .glb; (vertices, faces); or an object with those.
         displace: The depth of the look's height: in the model's units, or as "2%" of its size.
         scale: The size of one tile of the look, in the same way.

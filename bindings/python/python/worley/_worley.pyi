@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 _Area: TypeAlias = tuple[object, object, object]
 # (value, range, invert, threads)
 _Request: TypeAlias = tuple[object, object, object, object]
-# (name, source, params, seed, phase)
-_Recipe: TypeAlias = tuple[str, bytes | None, Mapping[str, object], object, object]
+# (name, source, read, params, seed, phase)
+_Recipe: TypeAlias = tuple[
+    str, bytes | None, Callable[[str], bytes] | None, Mapping[str, object], object, object
+]
 # (lang, dim, prefix)
 _Source: TypeAlias = tuple[object, object, object]
 _Options: TypeAlias = Mapping[str, object]

@@ -32,7 +32,9 @@ pub fn decode_image(bytes: &[u8], data: bool) -> Result<Image, Error> {
             let mut limits = Limits::default();
             limits.max_alloc = Some(MAX_IMAGE_BYTES);
             let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits).map_err(damaged)?;
-            let gamma = decoder.gamma_value().map_err(damaged)?;
+            // `PngDecoder::gamma_value` reads a field that decoding never fills.
+            let header = png::Decoder::new(Cursor::new(bytes)).read_info().ok();
+            let gamma = header.and_then(|png| png.info().gamma()).map(|g| g.into_value().into());
             from_integers(decoder, gamma, data)
         }
         Ok(ImageFormat::Jpeg) => {

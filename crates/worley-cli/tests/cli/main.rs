@@ -1,5 +1,6 @@
 //! The command, run as a user runs it. `../formats` checks its files with other people's readers.
 
+mod composing;
 mod files;
 mod gpu;
 mod noise;
@@ -12,6 +13,15 @@ mod tutorial;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
+
+/// Ends a command that would run for ever, even if the test fails.
+struct Watcher(std::process::Child);
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
 
 /// An empty folder to run in.
 struct Folder(tempfile::TempDir);

@@ -4,7 +4,7 @@ use std::process::Stdio;
 use worley_bake::{Encoding, Material, Options, Render};
 use worley_recipe::{LOOKS, Recipe};
 
-use crate::Folder;
+use crate::{Folder, Watcher};
 
 /// One smooth bump in the middle of the tile, with slopes that are known.
 const BUMP: &str = "
@@ -224,14 +224,6 @@ fn a_gif_refuses_a_fourth_channel() {
 
 #[test]
 fn watching_survives_a_mistake() {
-    /// Ends the command even if the test fails.
-    struct Watcher(std::process::Child);
-    impl Drop for Watcher {
-        fn drop(&mut self) {
-            self.0.kill().and_then(|()| self.0.wait()).unwrap();
-        }
-    }
-
     let folder = Folder::new();
     folder.write("a.worley", "out level = 0");
     let mut command = folder.command("render a.worley --size 1 --bits 8 --watch -o a.png");

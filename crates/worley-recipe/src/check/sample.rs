@@ -4,7 +4,7 @@ use super::options::Options;
 use super::scope::Value;
 use super::{Checker, Result, mismatch};
 use crate::error::SourceError;
-use crate::program::{Expr, ExprKind, Sample};
+use crate::program::{Expr, ExprKind, Rate, Sample};
 use crate::syntax::{Argument, Term, TermKind, Word};
 use crate::{ParamKind, Type};
 
@@ -37,7 +37,7 @@ impl Checker<'_> {
         };
         self.charge(self.repeats(position.rate), &function.span)?;
         // Back ends read an image for each sample, even at a position that never changes.
-        let rate = position.rate.max(crate::program::Rate::Varying);
+        let rate = position.rate.max(Rate::Varying);
         let sample = Box::new(Sample { param, position, clamp });
         let texel = Expr { kind: ExprKind::Sample(sample), ty: Type::Vec4, rate };
         Ok(match self.program.params[param].kind {

@@ -39,6 +39,7 @@ pub(crate) enum Keyword {
 }
 
 /// A name or an operator, and where it stands.
+#[derive(Clone)]
 pub(crate) struct Word<'a> {
     pub text: &'a str,
     pub span: Span,

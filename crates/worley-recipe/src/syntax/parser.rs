@@ -110,9 +110,9 @@ impl<'a> Parser<'a> {
             return Err(SourceError::new(&name.span, message).with_help("move it above"));
         }
         let value = if keyword == Some(Keyword::Use) {
-            self.note_reference();
             name = self.advance();
             name.text = unquoted(name.text);
+            self.references.push(name.clone());
             self.term(TermKind::Text(name.text), name.span.clone())?
         } else {
             if keyword.is_some() {
@@ -139,12 +139,6 @@ impl<'a> Parser<'a> {
             }));
         }
         Ok(Statement { keyword, name, value, range, comments: self.comments(first) })
-    }
-
-    /// Notes the next token as the name of a file or a look.
-    fn note_reference(&mut self) {
-        let Token { text, span, .. } = self.peek();
-        self.references.push(Word { text: unquoted(text), span: span.clone() });
     }
 
     /// The `= value` after a name.
@@ -353,9 +347,6 @@ impl<'a> Parser<'a> {
     fn call(&mut self) -> Result<Term<'a>, SourceError> {
         let function = self.advance();
         self.expect("(")?;
-        if function.text == "look" && self.peek().kind == Kind::Text {
-            self.note_reference();
-        }
         let mut arguments = Vec::new();
         while self.peek().text != ")" {
             let mut value = self.argument()?;
@@ -377,6 +368,12 @@ impl<'a> Parser<'a> {
                     _ => error,
                 });
             }
+        }
+        if function.text == "look"
+            && let Some(Term { kind: TermKind::Text(text), span, .. }) =
+                arguments.first().map(|argument| &argument.value)
+        {
+            self.references.push(Word { text, span: span.clone() });
         }
         let span = function.span.start..self.advance().span.end;
         self.term(TermKind::Call(function, arguments), span)

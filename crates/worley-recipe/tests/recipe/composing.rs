@@ -263,3 +263,26 @@ fn only_the_setting_makes_an_output_the_alpha() {
         assert_eq!(recipe.render(alpha.unwrap_or("alpha"), &[2, 1]).unwrap(), [0.25, 0.75]);
     }
 }
+
+/// Each word or sign of a recipe that has every form, left out or replaced by another of its own.
+#[test]
+fn a_damaged_recipe_is_refused_or_runs() {
+    let source = include_str!("stored/0.2-composing.worley");
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_\"".contains(byte);
+    let pieces: Vec<_> = source.as_bytes().chunk_by(|a, b| is_word(a) && is_word(b)).collect();
+    let words: Vec<usize> = (0..pieces.len()).filter(|&at| pieces[at] != b" ").collect();
+    let (mut refused, mut run) = (0, 0);
+    for (index, &at) in words.iter().enumerate() {
+        let others = (1..12).map(|turn| pieces[words[(index * 7 + turn * 37) % words.len()]]);
+        for other in others.chain([&b""[..]]) {
+            let mut damaged = pieces.clone();
+            damaged[at] = other;
+            let damaged = String::from_utf8(damaged.concat()).unwrap();
+            match Recipe::parse(&damaged) {
+                Ok(recipe) => run += on_grid(&recipe, &tile(&[2, 2])).len().min(1),
+                Err(error) => refused += usize::from(error.report("a", &damaged).contains("a:")),
+            }
+        }
+    }
+    assert!(run > 100 && run + refused == 12 * words.len(), "{run} run, {refused} refused");
+}

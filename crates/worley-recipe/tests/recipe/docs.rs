@@ -1,15 +1,25 @@
 //! docs/language.md says what the code does.
 
-use crate::{on_grid, parse};
+use crate::on_grid;
 use worley::{OptionKind, Settings};
-use worley_recipe::{functions, tile};
+use worley_recipe::{Recipe, functions, tile};
 
 const REFERENCE: &str = include_str!("../../../../docs/language.md");
 
 #[test]
 fn the_examples_run_in_2d_and_3d() {
     let blocks = REFERENCE.split("```").filter_map(|block| block.strip_prefix("worley"));
-    let recipes: Vec<_> = blocks.map(parse).collect();
+    // A block that opens with a file's name is that file.
+    let read = |path: &str| {
+        let opening = format!("// {path}");
+        Ok(blocks
+            .clone()
+            .find(|block| block.trim_start().starts_with(&opening))
+            .unwrap()
+            .to_owned())
+    };
+    let recipes = blocks.clone().filter(|block| block.contains("out "));
+    let recipes: Vec<_> = recipes.map(|block| Recipe::parse_with(block, read).unwrap()).collect();
     assert!(!recipes.is_empty());
     for recipe in recipes {
         for size in [&[16, 16][..], &[8, 8, 8]] {

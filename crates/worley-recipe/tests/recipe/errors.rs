@@ -120,6 +120,7 @@ const MISTAKES: &[(&str, &str)] = &[
     ("v = scatter(p, count: 2, reach: 1, sum: s => noise(p, count: «s.point.x»))", "everywhere"),
     ("v = scatter(p, count: 2, reach: 1, sum: s => «scatter»(p))", "inside another"),
     ("out v = look(«\"mudd\"», p).height", "did you mean `mud`"),
+    ("out v = look(«(\"mudd\")», p).height", "did you mean `mud`"),
     ("out v = «look»(mud, p).height", "in quotes"),
     ("out v = «look(\"mud\", p)»", "such as .color"),
     ("out v = look(\"mud\", p).«heigth»", "did you mean `height`"),

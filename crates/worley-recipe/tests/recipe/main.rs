@@ -6,11 +6,13 @@ mod errors;
 mod files;
 mod fuzz;
 mod generate;
+mod images;
 mod looks;
 mod maths;
 mod patterns;
 mod pinned;
 mod sampling;
+mod scatter;
 
 use worley_recipe::{Grid, Recipe};
 

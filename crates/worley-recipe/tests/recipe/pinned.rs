@@ -44,6 +44,17 @@ fn recipes_have_their_pinned_bits_on_every_level() {
     }
 }
 
+/// It uses another file, which a line of `pinned.txt` cannot give it.
+#[test]
+fn rain_has_its_pinned_bits() {
+    let rain = Recipe::parse_with(&source("rain.worley"), |path| Ok(source(path))).unwrap();
+    for level in Level::available() {
+        let rain = rain.clone().with_seed(7).with_phase(0.25).with_level(level);
+        let hashes = [hash(&rain, &[96, 64]), hash(&rain, &[16, 12, 8])];
+        assert_eq!(format!("{hashes:016x?}"), "[784a8b4df32a28fc, 029a2bbf284176b7]", "{level}");
+    }
+}
+
 #[test]
 fn every_parameter_of_every_look_has_a_pin() {
     for look in LOOKS {
