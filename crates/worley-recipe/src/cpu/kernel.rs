@@ -5,6 +5,7 @@
 use super::registers::{CHUNK, LINE, Layout, Place, Registers, STRIP, SharedChunk};
 use crate::op::RESEED_STRIDE;
 use std::f32::consts::{FRAC_PI_2, PI};
+use std::hint::black_box;
 use std::ops::Range;
 use worley_simd::prelude::*;
 use worley_simd::{Level, exp2, log2, max, min, sin_turns};
@@ -66,12 +67,13 @@ pub(super) fn run(
     samples: Range<usize>,
 ) {
     dispatch!(level, simd => {
-        let (scalars, addresses, strips) = registers.share();
+        let (scalars, addresses, chunks) = registers.share();
         for start in samples.clone().step_by(STRIP) {
-            let chunks = (samples.end - start).div_ceil(CHUNK).min(STRIP / CHUNK);
+            // Hiding the count keeps the loops rolled. Unrolled, they take four times the code.
+            let count = black_box((samples.end - start).div_ceil(CHUNK).min(STRIP / CHUNK));
             let strip = {
                 #[inline(always)]
-                |place: Place| &strips[addresses.of(place, start)][..chunks]
+                |place: Place| &chunks[addresses.of(place, start) * (STRIP / CHUNK)..][..count]
             };
             for Instruction { kernel, operands, result } in instructions {
                 kernel.run_on(simd, (operands, scalars), strip, strip(*result));

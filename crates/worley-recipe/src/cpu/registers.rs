@@ -95,10 +95,10 @@ impl<'a> Registers<'a> {
 
     /// All of them, as kernels take them.
     #[inline(always)]
-    pub fn share(&mut self) -> (&[f32], Addresses, &[[SharedChunk; STRIP / CHUNK]]) {
+    pub fn share(&mut self) -> (&[f32], Addresses, &[SharedChunk]) {
         let lines = self.memory.as_flattened_mut().as_chunks_mut::<LINE>().0;
         let chunks = Cell::from_mut(lines).as_slice_of_cells().as_chunks().0;
-        (&self.scalars, self.addresses, chunks.as_chunks().0)
+        (&self.scalars, self.addresses, chunks)
     }
 
     /// A range of some registers to read, and of others to write. None is a scalar.
