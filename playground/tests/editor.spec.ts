@@ -53,8 +53,10 @@ test("what the editor offers depends on the place", async ({ page }) => {
     ["b = h", ["half", "hsv"]],
     ["b = d", ["dome"]],
     ["b = a", ["abs"], ["amount"]],
-    ["b = i", [], ["inner", "image"]],
-    ["fn f(width) {\n inside = 1\n return i", ["inside", "width"], ["inner"]],
+    ["b = in", ["min"], ["inner"]],
+    ["b = im", ["dimensions"], ["image"]],
+    ["fn f(width) = 2 *\n wi", ["width"]],
+    ["fn f(width) {\n inside = 1\n return in", ["inside"], ["inner"]],
   ]) {
     await setRecipe(page, RECIPE + typed);
     await page.keyboard.press("Control+Space");

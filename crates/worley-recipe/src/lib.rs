@@ -56,7 +56,7 @@ pub use limits::MAX_SOURCE_BYTES;
 pub use looks::{LOOKS, Look};
 pub use op::Function;
 pub use param::{Param, ParamKind, ParamValue};
-pub use program::{Output, Type, cell_values, inputs};
+pub use program::{Output, Type};
 pub use recipe::Recipe;
 #[doc(hidden)]
 pub use shader::Tile;

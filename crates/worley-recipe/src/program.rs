@@ -349,16 +349,6 @@ impl Field {
     ];
 }
 
-/// The names that every recipe can read, such as `p`, for an editor to offer.
-pub fn inputs() -> impl Iterator<Item = &'static str> {
-    Input::ALL.into_iter().map(|(name, ..)| name)
-}
-
-/// What can follow the dot of `cells(…)`, such as `f1`, for an editor to offer.
-pub fn cell_values() -> impl Iterator<Item = &'static str> {
-    Field::ALL.into_iter().map(|(name, ..)| name)
-}
-
 impl ExprKind {
     pub fn children(&self) -> Vec<&Expr> {
         match self {
