@@ -1,6 +1,7 @@
 //! Picture files as the values of image parameters.
 
 mod exr;
+mod fringe;
 mod profile;
 
 use std::fmt::Display;
@@ -22,10 +23,17 @@ pub const MAX_IMAGE_BYTES: u64 = 17 * Image::MAX_PIXELS as u64;
 /// or gamma says otherwise, and an EXR is linear already. With `data`, the file's numbers are kept:
 /// integers are only scaled to 0..1. An animation gives its first frame.
 ///
+/// Unless it is data, a clear black pixel beside visible ones takes their colour, and stays clear.
+///
 /// # Errors
 /// If the file is damaged, of another kind, or past [the limits](Image::check_size). The size is
 /// checked before any pixel is decoded.
 pub fn decode_image(bytes: &[u8], data: bool) -> Result<Image, Error> {
+    let image = decode(bytes, data)?;
+    if data { Ok(image) } else { fringe::fill_clear_pixels(image).map_err(refused) }
+}
+
+fn decode(bytes: &[u8], data: bool) -> Result<Image, Error> {
     match image::guess_format(bytes) {
         Ok(ImageFormat::Png) => {
             // This bounds what compressed metadata may grow to.

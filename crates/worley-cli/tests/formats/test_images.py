@@ -148,6 +148,17 @@ def test_exr_channels_and_windows():
     np.testing.assert_array_equal(sampled("a.exr", "data"), expected)
 
 
+def test_a_cut_out_has_no_dark_fringe():
+    pixels = np.zeros_like(PIXELS)
+    pixels[2:5, 3:9] = [255, 128, 0, 255]
+    Image.fromarray(pixels).save("a.png")
+    found = shown("a.png", "64x32")
+    visible = found[found[..., 3] > 0]
+    assert visible[:, 3].min() < 16
+    np.testing.assert_allclose(visible[:, :3] - [255, 128, 0], 0, atol=1e-3)
+    np.testing.assert_allclose(255 * sampled("a.png", "data"), pixels, atol=1e-3)
+
+
 def test_bad_pictures_are_refused_with_their_cause():
     def refusal(contents):
         Path("bad").write_bytes(contents)
