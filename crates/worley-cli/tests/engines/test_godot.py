@@ -202,6 +202,17 @@ def test_a_material_keeps_emission_above_one():
     assert_same_picture("lamp.png", "dim.png", levels=2)
 
 
+def test_a_material_with_alpha_shows_what_is_behind_it():
+    Path("veil.worley").write_text("out color = #f00\nset alpha = 3 * p.x - 1")
+    worley("material", "veil.worley", "--for", "godot", "--size", SIDE, "-o", "maps")
+    godot("--headless", "--import")
+    job = {"picture": "veil.png", "resource": "maps/veil.tres", "scene": "3d"}
+    draw("forward_plus", [job | {"set": {"shading_mode": 0}}])
+    clear, half, opaque = pixels("veil.png")[SIDE // 2, [SIDE // 6, SIDE // 2, -SIDE // 6]]
+    assert np.ptp(clear) <= 1 and list(opaque) == [255, 0, 0]
+    assert clear[0] + 20 < half[0] < 235
+
+
 def test_a_dds_is_a_volume():
     worley("render", "cloud-shape", "--size", "16x8x4", "-o", "shape.dds")
     assert describe(["shape.dds"])["shape.dds"]["size"] == [16, 8, 4]

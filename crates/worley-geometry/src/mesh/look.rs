@@ -97,7 +97,7 @@ impl Look {
             PROBES.map(|share| mix(from, to, share))
         });
         let found = self.sample(&probes.collect::<Vec<_>>())?;
-        let error = |(ends, found): ([u32; 2], &[Value])| {
+        let error = |(ends, found): ([u32; 2], &[Value; PROBES.len()])| {
             let [from, to] = ends.map(|end| values[end as usize]);
             let strays = PROBES.iter().zip(found).flat_map(|(&share, found)| {
                 // The eye sees about the square root of linear light.
@@ -108,6 +108,6 @@ impl Look {
             // Floats with no sign order as their bits do.
             f32::from_bits(strays.map(|stray| stray.abs().to_bits()).max().unwrap_or(0))
         };
-        Ok(edges.zip(found.chunks_exact(PROBES.len())).map(error).collect())
+        Ok(edges.zip(found.as_chunks::<{ PROBES.len() }>().0).map(error).collect())
     }
 }
