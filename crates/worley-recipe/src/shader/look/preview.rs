@@ -49,7 +49,7 @@ impl Look {
                 "float square = mod(floor(fragCoord.x / 16.0) + floor(fragCoord.y / 16.0), 2.0);"
                     .into(),
                 format!(
-                    "picture = mix(vec3(0.6 + 0.2 * square), picture, clamp({alpha}, 0.0, 1.0));"
+                    "picture = mix(vec3(0.6 + 0.2 * square), picture, {alpha});"
                 ),
             ]);
         }
