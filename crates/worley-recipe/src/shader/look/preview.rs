@@ -48,9 +48,7 @@ impl Look {
                 "// Shadertoy shows no transparency, so the look lies on a chequerboard.".into(),
                 "float square = mod(floor(fragCoord.x / 16.0) + floor(fragCoord.y / 16.0), 2.0);"
                     .into(),
-                format!(
-                    "picture = mix(vec3(0.6 + 0.2 * square), picture, {alpha});"
-                ),
+                format!("picture = mix(vec3(0.6 + 0.2 * square), picture, {alpha});"),
             ]);
         }
         lines.push("fragColor = vec4(picture, 1.0);".into());

@@ -171,17 +171,14 @@ impl Printer<'_> {
             Add | Subtract => (Sum, Sum, Product),
             _ => (Product, Product, Prefix),
         };
-        if given[0].is(operator)
-            && !operator.compares()
-            && ![ShiftLeft, ShiftRight].contains(&operator)
-        {
+        let is_shift = [ShiftLeft, ShiftRight].contains(&operator);
+        if given[0].is(operator) && !operator.compares() && !is_shift {
             left = binding;
         }
+        // Godot masks no vector by a scalar, and WGSL does not shift by one either.
+        let needs_vectors = operator.is_bitwise() && (self.rules.is_wgsl || !is_shift);
         let side = |at: usize, least: Binding| match &given[at] {
-            // WGSL's bitwise operators take no scalar beside a vector.
-            scalar if self.rules.is_wgsl && operator.is_bitwise() && scalar.ty != ty => {
-                self.conversion(ty, self.print(scalar)).0
-            }
+            scalar if needs_vectors && scalar.ty != ty => self.conversion(ty, self.print(scalar)).0,
             operand => self.bound(operand, least),
         };
         (format!("{} {} {}", side(0, left), operator.sign(), side(1, right)), binding)

@@ -22,10 +22,10 @@ fn tidy_block(module: &mut Module, block: &mut Block, own: &[usize]) -> bool {
         }
         let (before, [statement, rest @ ..]) = block.split_at_mut(at) else { break };
         let is_own = |it| own.contains(&it) || before.iter().any(|s| s.declared() == Some(it));
-        let replacement = match &statement.action {
-            &Action::Let(variable, _) if sink(variable, rest) => Some(Block::new()),
-            &Action::Let(variable, None) => split(module, variable, rest),
-            &Action::Let(variable, Some(ref value)) => {
+        let replacement = match statement.action {
+            Action::Let(variable, _) if sink(variable, rest) => Some(Block::new()),
+            Action::Let(variable, None) => split(module, variable, rest),
+            Action::Let(variable, Some(ref value)) => {
                 (take_over(module, variable, value, rest, is_own)
                     || forward(module, variable, value, rest))
                 .then(Block::new)
