@@ -176,7 +176,7 @@ function Code({ plan }: { plan: Plan | string }): JSX.Element {
         {pictures.length > 0 && (
           <p>
             {snippet.value === "shader"
-              ? "Bind each picture as the shader's comments say."
+              ? `It does not hold ${listed(pictures)}: bind each picture as a texture.`
               : `Run it in the folder that holds ${listed(pictures)}.`}
           </p>
         )}
