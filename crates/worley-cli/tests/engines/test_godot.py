@@ -38,8 +38,9 @@ albedo_texture = ExtResource("albedo")
 @pytest.fixture(autouse=True)
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    # Godot keeps its settings and logs here, and not among the user's own.
-    for kind in ["CONFIG", "DATA"]:
+    # Godot keeps its settings and logs here, and not among the user's own. So does its Mesa
+    # with its cache, which another version of Mesa may be using.
+    for kind in ["CONFIG", "DATA", "CACHE"]:
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / ".home"))
     Path("project.godot").write_text("config_version=5\n")
 

@@ -28,8 +28,10 @@ inline T worley_progress(T x, T start, T span) {
     return clamp((x - start) / span, 0.0, 1.0);
 }
 
+/// FXC would warn of a division by zero even on the side of `?` that is not taken.
 inline float worley_eased(float x, float start, float span) {
-    float t = span == 0.0 ? float(x > start) : worley_progress(x, start, span);
+    float t = worley_progress(x, start, span == 0.0 ? 1.0 : span);
+    t = span == 0.0 ? sign(t) : t;
     return t * t * (3.0 - 2.0 * t);
 }
 
