@@ -50,6 +50,8 @@ pub(super) struct Rules {
     /// The built-in functions that differ from `form/text/builtins.glsl`. The arguments, and then
     /// the type of the result.
     pub builtins: &'static [(&'static str, &'static str)],
+    /// The least float that survives as a literal. One nearer to zero is given by its bits.
+    pub least_literal: f32,
     /// What comes before the first declaration.
     pub preamble: &'static str,
     /// What follows that if an option decides how often a loop runs.
@@ -74,6 +76,7 @@ const GLSL: Rules = Rules {
         ("image_size", "textureSize({0}, 0)"),
         ("texel", "texelFetch({0}, {1}, 0)"),
     ],
+    least_literal: 0.0,
     // The hash needs all 32 bits, and a fragment shader's integers may default to 16.
     preamble: "precision highp float;\nprecision highp int;\n",
     loop_preamble: "",
@@ -84,12 +87,15 @@ const GLSL: Rules = Rules {
 const SHADERTOY: Rules = Rules { images: ["#define {0} iChannel{2}"; 2], ..GLSL };
 
 const GODOT: Rules = Rules {
+    // Godot prints a shader again for the driver, and 1e-30 comes out as 0.
+    least_literal: 1e-6,
     preamble: "",
     images: ["uniform sampler2D {0};", "uniform sampler2D {0} : source_color;"],
     ..GLSL
 };
 
 const WGSL: Rules = Rules {
+    least_literal: 0.0,
     is_wgsl: true,
     is_hlsl: false,
     scalars: ["bool", "i32", "u32", "f32"],
@@ -109,6 +115,7 @@ const WGSL: Rules = Rules {
 };
 
 const HLSL: Rules = Rules {
+    least_literal: 0.0,
     is_wgsl: false,
     is_hlsl: true,
     scalars: GLSL.scalars,

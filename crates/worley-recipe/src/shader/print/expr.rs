@@ -100,8 +100,18 @@ impl Printer<'_> {
 
     fn constant(&self, Constant { lanes, hex }: Constant, ty: Ty) -> (String, Binding) {
         let scalar = ty.scalar().expect("a constant is a vector");
-        let parts: Vec<_> =
-            lanes[..ty.width()].iter().map(|&it| literal(scalar, it, hex)).collect();
+        let part = |&bits: &u32| match f32::from_bits(bits).abs() {
+            // A uniform's default, outside any function, must be a literal.
+            size if scalar == Scalar::Float
+                && self.depth > 0
+                && 0.0 < size
+                && size < self.rules.least_literal =>
+            {
+                format!("uintBitsToFloat({})", literal(Scalar::Uint, bits, true))
+            }
+            _ => literal(scalar, bits, hex),
+        };
+        let parts: Vec<_> = lanes[..ty.width()].iter().map(part).collect();
         if lanes != [lanes[0]; 4] {
             return (format!("{}({})", self.ty(ty), parts.join(", ")), Binding::Atom);
         }
