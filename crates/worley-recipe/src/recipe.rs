@@ -141,6 +141,15 @@ impl Recipe {
         self
     }
 
+    /// Gives the same look with no period, so that it never repeats. Positions are still in tiles,
+    /// as `f32`: out to 1,000 tiles they are good to 1/16,000 of one, and ten times as far out, ten
+    /// times as coarse. An image still repeats.
+    #[must_use]
+    pub fn with_endless(mut self, is_endless: bool) -> Self {
+        self.inputs.is_endless = is_endless;
+        self
+    }
+
     /// Keeps cells round on an image or volume of this size, x first. A `count` spans the shorter
     /// of width and height, and the other axes get the nearest whole number of cells that fits.
     ///
@@ -210,6 +219,11 @@ impl Recipe {
     /// The phase: 0 unless set.
     pub fn phase(&self) -> f32 {
         self.inputs.phase
+    }
+
+    /// Whether it is [endless](Self::with_endless): not unless set.
+    pub fn is_endless(&self) -> bool {
+        self.inputs.is_endless
     }
 
     /// The tile's sides over the shorter of its width and height: all 1 unless a shape is set.

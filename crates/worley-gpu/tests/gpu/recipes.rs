@@ -86,6 +86,19 @@ fn scatters_match_the_cpu() {
     }
 }
 
+#[test]
+fn endless_recipes_match_the_cpu_past_the_tile() {
+    let source = "c = cells(warp(p, amount: 0.1, count: 3, octaves: 2), count: 5, layout: hex)
+        out near = c.point + c.cell + cells(p, count: 3, octaves: 2, lacunarity: 2.3).edge
+        out sum = scatter(p, count: 4, reach: 1, sum: s => s.point.x * (1 - length(s.offset)))";
+    let (recipe, grid) =
+        (Recipe::parse(source).unwrap(), tile(&[40, 30]).chunk([-90, 50], [40, 30]));
+    for recipe in [recipe.clone(), recipe.with_endless(true)] {
+        let found = gpu_values(&GPU, &Field::recipe(&recipe, &names(&recipe)).unwrap(), &grid);
+        assert_same_look(&found, &recipe, &grid, source);
+    }
+}
+
 fn speckles(width: usize, height: usize) -> Image {
     let numbers = (0..4 * width * height).map(|n| worley::random(width as u32, n as u32));
     Image::new(width, height, 4, &numbers.collect::<Vec<_>>()).unwrap()

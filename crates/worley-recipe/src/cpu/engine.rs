@@ -7,7 +7,8 @@ use worley::{Error, Gradient, Level, Output, Samples, Settings, Value, Worley};
 /// What a call samples. Gradient noise reads only the seed, period and octaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Source {
-    Cells(Settings),
+    /// With the cells across a tile, along each axis.
+    Cells(Settings, [u32; 3]),
     Gradient(Settings),
     /// One of [`Graph::images`](super::graph::Graph::images), which wraps unless it `clamps`.
     Image {
@@ -32,7 +33,7 @@ pub(super) enum Reading {
 
 #[derive(Clone, Debug)]
 pub(super) enum Engine {
-    Cells(Worley),
+    Cells(Worley, [u32; 3]),
     Gradient(Gradient),
     Image { image: Image, clamps: bool },
 }
@@ -40,7 +41,9 @@ pub(super) enum Engine {
 impl Engine {
     pub fn new(source: Source, images: &[Image], level: Level) -> Result<Self, Error> {
         Ok(match source {
-            Source::Cells(settings) => Self::Cells(settings.build()?.with_level(level)),
+            Source::Cells(settings, counts) => {
+                Self::Cells(settings.build()?.with_level(level), counts)
+            }
             Source::Image { image, clamps } => Self::Image { image: images[image].clone(), clamps },
             Source::Gradient(Settings { seed, period, octaves, lacunarity, gain, .. }) => {
                 let gradient = Gradient::new(seed).with_period(period).with_level(level);
@@ -57,9 +60,9 @@ impl Engine {
         buffers: &mut [&mut [f32]],
         scratch: &mut [Vec<f64>; 3],
     ) -> Result<(), Error> {
-        let cells = match self {
+        let (cells, counts) = match self {
             Self::Gradient(gradient) => return gradient.fill_channels(samples, buffers),
-            Self::Cells(cells) => cells,
+            Self::Cells(cells, counts) => (cells, counts),
             Self::Image { .. } => unreachable!("an image is read at columns, by `texture`"),
         };
         let mut spare = scratch.iter_mut();
@@ -87,7 +90,7 @@ impl Engine {
                 Reading::Cell(axis) => wrap_cells(buffer, period[axis] as i32),
                 Reading::Point(axis) => {
                     for (out, position) in buffer.iter_mut().zip(points.next().expect("as above")) {
-                        *out = in_tiles(*position, period[axis]);
+                        *out = in_tiles(*position, counts[axis]);
                     }
                 }
                 _ => {}
@@ -99,15 +102,16 @@ impl Engine {
 
 /// A coordinate in cells, as one in tiles.
 #[inline(always)]
-pub(super) fn in_tiles(cells: f64, period: u32) -> f32 {
-    (cells * (1.0 / f64::from(period))) as f32
+pub(super) fn in_tiles(cells: f64, count: u32) -> f32 {
+    (cells * (1.0 / f64::from(count))) as f32
 }
 
-/// Turns the bits of lattice coordinates into numbers below the period.
+/// Turns the bits of lattice coordinates into numbers, which are below the period if there is one.
 fn wrap_cells(cells: &mut [f32], period: i32) {
     for cell in cells {
         let whole = cell.to_bits() as i32;
         // Nearly every cell is inside the tile, and division is slow.
-        *cell = if (0..period).contains(&whole) { whole } else { whole.rem_euclid(period) } as f32;
+        let stays = period == 0 || (0..period).contains(&whole);
+        *cell = if stays { whole } else { whole.rem_euclid(period) } as f32;
     }
 }

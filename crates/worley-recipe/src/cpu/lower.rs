@@ -18,6 +18,7 @@ pub(crate) struct Inputs {
     pub seed: u32,
     pub phase: f32,
     pub aspect: [f32; 3],
+    pub is_endless: bool,
     pub level: Level,
 }
 
@@ -29,6 +30,7 @@ impl Default for Inputs {
             seed: 0,
             phase: 0.0,
             aspect: [1.0; 3],
+            is_endless: false,
             level: Level::best(),
         }
     }
@@ -174,7 +176,7 @@ impl Builder<'_> {
             }
             Kind::Field(field) => self.field(given[0][0], field),
             Kind::Noise(pattern) => {
-                let call = self.pattern(pattern, &given, Source::Gradient);
+                let call = self.pattern(pattern, &given, |settings, _| Source::Gradient(settings));
                 self.gradient(call, width)
             }
             Kind::Visited => self.visited(),
@@ -227,7 +229,7 @@ impl Builder<'_> {
         &mut self,
         index: usize,
         given: &[Vec<Ref>],
-        source: fn(Settings) -> Source,
+        source: fn(Settings, [u32; 3]) -> Source,
     ) -> Call {
         let [tiles, counts, seed, options @ ..] = given else {
             unreachable!("see `form::Pattern`")
@@ -238,14 +240,19 @@ impl Builder<'_> {
             let number = if name == "phase" { wrap_phase(number) } else { number };
             settings.set_number(name, number.into()).expect("the number is in range");
         }
-        let mut position = Vec::new();
+        let (mut position, mut across) = (Vec::new(), [0; 3]);
         for axis in 0..self.dimensions {
-            settings.period[axis] = self.known(counts[axis]) as u32;
+            across[axis] = self.known(counts[axis]) as u32;
+            settings.period[axis] = if self.inputs.is_endless { 0 } else { across[axis] };
             position.push(self.graph.apply(Kernel::Multiply, &[tiles[axis], counts[axis]]));
         }
         let fixed_seed = self.graph.constant(seed[0]).map(f32::to_bits);
         settings.seed = fixed_seed.unwrap_or(0);
-        Call { source: source(settings), position, seeds: fixed_seed.is_none().then_some(seed[0]) }
+        Call {
+            source: source(settings, across),
+            position,
+            seeds: fixed_seed.is_none().then_some(seed[0]),
+        }
     }
 
     fn gradient(&mut self, call: Call, width: usize) -> Vec<Ref> {

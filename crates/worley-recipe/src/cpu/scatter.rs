@@ -131,7 +131,7 @@ impl Machine<'_> {
         for &(reading, place) in &step.list.inputs {
             for (out, (id, position)) in self.registers.get_mut(place, 0).iter_mut().zip(&points) {
                 *out = match reading {
-                    Reading::Point(axis) => in_tiles(position[axis], settings.period[axis]),
+                    Reading::Point(axis) => in_tiles(position[axis], step.counts[axis]),
                     _ => f32::from_bits(*id),
                 };
             }
@@ -175,7 +175,7 @@ impl Machine<'_> {
         Strip { samples, coordinates }: &Strip,
         block: &dyn Block,
     ) -> Result<(), Error> {
-        let (len, period) = (samples.len(), step.cells.settings().period);
+        let len = samples.len();
         let columns = coordinates.each_ref().map(|column| &column[..len]);
         let mut positions = Samples::columns(&columns[..step.position.len()]);
         let seeds: Option<Vec<u32>> = step.seeds.map(|place| {
@@ -200,7 +200,7 @@ impl Machine<'_> {
                 };
                 for ((out, &at), &by) in out.iter_mut().zip(columns[axis]).zip(nearby.offsets[axis])
                 {
-                    *out = in_tiles(f64::from(at) + f64::from(by), period[axis]);
+                    *out = in_tiles(f64::from(at) + f64::from(by), step.counts[axis]);
                 }
             }
             if let Err(error) = self.run_steps(&step.own_body, samples.clone(), block) {

@@ -55,6 +55,8 @@ pub(super) struct ScatterStep {
     /// Which of the tape's scatters it is.
     pub number: usize,
     pub cells: Worley,
+    /// The cells across a tile, along each axis.
+    pub counts: [u32; 3],
     pub reach: f32,
     pub position: Vec<Place>,
     pub seeds: Option<Place>,

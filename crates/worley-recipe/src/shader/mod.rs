@@ -176,7 +176,8 @@ impl Shader {
     pub fn shares_source_with(&self, other: &Self) -> bool {
         let same_subject = match (&self.subject, &other.subject) {
             (Subject::Look(a), Subject::Look(b)) => {
-                Arc::ptr_eq(&a.recipe.program, &b.recipe.program) && a.outputs == b.outputs
+                Arc::ptr_eq(&a.recipe.program, &b.recipe.program)
+                    && (&a.outputs, a.recipe.is_endless()) == (&b.outputs, b.recipe.is_endless())
             }
             (Subject::Noise(a), Subject::Noise(b)) => {
                 a.shape(self.dimensions) == b.shape(other.dimensions)

@@ -43,7 +43,7 @@ pub(super) fn include(library: &mut Library, calls: &[Call], is_look: bool) {
     let any = |needs: &dyn Fn(&Call) -> bool| calls.iter().any(needs);
     let has_period = |call: &Call| call.settings.period[..dimensions].iter().any(|&it| it > 0);
     library.define("LOOK", is_look);
-    library.define("PERIODIC", is_look || any(&has_period));
+    library.define("PERIODIC", any(&has_period));
     library.define("PLACED", any(&Call::moves_points));
     library.define("SCALED", any(&|call| call.factors().count() > 0));
     library.define("FRACTAL", any(&|call| call.is_cells && call.settings.octaves > 1));

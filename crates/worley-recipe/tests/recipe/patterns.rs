@@ -149,3 +149,18 @@ fn cells_stay_round_on_other_shapes() {
         .fold([0.0; 2], |sum, v| [sum[0] + v[0], sum[1] + v[1]]);
     assert!((totals[0] / totals[1] - 1.0).abs() < 0.2, "{totals:?}");
 }
+
+#[test]
+fn an_endless_recipe_samples_the_engine_without_a_period() {
+    let source = "c = cells(p, count: 4); out f1 = c.f1; out cell = c.cell.x; out x = c.point.x";
+    let points = [[0.25, 0.5], [-99.75, 0.5]];
+    let read = |recipe| -> Vec<f32> {
+        at_points(&recipe, &points).concat().into_iter().map(f32::from_bits).collect()
+    };
+    let (tiled, endless) = (read(parse(source)), read(parse(source).with_endless(true)));
+    let mut wanted = [0.0; 2];
+    Worley::new(0).fill(&[[1.0f32, 2.0], [-399.0, 2.0]], Value::F1, &mut wanted).unwrap();
+    assert_eq!((tiled[0], &endless[..2]), (tiled[1], &wanted[..]));
+    assert_ne!(endless[0], endless[1]);
+    assert!((endless[3] + 399.0).abs() <= 2.0 && (endless[5] + 99.75).abs() < 0.5, "{endless:?}");
+}

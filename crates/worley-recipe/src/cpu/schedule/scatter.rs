@@ -18,7 +18,8 @@ impl Builder<'_> {
         needed: &Needed,
     ) -> Result<(), Error> {
         let (graph, scatter) = (self.graph, &self.graph.scatters[index]);
-        let Call { source: Source::Cells(settings), position, seeds } = &scatter.call else {
+        let Call { source: Source::Cells(settings, counts), position, seeds } = &scatter.call
+        else {
             unreachable!("only cells have points")
         };
         let position: Vec<_> = position.iter().map(|&at| self.column(sequence, at)).collect();
@@ -57,6 +58,7 @@ impl Builder<'_> {
         sequence.steps.push(Step::Scatter(Box::new(ScatterStep {
             number: self.tape.scatters,
             cells: settings.build()?.with_level(graph.level),
+            counts: *counts,
             reach: scatter.reach,
             position,
             seeds,

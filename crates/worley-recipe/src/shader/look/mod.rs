@@ -79,6 +79,7 @@ impl Look {
         let calls = expand::calls(&library.module, look);
         let used: Vec<_> = calls.values().cloned().collect();
         search::include(&mut library, &used, true);
+        library.define("PERIODIC", !self.recipe.is_endless());
         library.define("SHADERTOY", language == Language::Shadertoy);
 
         let images = self.declare_images(&mut library, &names);
@@ -121,9 +122,12 @@ impl Look {
         let mut ending = fill_and_return(&mut library, "look", result, None, values);
         ending[0].comments.starts_paragraph = true;
         body.append(&mut ending);
-        let about = "One tile spans 0 to 1 on each axis, and repeats. The phase loops from 0 to 1.";
+        let beyond = if self.recipe.is_endless() { "never repeats" } else { "repeats" };
+        let about = format!(
+            "One tile spans 0 to 1 on each axis, and {beyond}. The phase loops from 0 to 1."
+        );
         let look =
-            library.module.function(entry_point("look", about, Role::Authored, result, body));
+            library.module.function(entry_point("look", &about, Role::Authored, result, body));
         (library, look)
     }
 

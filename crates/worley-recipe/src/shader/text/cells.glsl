@@ -29,7 +29,7 @@ struct WorleyCells {
 
 // A point's place in tiles.
 inline vecD worley_in_tiles(WorleyPosition at, vecD offset, WorleyOptions o) {
-    return (vecD(at.cell) + at.fraction + offset) / vecD(o.period);
+    return (vecD(at.cell) + at.fraction + offset) / worley_across(o);
 }
 
 inline WorleyCells worley_measure(WorleyFound found, WorleyPosition at, WorleyOptions o) {
@@ -50,7 +50,7 @@ inline WorleyCells worley_measure(WorleyFound found, WorleyPosition at, WorleyOp
     cells.offset = Vector(found.nearest.offset);
     if (LOOK) {
         cells.position = vec3(worley_in_tiles(at, found.nearest.offset, o));
-        cells.cell = vec3(vecD(worley_wrap(at.cell + found.nearest.hop, o.period)));
+        cells.cell = vec3(vecD(ivecD(worley_wrap(at.cell + found.nearest.hop, o.period))));
     } else {
         cells.cell = at.cell + found.nearest.hop;
     }
@@ -120,5 +120,5 @@ WorleyCells worley_cells(vecD p) {
 
 // The pattern at p, in tiles.
 WorleyCells worley_cells(vec3 p, WorleyOptions o) {
-    return worley_cells_at(ivecD(0), vecD(p) * vecD(o.period), o);
+    return worley_cells_at(ivecD(0), vecD(p) * worley_across(o), o);
 }

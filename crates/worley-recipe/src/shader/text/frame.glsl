@@ -111,7 +111,7 @@ inline WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) 
     }
     if (SCALED && !TABLE) {
         int octave = stream < WAVES ? stream : stream - WAVES;
-        if (UNEVEN) {
+        if (UNEVEN && PERIODIC) {
             // Each octave has a whole number of cells across the tile. Floats would misround some halves.
             WorleyPosition count = worley_position(ivecD(period), vecD(0.0));
             for (int k = 0; k <= octave; k++) {
@@ -128,7 +128,8 @@ inline WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) 
                 frequency *= o.lacunarity;
             }
             period = PERIODIC ? period * uint(frequency) : period;
-            at = worley_position(at.cell * int(frequency), at.fraction * frequency);
+            at = UNEVEN ? worley_position(ivecD(0), (vecD(at.cell) + at.fraction) * frequency)
+                : worley_position(at.cell * int(frequency), at.fraction * frequency);
         }
     }
     uvecD h = worley_mix(o.seed) + (uint(4 * stream) + uvecD(each axis: uint(axis + 1))) * GOLDEN;

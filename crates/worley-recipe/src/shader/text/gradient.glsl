@@ -30,7 +30,7 @@ inline vecD worley_waves(WorleyPosition at, WorleyOptions o) {
 
 // Smooth noise along each axis, mostly from -1 to 1.
 vec3 worley_push(vec3 p, WorleyOptions o) {
-    return vec3(worley_waves(worley_position(ivecD(0), vecD(p) * vecD(o.period)), o));
+    return vec3(worley_waves(worley_position(ivecD(0), vecD(p) * worley_across(o)), o));
 }
 
 float worley_noise(vec3 p, WorleyOptions o) {

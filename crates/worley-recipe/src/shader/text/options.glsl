@@ -7,6 +7,7 @@
 struct WorleyOptions {
     uint seed;
     uvecD period; // Cells after which the pattern repeats; 0 is never
+    vecD count; // Cells across a tile
     int points; // In each cell
     uint empty_share; // Of Poisson cells: ceil(exp(-points) * 2^28)
     float jitter; // From 0 to 1
@@ -45,6 +46,11 @@ WorleyOptions worley_defaults() {
 WorleyOptions worley_options(vec3 count, uint seed) {
     WorleyOptions o;
     o.seed = seed;
-    o.period = uvecD(worley_count(count));
+    o.period = PERIODIC ? uvecD(worley_count(count)) : uvecD(0u);
+    o.count = worley_count(count);
     return o;
+}
+
+inline vecD worley_across(WorleyOptions o) {
+    return PERIODIC ? vecD(o.period) : o.count;
 }

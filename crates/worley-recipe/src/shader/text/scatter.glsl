@@ -30,7 +30,7 @@ WorleySpot worley_no_spot(vec3 p) {
 
 WorleyScatter worley_scatter(vec3 p, float reach, WorleyOptions o) {
     WorleyScatter walk;
-    walk.at = worley_position(ivecD(0), worley_snap(vecD(p) * vecD(o.period)));
+    walk.at = worley_position(ivecD(0), worley_snap(vecD(p) * worley_across(o)));
     walk.frame = worley_frame(walk.at, o, 0);
     walk.limit = reach * reach;
     vecD centre = walk.frame.fraction - 0.5;
