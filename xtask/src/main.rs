@@ -11,6 +11,7 @@ mod web;
 mod wheel;
 
 use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -21,6 +22,9 @@ use xshell::Shell;
 enum Task {
     /// Run the linters and every test, installing what they need
     Test(steps::Args),
+    /// Run one step of `test`, which starts each this way
+    #[command(hide = true)]
+    Step { name: String },
     /// Time us beside other libraries
     Bench(bench::Args),
     /// Make the pictures under docs/images
@@ -31,15 +35,17 @@ enum Task {
     Playground,
 }
 
-fn main() -> Result<()> {
+fn main() -> Result<ExitCode> {
     let sh = shell()?;
     match Task::parse() {
-        Task::Test(args) => steps::run(&sh, &args),
-        Task::Bench(args) => bench::run(&sh, &args),
-        Task::Gallery => gallery::run(&sh),
-        Task::Notices => notices::write(&sh),
-        Task::Playground => web::playground(&sh),
+        Task::Test(args) => steps::run(&args)?,
+        Task::Step { name } => return steps::run_one(&sh, &name),
+        Task::Bench(args) => bench::run(&sh, &args)?,
+        Task::Gallery => gallery::run(&sh)?,
+        Task::Notices => notices::write(&sh)?,
+        Task::Playground => web::playground(&sh)?,
     }
+    Ok(ExitCode::SUCCESS)
 }
 
 /// The root of the repository.

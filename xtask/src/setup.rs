@@ -8,6 +8,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
+/// What native builds take. With one set of packages they have one set of features, so that steps
+/// share what is built. The wasm crate would add features to `syn` and `serde` that the wheel lacks,
+/// and the wheel would then build the engine and wgpu all over again.
+pub const NATIVE: [&str; 4] = ["--release", "--workspace", "--exclude", "worley-wasm"];
+
+fn tools() -> Result<PathBuf> {
+    let tools = crate::root().join("target/tools");
+    fs::create_dir_all(&tools)?;
+    Ok(if tools.is_symlink() { tools.canonicalize()? } else { tools })
+}
+
+/// Keeps other steps from installing `name`, until the result is dropped.
+pub fn lock(name: &str) -> Result<File> {
+    let file = File::create(tools()?.join(format!("{name}.lock")))?;
+    file.lock()?;
+    Ok(file)
+}
+
 /// Returns the folder `target/tools/NAME`, after `install` has filled it if need be.
 ///
 /// It is installed afresh whenever `version` changes, or if the last attempt didn't finish.
@@ -16,13 +34,8 @@ pub fn tool(
     version: &str,
     install: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<PathBuf> {
-    let tools = crate::root().join("target/tools");
-    fs::create_dir_all(&tools)?;
-    let tools = if tools.is_symlink() { tools.canonicalize()? } else { tools };
-    let lock = File::create(tools.join(format!("{name}.lock")))?;
-    lock.lock()?;
-
-    let folder = tools.join(name);
+    let _lock = lock(name)?;
+    let folder = tools()?.join(name);
     let stamp = folder.join("installed-version");
     if fs::read_to_string(&stamp).ok().as_deref() != Some(version) {
         if folder.exists() {
@@ -68,8 +81,7 @@ pub fn npm(sh: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
 
 /// Builds the `worley` command, and returns its path.
 pub fn worley(sh: &Shell) -> Result<PathBuf> {
-    // With the whole workspace, features are as in the `rust` step, and nothing is built twice.
-    cmd!(sh, "cargo build --release --workspace --features worley/rayon --bin worley").run()?;
+    cmd!(sh, "cargo build {NATIVE...} --features worley/rayon --bin worley").run()?;
     Ok(release_folder(sh).join(format!("worley{}", std::env::consts::EXE_SUFFIX)))
 }
 
@@ -98,7 +110,7 @@ pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
         missing.join(" ")
     );
     ensure!(succeeds(cmd!(sh, "apt-get --version")), "{advice}");
-    let sudo = sudo(sh)?;
+    let (sudo, _lock) = (sudo(sh)?, lock("debian")?);
     let apt = |arguments: &[&str]| {
         let options = ["-qq", "-o", "DPkg::Lock::Timeout=300"];
         cmd!(sh, "env {sudo...} env DEBIAN_FRONTEND=noninteractive apt-get {options...}")
@@ -112,6 +124,7 @@ pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
 
 /// Returns a `cargo` command that can build for `target`. The caller adds `--target`.
 pub fn cargo_for<'a>(sh: &'a Shell, target: &str) -> Result<Cmd<'a>> {
+    let _lock = lock("rustup")?;
     let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
     if !Path::new(&libraries).exists() {
         cmd!(sh, "rustup target add {target}").run()?;

@@ -13,7 +13,9 @@ pub use godot::godot;
 pub use hlsl::hlsl_compiler;
 
 pub fn chromium(sh: &Shell) -> Result<PathBuf> {
-    if let Some(own) = users_own(sh, "chromium") {
+    // While another step installs it, it is on the PATH and does not yet run.
+    let own = setup::lock("debian").map(|_lock| users_own(sh, "chromium"))?;
+    if let Some(own) = own {
         return Ok(own);
     }
     setup::debian(sh, &["chromium"])?;

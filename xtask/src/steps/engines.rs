@@ -3,7 +3,8 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{programs, setup};
+use crate::programs;
+use crate::setup::{self, NATIVE};
 
 pub fn godot(sh: &Shell) -> Result<()> {
     setup::debian(sh, &["xvfb", "xauth"])?;
@@ -32,7 +33,7 @@ pub fn three(sh: &Shell) -> Result<()> {
 /// Runs one program's tests, with the command and the corpus of shaders at hand.
 fn check(sh: &Shell, program: &str) -> Result<()> {
     let (python, corpus) = (setup::python(sh)?, sh.create_temp_dir()?);
-    cmd!(sh, "cargo build --release --workspace --example write_corpus").run()?;
+    cmd!(sh, "cargo build {NATIVE...} --example write_corpus").run()?;
     sh.cmd(setup::release_folder(sh).join("examples/write_corpus")).arg(corpus.path()).run()?;
     let tests = format!("crates/worley-cli/tests/engines/test_{program}.py");
     cmd!(sh, "{python} -m pytest -q -p no:cacheprovider --tb=short {tests}")

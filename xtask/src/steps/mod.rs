@@ -7,36 +7,41 @@ mod lint;
 mod neon;
 mod python;
 mod rust;
+mod schedule;
 mod web;
 mod workflows;
 
 use std::fmt;
-use std::time::Instant;
+use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use xshell::Shell;
 
 /// A name, a line of help, and what to run.
 type Step = (&'static str, &'static str, fn(&Shell) -> Result<()>);
 
-/// The steps, in the order in which they run.
+/// The steps, in the order in which they start. The long ones are first, so that no core is left
+/// idle for long at the end.
 #[rustfmt::skip]
 const STEPS: &[Step] = &[
-    ("lint", "rustfmt, clippy, ruff, and the licence notices", lint::run),
-    ("workflows", "actionlint, for GitHub's workflows", workflows::run),
-    ("bench", "rustfmt and clippy for the benchmark", bench::run),
     ("rust", "The tests of every crate, the shaders and the GPU included", rust::run),
-    ("formats", "The command's files, read by other programs", formats::run),
-    ("geometry", "Outlines and meshes, against SciPy, Shapely and trimesh", formats::geometry),
-    ("godot", "Shaders and materials, compiled and drawn by Godot", engines::godot),
-    ("hlsl", "HLSL, compiled by FXC and DXC", engines::hlsl),
-    ("tint", "WGSL, compiled by Tint", engines::tint),
-    ("three", "GLSL, drawn by three.js in Chromium", engines::three),
-    ("python", "The wheel's types, and its tests with the newest and the oldest NumPy", python::run),
     ("web", "The npm package in Node, and the playground in Chromium", web::run),
+    ("godot", "Shaders and materials, compiled and drawn by Godot", engines::godot),
     ("neon", "The pinned values on ARM, under qemu", neon::run),
+    ("hlsl", "HLSL, compiled by FXC and DXC", engines::hlsl),
+    ("python", "The wheel's types, and its tests with the newest and the oldest NumPy", python::run),
+    ("lint", "rustfmt, clippy, ruff, and the licence notices", lint::run),
+    ("three", "GLSL, drawn by three.js in Chromium", engines::three),
+    ("geometry", "Outlines and meshes, against SciPy, Shapely and trimesh", formats::geometry),
+    ("formats", "The command's files, read by other programs", formats::run),
+    ("tint", "WGSL, compiled by Tint", engines::tint),
+    ("bench", "rustfmt and clippy for the benchmark", bench::run),
+    ("workflows", "actionlint, for GitHub's workflows", workflows::run),
 ];
+
+/// The exit status of a step that was [`Skipped`].
+const SKIPPED: u8 = 77;
 
 /// Why a step can't run on this machine. It is reported, and is no failure.
 #[derive(Debug)]
@@ -55,34 +60,27 @@ pub struct Args {
         STEPS.iter().map(|(name, help, _)| PossibleValue::new(name).help(help))
     ))]
     steps: Vec<String>,
+    /// How many steps run at once. Most spend a while on one core: linking, installing or waiting
+    #[arg(long, short, default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..))]
+    jobs: u8,
 }
 
-/// Runs the chosen steps, going on after a failure so that one run shows them all.
-pub fn run(sh: &Shell, args: &Args) -> Result<()> {
-    let mut report = String::new();
-    let mut failed = Vec::new();
-    for &(name, help, step) in STEPS {
-        if !args.steps.is_empty() && !args.steps.iter().any(|chosen| chosen == name) {
-            continue;
+pub fn run(args: &Args) -> Result<()> {
+    let is_chosen =
+        |name: &&str| args.steps.is_empty() || args.steps.iter().any(|chosen| chosen == name);
+    let names: Vec<&str> = STEPS.iter().map(|step| step.0).filter(is_chosen).collect();
+    schedule::run(&names, args.jobs)
+}
+
+/// Runs one step in this process.
+pub fn run_one(sh: &Shell, name: &str) -> Result<ExitCode> {
+    let (_, help, step) = STEPS.iter().find(|step| step.0 == name).context("no such step")?;
+    eprintln!("== {help}");
+    match step(sh) {
+        Err(error) if error.is::<Skipped>() => {
+            eprintln!("{error}");
+            Ok(SKIPPED.into())
         }
-        eprintln!("\n== {name}: {help}");
-        let start = Instant::now();
-        // A copy, so that a step's directory and variables stay its own.
-        let outcome = match step(&sh.clone()) {
-            Ok(()) => "ok",
-            Err(error) if error.is::<Skipped>() => {
-                eprintln!("{error}");
-                "SKIPPED"
-            }
-            Err(error) => {
-                eprintln!("error: {error:#}");
-                failed.push(name);
-                "FAILED"
-            }
-        };
-        report += &format!("{name:<12} {outcome:<7} {:>4} s\n", start.elapsed().as_secs());
+        outcome => outcome.map(|()| ExitCode::SUCCESS),
     }
-    eprint!("\n{report}");
-    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
-    Ok(())
 }

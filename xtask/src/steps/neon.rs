@@ -20,6 +20,8 @@ pub fn run(sh: &Shell) -> Result<()> {
             .env(format!("{variable}_LINKER"), "aarch64-linux-gnu-gcc")
             .env(format!("{variable}_RUNNER"), "qemu-aarch64 -L /usr/aarch64-linux-gnu")
     };
+    // Cargo locks the folder that it builds in, and other steps would have to wait.
+    let test = test.args(["--target-dir", "target/neon"]);
     let test = test.args(["--release", "-p", "worley", "-p", "worley-recipe"]);
     let test = test.args(["--test", "engine", "--test", "recipe", "pinned"]);
     let output = test.ignore_status().output()?;
