@@ -53,7 +53,7 @@ pub use error::{Error, SourceError};
 pub use grid::{Part, Parts, tile, try_tile};
 pub use image::Image;
 pub use limits::MAX_SOURCE_BYTES;
-pub use looks::{LOOKS, Look};
+pub use looks::{HELPERS, LOOKS, Look};
 pub use op::Function;
 pub use param::{Param, ParamKind, ParamValue};
 pub use program::{Output, Type};

@@ -26,6 +26,8 @@ pub(crate) const MAX_COST: u32 = 256;
 pub(crate) const MAX_REACH: f32 = 3.0;
 /// The terms of a scatter's body, summed over the points in reach, that add 1 to the cost.
 pub(crate) const TERMS_PER_COST: u32 = 64;
+/// How many times over a pattern pays for the calls in its `density`, which a search reads often.
+pub(crate) const DENSITY_READS: u32 = 4;
 /// Cells along one side of the tile.
 pub(crate) const MAX_COUNT: f32 = 4096.0;
 /// Added to a count before its floor is taken. A count such as `0.9 * 35` is a half give or take a

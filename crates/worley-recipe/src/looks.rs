@@ -1,6 +1,12 @@
-//! The built-in looks: the files in `looks/`.
+//! The built-in looks and library: the files in `looks/` and `library/`.
 
 use crate::Error;
+
+/// The name by which a recipe uses [`HELPERS`].
+pub(crate) const HELPERS_NAME: &str = "helpers";
+
+/// The text of the built-in library, whose functions `use "helpers"` brings into any recipe.
+pub const HELPERS: &str = include_str!("../library/helpers.worley");
 
 /// A built-in recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

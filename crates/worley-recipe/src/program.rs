@@ -6,6 +6,7 @@
 use crate::op::Op;
 use crate::{Color, Param, Word};
 use std::fmt;
+use std::ops::Range;
 use worley::{Settings, Value};
 
 /// The type of an expression. An output has one of the first five.
@@ -85,6 +86,8 @@ impl Output {
         self.ty == Type::Color
     }
 }
+
+pub(crate) const DEFAULT_RELIEF: f32 = 0.02;
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
@@ -181,6 +184,8 @@ pub(crate) enum ExprKind {
     Top(Box<Expr>, PointField),
     /// A vec4: the red, green, blue and alpha of an image.
     Sample(Box<Sample>),
+    /// A vec3: the gradient of a number by `p`, which is as for [`Pattern::own_p`].
+    Slope(Box<Expr>, Option<usize>),
 }
 
 /// A value that the caller, or mathematics, provides.
@@ -193,6 +198,11 @@ pub(crate) enum Input {
     Dimensions,
     Pi,
     Tau,
+    /// The unit normal of the surface that a 3D look is seen on, or zero in a volume. A recipe has
+    /// no name for it, nor for the next.
+    Surface,
+    /// How far `p` moves from one pixel to the next: across the screen for 0, and down it for 1.
+    Footprint(usize),
 }
 
 impl Input {
@@ -240,6 +250,10 @@ pub(crate) struct Pattern {
     /// The other options, by the engine's names: uniform numbers. Each is clamped to the range in
     /// [`Settings::OPTIONS`], except the phase, which wraps.
     pub adjustable: Vec<(&'static str, Expr)>,
+    /// A number, to be computed anew with places in the lattice as `p`.
+    pub density: Option<Expr>,
+    /// What `p` is where the call stands: a definition in a `look`, and otherwise the input.
+    pub own_p: Option<usize>,
 }
 
 impl Pattern {
@@ -257,7 +271,7 @@ impl Pattern {
 
     fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let options = self.adjustable.iter().map(|(_, value)| value);
-        [&self.position, &self.count, &self.seed].into_iter().chain(options)
+        [&self.position, &self.count, &self.seed].into_iter().chain(options).chain(&self.density)
     }
 }
 
@@ -302,6 +316,18 @@ impl PointField {
         ("offset", Self::Offset, Type::Vec3),
         ("point", Self::Point, Type::Vec3),
     ];
+
+    /// The components of all the fields together.
+    pub const PARTS: usize = 8;
+
+    pub fn among_parts(self) -> Range<usize> {
+        match self {
+            Self::Value => 0..1,
+            Self::Id => 1..2,
+            Self::Offset => 2..5,
+            Self::Point => 5..Self::PARTS,
+        }
+    }
 }
 
 /// A bilinear reading of an image, whose texel `i` has its centre at `(i + 0.5) / width`.
@@ -316,7 +342,7 @@ pub(crate) struct Sample {
 }
 
 /// What can be read from `cells`. In 2D, the z of a vector is 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Field {
     /// One of the engine's distances.
     Distance(Value),
@@ -328,10 +354,28 @@ pub(crate) enum Field {
     /// The nearest point's lattice cell, reduced by the period.
     Cell,
     Slot,
+    /// The id, offset or place of the second nearest point.
+    Second(PointField),
+    /// The same of the point across the nearest border.
+    Neighbor(PointField),
+    /// An id for that border.
+    Crack,
+    /// The scale of the nearest point's cell.
+    Size,
+    /// The distance to the border as it is seen, in tiles.
+    Border {
+        rounded: bool,
+    },
+    /// The gradient of one of the engine's values by the position in cells, with a component for each
+    /// dimension. Only the form has it, and the next.
+    Slope(Value),
+    BorderSlope {
+        rounded: bool,
+    },
 }
 
 impl Field {
-    pub const ALL: [(&str, Field, Type); 14] = [
+    pub const ALL: [(&str, Field, Type); 20] = [
         ("f1", Self::Distance(Value::F1), Type::Number),
         ("f2", Self::Distance(Value::F2), Type::Number),
         ("f3", Self::Distance(Value::F3), Type::Number),
@@ -346,10 +390,25 @@ impl Field {
         ("point", Self::Point, Type::Vec3),
         ("cell", Self::Cell, Type::Vec3),
         ("slot", Self::Slot, Type::Number),
+        ("second", Self::Second(PointField::Id), Type::Id),
+        ("neighbor", Self::Neighbor(PointField::Id), Type::Id),
+        ("crack", Self::Crack, Type::Id),
+        ("size", Self::Size, Type::Number),
+        ("border", Self::Border { rounded: false }, Type::Number),
+        ("round_border", Self::Border { rounded: true }, Type::Number),
     ];
 }
 
 impl ExprKind {
+    /// The pattern that it is a call to.
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match self {
+            Self::Cells(pattern) | Self::Noise(pattern) | Self::Warp(pattern, _) => Some(pattern),
+            Self::Scatter(scatter) => Some(&scatter.pattern),
+            _ => None,
+        }
+    }
+
     pub fn children(&self) -> Vec<&Expr> {
         match self {
             Self::Number(_)
@@ -359,7 +418,10 @@ impl ExprKind {
             | Self::Name(_)
             | Self::Visited(_) => Vec::new(),
             Self::Call(_, parts) | Self::Vector(parts) => parts.iter().collect(),
-            Self::Swizzle(inner, _) | Self::Field(inner, _) | Self::Top(inner, _) => vec![inner],
+            Self::Swizzle(inner, _)
+            | Self::Field(inner, _)
+            | Self::Top(inner, _)
+            | Self::Slope(inner, _) => vec![inner],
             Self::Sample(sample) => vec![&sample.position],
             Self::Scatter(scatter) => {
                 scatter.pattern.expressions().chain([&scatter.reach, &scatter.body]).collect()
@@ -391,6 +453,16 @@ impl Program {
     pub fn visit<'a>(
         &'a self,
         roots: impl IntoIterator<Item = &'a Expr>,
+        visit: impl FnMut(&'a Expr),
+    ) {
+        self.visit_until(roots, |_| false, visit);
+    }
+
+    /// Like [`visit`](Self::visit), but it does not look into the definitions that are `given`.
+    pub fn visit_until<'a>(
+        &'a self,
+        roots: impl IntoIterator<Item = &'a Expr>,
+        given: impl Fn(usize) -> bool,
         mut visit: impl FnMut(&'a Expr),
     ) {
         let mut seen = vec![false; self.definitions.len()];
@@ -399,11 +471,35 @@ impl Program {
             visit(expr);
             pending.extend(expr.kind.children());
             if let ExprKind::Name(index) = expr.kind
+                && !given(index)
                 && !std::mem::replace(&mut seen[index], true)
             {
                 pending.push(&self.definitions[index].value);
             }
         }
+    }
+
+    /// Whether a number changes with a slope as `p` does. One that only picks an id, a branch or a
+    /// density is constant nearly everywhere, and so doesn't count.
+    pub fn has_slope(&self, number: &Expr, own_p: Option<usize>) -> bool {
+        let (mut seen, mut pending) = (vec![false; self.definitions.len()], vec![number]);
+        while let Some(expr) = pending.pop() {
+            let density = expr.kind.pattern().and_then(|pattern| pattern.density.as_ref());
+            match expr.kind {
+                _ if matches!(expr.ty, Type::Id | Type::Bool) => {}
+                ExprKind::Slope(..) => return true,
+                ExprKind::Name(index) if Some(index) != own_p && !seen[index] => {
+                    seen[index] = true;
+                    pending.push(&self.definitions[index].value);
+                }
+                _ => {
+                    pending.extend(expr.kind.children().into_iter().filter(|&child| {
+                        density.is_none_or(|density| !std::ptr::eq(child, density))
+                    }))
+                }
+            }
+        }
+        false
     }
 
     /// The call that an expression of type `Cells` stands for.

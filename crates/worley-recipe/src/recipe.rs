@@ -1,7 +1,7 @@
 //! A checked program together with the values of its inputs.
 
 use crate::cpu::{Inputs, Lowering};
-use crate::program::{Expr, ExprKind, Input, Program};
+use crate::program::{DEFAULT_RELIEF, Expr, ExprKind, Input, Program};
 use crate::{
     Error, Image, Look, Output, Param, ParamKind, ParamValue, Sampler, SourceError, Word, check,
     sources, tile,
@@ -9,8 +9,6 @@ use crate::{
 use std::io;
 use std::sync::Arc;
 use worley::Level;
-
-const DEFAULT_RELIEF: f32 = 0.02;
 
 /// A parsed recipe, with its parameters, seed, phase and shape. Clones share the parsed form.
 #[derive(Clone, Debug)]

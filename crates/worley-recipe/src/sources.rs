@@ -2,6 +2,7 @@
 
 use crate::error::{SourceError, SourceFile};
 use crate::limits::MAX_FILES;
+use crate::looks::{HELPERS, HELPERS_NAME};
 use crate::syntax::{self, Word};
 use crate::{Error, Look};
 use std::collections::HashMap;
@@ -20,7 +21,13 @@ pub(crate) struct Source {
     pub links: HashMap<String, usize>,
 }
 
-/// Whether a quoted name is a file's. Any other is a built-in look's.
+impl Source {
+    pub fn is_helpers(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.name == HELPERS_NAME)
+    }
+}
+
+/// Whether a quoted name is a file's. Any other is a built-in look's, or the library's.
 pub(crate) fn is_file(name: &str) -> bool {
     name.ends_with(".worley")
 }
@@ -58,7 +65,7 @@ impl Gatherer<'_> {
         let refuse = |message: String| SourceError::new(&reference.span, message);
         let name = match reference.text {
             path if is_file(path) => resolve(self.name(from), path),
-            name => built_in(name, reference)?.name.to_owned(),
+            name => built_in(name, reference).map(|_| name.to_owned())?,
         };
         if let Some(known) = (1..self.sources.len()).find(|&index| self.name(index) == name) {
             let Some(start) = self.open.iter().position(|&open| open == known) else {
@@ -75,7 +82,7 @@ impl Gatherer<'_> {
         let text = if is_file(&name) {
             (self.read)(&name).map_err(|error| refuse(format!("cannot read {name}: {error}")))?
         } else {
-            built_in(&name, reference)?.source.to_owned()
+            built_in(&name, reference)?.to_owned()
         };
         let (index, file) = (self.sources.len(), Arc::new(SourceFile { name, text }));
         self.sources.push(Source { file: Some(file.clone()), ..Source::default() });
@@ -86,14 +93,18 @@ impl Gatherer<'_> {
     }
 }
 
-fn built_in(name: &str, reference: &Word) -> Result<&'static Look, SourceError> {
-    Look::named(name).map_err(|error| {
-        let ending = "a file's name ends in .worley";
+fn built_in(name: &str, reference: &Word) -> Result<&'static str, SourceError> {
+    if name == HELPERS_NAME {
+        return Ok(HELPERS);
+    }
+    Look::named(name).map(|look| look.source).map_err(|error| {
+        let ending =
+            format!("a file's name ends in .worley, and the library is \"{HELPERS_NAME}\"");
         let help = match error {
             Error::Unknown { help, .. } if !name.contains(['.', '/', '\\']) => {
                 format!("{ending}; for a look, {help}")
             }
-            _ => ending.to_owned(),
+            _ => ending,
         };
         SourceError::new(&reference.span, format!("there is no built-in look `{name}`"))
             .with_help(help)

@@ -54,7 +54,7 @@ const KEYWORDS: [(&str, &str); 7] = [
     ("set name = value", "Says how the look is to be shown"),
     ("fn name(a, b) = value", "A function; `{ … return value }` gives it several lines"),
     ("return value", "The result of a function of several lines"),
-    ("use \"shapes.worley\"", "Brings in the functions of another file"),
+    ("use \"shapes.worley\"", "Brings in the functions of another file, or of `\"helpers\"`"),
     ("image", "Makes a parameter a picture; `image(data)` holds raw numbers, not colours"),
 ];
 
@@ -65,8 +65,8 @@ pub(crate) const SETTINGS: [(&str, &str); 4] = [
     ("alpha", "The picture's opacity at each position, from 0 (clear) to 1"),
 ];
 
-/// The functions that take a function, a name or an image.
-const COMPOSING: [(&str, &str); 4] = [
+/// The functions that take a function, a name, an image or a whole expression.
+const COMPOSING: [(&str, &str); 5] = [
     (
         "scatter(position, count: n, reach: r, sum: s => value)",
         "Adds up a value over every point within reach; `top:` keeps the greatest instead",
@@ -77,11 +77,13 @@ const COMPOSING: [(&str, &str); 4] = [
     ),
     ("sample(image, position)", "The image's colour there, or a vec4 if it is data"),
     ("sample_alpha(image, position)", "The image's opacity there, from 0 to 1"),
+    ("slope(x)", "How fast the number x rises along each axis of `p`: its gradient, as a vec3"),
 ];
 
 /// The options that are not the engine's.
-pub(crate) const OPTIONS: [(&str, &str, &str); 12] = [
+pub(crate) const OPTIONS: [(&str, &str, &str); 13] = [
     ("cells", "count: n", "Cells across the tile"),
+    ("cells", "density: d", "Points in each lattice cell, from 1 to 1024; it may vary with `p`"),
     ("noise", "count: n", "Waves across the tile"),
     ("warp", "count: n", "Waves across the tile"),
     ("warp", "amount: a", "How far the position moves, in tiles"),
@@ -149,6 +151,7 @@ fn input_help(input: Input) -> &'static str {
         Input::Dimensions => "2 or 3",
         Input::Pi => "Half a turn, in radians",
         Input::Tau => "A whole turn, in radians",
+        Input::Surface | Input::Footprint(_) => unreachable!("a recipe has no name for it"),
     }
 }
 
@@ -169,6 +172,13 @@ fn field_help(field: Field) -> &'static str {
         Field::Point => "The nearest point, in tiles",
         Field::Cell => "The nearest point's lattice cell",
         Field::Slot => "Which of that cell's points it is",
+        Field::Second(_) => "The second nearest point's id, which has an `.offset` and a `.point`",
+        Field::Neighbor(_) => "The id across the nearest border, with an `.offset` and a `.point`",
+        Field::Crack => "An id for the nearest border, the same from both sides",
+        Field::Size => "The scale of the nearest point's cell, in cells",
+        Field::Border { rounded: false } => "The distance to the border as it is seen, in tiles",
+        Field::Border { rounded: true } => "`border` with rounded corners",
+        Field::Slope(_) | Field::BorderSlope { .. } => unreachable!("a recipe has no name for it"),
     }
 }
 

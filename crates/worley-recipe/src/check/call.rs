@@ -22,6 +22,7 @@ impl Checker<'_> {
             "cells" | "noise" | "warp" => self.pattern(function, arguments),
             "scatter" => self.scatter(function, arguments),
             "sample" | "sample_alpha" => self.sample(function, arguments),
+            "slope" => self.slope(function, arguments),
             "ramp" | "pick" => self.ramp(function, arguments),
             "vec2" => self.vector(Type::Vec2, arguments, span),
             "vec3" => self.vector(Type::Vec3, arguments, span),

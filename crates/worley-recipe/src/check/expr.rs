@@ -7,6 +7,7 @@ use crate::error::{SourceError, Span, suggest};
 use crate::limits::{MAX_EXPANDED_NESTING, MAX_TERMS};
 use crate::program::{Expr, ExprKind, Field, PointField, Rate};
 use crate::syntax::{Term, TermKind, Word};
+use worley::Value::Edge;
 
 impl Value {
     /// Refuses the kinds that only the checker knows.
@@ -112,7 +113,13 @@ impl Checker<'_> {
                     Ok(Expr::new(ExprKind::Top(Box::new(top), field), ty))
                 }
                 cells if cells.ty == Type::Cells => self.field(cells, member),
-                vector => swizzle(vector, member),
+                value => match self.other_point(&value) {
+                    Some((cells, other)) => {
+                        let (field, ty) = point_field("a point", &PointField::ALL[1..])?;
+                        Ok(Expr::new(ExprKind::Field(Box::new(cells.clone()), other(field)), ty))
+                    }
+                    None => swizzle(value, member),
+                },
             },
         }
     }
@@ -137,7 +144,19 @@ impl Checker<'_> {
         )
     }
 
-    fn field(&self, cells: Expr, member: &Word) -> Result<Expr> {
+    /// For the id of a second point or a neighbour, its cells and the way to its other fields.
+    fn other_point<'e>(&'e self, id: &'e Expr) -> Option<(&'e Expr, fn(PointField) -> Field)> {
+        match &id.kind {
+            ExprKind::Field(cells, Field::Second(PointField::Id)) => Some((cells, Field::Second)),
+            ExprKind::Field(cells, Field::Neighbor(PointField::Id)) => {
+                Some((cells, Field::Neighbor))
+            }
+            &ExprKind::Name(index) => self.other_point(&self.program.definitions[index].value),
+            _ => None,
+        }
+    }
+
+    fn field(&mut self, mut cells: Expr, member: &Word) -> Result<Expr> {
         let name = member.text;
         let Some(&(_, field, ty)) = Field::ALL.iter().find(|field| field.0 == name) else {
             let help = match name {
@@ -147,10 +166,19 @@ impl Checker<'_> {
             let message = format!("cells have no value `{name}`");
             return Err(SourceError::new(&member.span, message).with_help(help));
         };
-        if let Field::Distance(value) = field {
+        if let Field::Second(_) | Field::Neighbor(_) = field {
+            // Its other fields must come from the same search.
+            cells = self.share("cells", cells);
+        }
+        let needs = match field {
+            Field::Distance(value) => Some(value),
+            Field::Neighbor(_) | Field::Crack | Field::Border { .. } => Some(Edge),
+            _ => None,
+        };
+        if let Some(value) = needs {
             let engine = self.program.pattern(&cells).settings.build();
             engine.and_then(|engine| engine.check(value)).map_err(|error| {
-                SourceError::new(&member.span, error.to_string())
+                SourceError::new(&member.span, error.to_string().replace(&value.to_string(), name))
                     .with_help("with this metric, f2_minus_f1 is zero on the borders")
             })?;
         }

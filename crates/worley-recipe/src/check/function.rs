@@ -4,7 +4,8 @@ use super::scope::{Frame, Function, Meaning, Value};
 use super::{Checker, Result};
 use crate::error::{SourceError, Span, suggest};
 use crate::functions;
-use crate::syntax::{Argument, Keyword, Lambda, Statement, TermKind, Word};
+use crate::looks::{HELPERS, HELPERS_NAME};
+use crate::syntax::{self, Argument, Keyword, Lambda, Statement, TermKind, Word};
 use std::collections::HashSet;
 
 impl Function<'_> {
@@ -44,6 +45,7 @@ impl<'a> Checker<'a> {
         let is_written = statements.any(|s| s.keyword == Some(Keyword::Fn) && s.name.text == name);
         let help = match name {
             _ if is_written => "a function can only be called below its definition".to_owned(),
+            _ if is_helper(name) => format!("add `use \"{HELPERS_NAME}\"` above"),
             "lerp" => "it is called `mix`".to_owned(),
             "frac" => "it is called `fract`".to_owned(),
             "atan2" => "write atan(y, x)".to_owned(),
@@ -122,10 +124,14 @@ impl<'a> Checker<'a> {
     /// `use "file"`: the functions that the file itself defines.
     pub(super) fn import(&mut self, path: &Word) -> Result<()> {
         let (file, instance) = (self.link(path.text), self.frame.instance);
+        let (is_helpers, terms) = (self.sources[file].is_helpers(), self.terms);
         if !self.instance().used.contains_key(&file) {
             let frame = Frame { file, instance, ..Frame::default() };
+            // The library will grow, which must not take a stored recipe past the limit.
+            self.terms = if is_helpers { 0 } else { terms };
             let functions = self.inside(frame, &path.span, Self::library).0?;
             self.instances[instance].used.insert(file, functions);
+            self.terms = if is_helpers { terms } else { self.terms };
         }
         let functions = self.instance().used[&file].clone();
         if functions.is_empty() {
@@ -133,9 +139,11 @@ impl<'a> Checker<'a> {
                 .with_help(format!("for its outputs, write look(\"{}\", p)", path.text)));
         }
         for (name, function) in functions {
-            self.count_term(&path.span)?;
-            if self.function(name).is_none_or(|known| !std::ptr::eq(known.lambda, function.lambda))
-            {
+            if !is_helpers {
+                self.count_term(&path.span)?;
+            }
+            let is_other = |known: Function| !std::ptr::eq(known.lambda, function.lambda);
+            if self.function(name).is_none_or(|known| is_other(known) && !is_helpers) {
                 self.bind(name, &path.span, Meaning::Function(function))?;
             }
         }
@@ -174,4 +182,10 @@ impl<'a> Checker<'a> {
         }
         Ok(functions)
     }
+}
+
+fn is_helper(name: &str) -> bool {
+    syntax::parse(HELPERS).is_ok_and(|library| {
+        library.statements.iter().any(|s| s.keyword == Some(Keyword::Fn) && s.name.text == name)
+    })
 }

@@ -6,7 +6,7 @@ use super::{Checker, Result, no_output, output_value, saturated};
 use crate::error::{SourceError, Span};
 use crate::limits::MAX_LOOKS;
 use crate::op::Op;
-use crate::program::{Comments, Expr, ExprKind, Rate};
+use crate::program::{Comments, Expr, ExprKind, Input, Rate};
 use crate::syntax::{Argument, Keyword, Statement, Term, TermKind, Word};
 use crate::{ParamKind, Type};
 
@@ -60,7 +60,14 @@ impl<'a> Checker<'a> {
 
     fn inputs_of_look(&mut self, position: &Term, options: &Options) -> Result<Instance<'a>> {
         let position = self.typed(position, Type::Vec3)?;
-        let position = self.share("p", position);
+        // Slopes and densities in the look are by its own `p`, so nothing else may share its name.
+        let position = match position.kind {
+            ExprKind::Input(Input::Position) => position,
+            _ => {
+                let name = self.inner_name("p");
+                self.define(name, position, Comments::default())
+            }
+        };
         let seed = self.seed_option(options)?;
         let seed = self.share("seed", seed);
         let phase = match options.get("phase") {

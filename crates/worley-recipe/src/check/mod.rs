@@ -3,6 +3,7 @@
 
 mod bounds;
 mod call;
+mod density;
 mod expr;
 mod function;
 mod look;
@@ -12,6 +13,7 @@ mod pattern;
 mod sample;
 mod scatter;
 mod scope;
+mod slope;
 
 pub(crate) use options::{engine_options, is_choice};
 

@@ -50,6 +50,8 @@ impl Checker<'_> {
             seed: self.seed_option(&options)?,
             settings: Settings::default(),
             adjustable: Vec::new(),
+            density: options.get("density").map(|term| self.density(term)).transpose()?,
+            own_p: self.instance().own_p(),
         });
         for option in Settings::OPTIONS.iter().filter(|option| option.name != "seed") {
             if let Some(term) = options.get(&spelled(option.name)) {

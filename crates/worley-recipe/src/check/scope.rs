@@ -81,6 +81,13 @@ impl Default for Instance<'_> {
     }
 }
 
+impl Instance<'_> {
+    /// The definition that is its `p`, unless that is the input.
+    pub fn own_p(&self) -> Option<usize> {
+        if let ExprKind::Name(index) = self.position.kind { Some(index) } else { None }
+    }
+}
+
 impl Expr {
     /// Whether repeating it repeats no work.
     fn is_leaf(&self) -> bool {
@@ -168,6 +175,7 @@ impl<'a> Checker<'a> {
         let is_taken = self
             .visible()
             .take_while(|&(at, _)| at >= self.frame.first_own)
+            .filter(|(_, entry)| !self.is_from_helpers(entry))
             .any(|(_, entry)| entry.name == name && std::mem::discriminant(&entry.meaning) == kind);
         if is_taken {
             return Err(taken(name, span, "is already defined"));
@@ -175,6 +183,12 @@ impl<'a> Checker<'a> {
         let previous = self.frame.newest.replace(self.entries.len());
         self.entries.push(Entry { name: name.to_owned(), meaning, previous });
         Ok(())
+    }
+
+    /// Whether it was brought in from the built-in library, whose names can be hidden like our others.
+    fn is_from_helpers(&self, entry: &Entry) -> bool {
+        matches!(entry.meaning, Meaning::Function(Function { frame, .. })
+            if frame.file != self.frame.file && self.sources[frame.file].is_helpers())
     }
 
     /// Adds a definition to the program, and gives the expression that reads it.
@@ -185,7 +199,9 @@ impl<'a> Checker<'a> {
         }
         let bounds = self.bounds(&value);
         self.known_bounds.push(bounds);
-        self.constants.define((rate == Rate::Constant).then_some(&value));
+        if rate == Rate::Constant {
+            self.constants.define(index, &value);
+        }
         self.program.definitions.push(Definition { name, value, comments });
         Expr { kind: ExprKind::Name(index), ty, rate }
     }

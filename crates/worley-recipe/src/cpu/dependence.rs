@@ -28,7 +28,12 @@ impl Dependence {
                 Node::Kernel(_, operands) => operands.iter().fold(Self::default(), with),
                 Node::Call(index) => {
                     let call = &graph.calls[index];
-                    let given = call.position.iter().chain(&call.seeds).fold(Self::default(), with);
+                    let given = call
+                        .position
+                        .iter()
+                        .chain(&call.seeds)
+                        .chain(&call.jacobian)
+                        .fold(Self::default(), with);
                     if given.is_on_point_alone() { given } else { given.and(Self::ON_SAMPLE) }
                 }
                 Node::Read(call, _) => all[call],

@@ -1,6 +1,7 @@
 //! The tape's calls into the engine, and the conversion of their results to registers.
 
 use crate::Image;
+use crate::program::Field;
 use bytemuck::cast_slice_mut;
 use worley::{Error, Gradient, Level, Output, Samples, Settings, Value, Worley};
 
@@ -14,6 +15,8 @@ pub(super) enum Source {
     Image {
         image: usize,
         clamps: bool,
+        /// The axis along which its slope is read, if not its value.
+        slope: Option<usize>,
     },
 }
 
@@ -29,13 +32,17 @@ pub(super) enum Reading {
     Cell(usize),
     /// Of gradient noise or an image.
     Channel(usize),
+    /// The slope of a channel of gradient noise along an axis.
+    ChannelSlope(usize, usize),
+    /// A component of any other field of cells.
+    Field(Field, usize),
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Engine {
     Cells(Worley, [u32; 3]),
     Gradient(Gradient),
-    Image { image: Image, clamps: bool },
+    Image { image: Image, clamps: bool, slope: Option<usize> },
 }
 
 impl Engine {
@@ -44,7 +51,9 @@ impl Engine {
             Source::Cells(settings, counts) => {
                 Self::Cells(settings.build()?.with_level(level), counts)
             }
-            Source::Image { image, clamps } => Self::Image { image: images[image].clone(), clamps },
+            Source::Image { image, clamps, slope } => {
+                Self::Image { image: images[image].clone(), clamps, slope }
+            }
             Source::Gradient(Settings { seed, period, octaves, lacunarity, gain, .. }) => {
                 let gradient = Gradient::new(seed).with_period(period).with_level(level);
                 Self::Gradient(gradient.with_octaves(octaves, lacunarity, gain)?)
@@ -60,6 +69,10 @@ impl Engine {
         buffers: &mut [&mut [f32]],
         scratch: &mut [Vec<f64>; 3],
     ) -> Result<(), Error> {
+        assert!(
+            !readings.iter().any(|it| matches!(it, Reading::Field(..) | Reading::ChannelSlope(..))),
+            "the engine has no such value yet"
+        );
         let (cells, counts) = match self {
             Self::Gradient(gradient) => return gradient.fill_channels(samples, buffers),
             Self::Cells(cells, counts) => (cells, counts),
@@ -77,7 +90,10 @@ impl Engine {
                     wide.resize(buffer.len(), 0.0);
                     Output::Position(axis, wide)
                 }
-                Reading::Channel(_) => unreachable!("cells have no channels"),
+                Reading::Channel(_) | Reading::ChannelSlope(..) => {
+                    unreachable!("cells have no channels")
+                }
+                Reading::Field(..) => unreachable!("it is refused above"),
             });
         cells.fill_many(samples, &mut outputs.collect::<Vec<_>>())?;
 

@@ -6,6 +6,9 @@ use crate::Image;
 use std::collections::HashMap;
 use worley::{Level, Value};
 
+/// The totals of one scatter. Each has a bit in a `u32`.
+const MAX_TOTALS: usize = 32;
+
 /// A node's place in its [`Graph`]. Nodes come after those that they read.
 pub(super) type Ref = usize;
 
@@ -46,11 +49,13 @@ pub(super) struct Scatter {
 }
 
 /// One pass of the engine, or of an image, over the samples.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Call {
     pub source: Source,
     /// The position in cells: one node for each dimension.
     pub position: Vec<Ref>,
+    /// The rows of [`has_jacobian`](crate::form::Pattern::has_jacobian), or nothing.
+    pub jacobian: Vec<Ref>,
     /// The seed, if it varies.
     pub seeds: Option<Ref>,
 }
@@ -103,12 +108,33 @@ impl Graph {
         self.node(Node::Call(index))
     }
 
-    /// An image's red, green, blue and alpha at a position in tiles.
-    pub fn sample(&mut self, image: &Image, position: [Ref; 2], clamps: bool) -> [Ref; 4] {
+    /// An image's red, green, blue and alpha at a position in tiles, or their slopes along an axis.
+    pub fn sample(
+        &mut self,
+        image: &Image,
+        position: [Ref; 2],
+        clamps: bool,
+        slope: Option<usize>,
+    ) -> [Ref; 4] {
         let image = place_of(image.clone(), &mut self.images, Image::is_same);
-        let source = Source::Image { image, clamps };
-        let call = self.call(Call { source, position: position.into(), seeds: None });
+        let source = Source::Image { image, clamps, slope };
+        let call =
+            self.call(Call { source, position: position.into(), jacobian: vec![], seeds: None });
         [0, 1, 2, 3].map(|channel| self.node(Node::Read(call, Reading::Channel(channel))))
+    }
+
+    /// The sum of each term over the points in reach, in as few loops as can hold them.
+    pub fn sums(&mut self, call: &Call, reach: f32, terms: &[Ref]) -> Vec<Ref> {
+        let mut sums = Vec::new();
+        for terms in terms.chunks(MAX_TOTALS) {
+            let total = |(number, &term): (usize, &Ref)| {
+                let so_far = self.node(Node::SoFar(number));
+                [self.number(0.0), self.apply(Kernel::Add, &[so_far, term])]
+            };
+            let totals: Vec<_> = terms.iter().enumerate().map(total).collect();
+            sums.extend(self.scatter(call.clone(), reach, None, &totals));
+        }
+        sums
     }
 
     /// Totals over the points that are less than `reach` from the samples of `call`.

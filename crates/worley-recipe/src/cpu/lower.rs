@@ -3,10 +3,9 @@
 use super::engine::{Reading, Source};
 use super::graph::{Call, Graph, Node, Ref};
 use super::kernel::Kernel;
-use crate::ParamValue;
 use crate::form::{self, Action, Expr, Kind, Module, NO_TOP, Scalar, Statement, Ty};
 use crate::program::{self, Comments, Field, Gather, Input, PointField, Program};
-use std::ops::Range;
+use crate::{Output, ParamValue};
 use worley::{Level, Settings, Value};
 
 /// Everything that is the same for all samples, but not fixed by the text.
@@ -59,9 +58,9 @@ impl Lowering {
         Self { graph, form, variables: Vec::new(), inputs }
     }
 
-    /// Takes the next definition, or passes over it.
-    pub fn define(&mut self, value: Option<&program::Expr>) {
-        self.form.define("", &Comments::default(), value);
+    /// Takes the definition that has this place among the program's.
+    pub fn define(&mut self, index: usize, value: &program::Expr) {
+        self.form.define(index, "", &Comments::default(), value);
     }
 
     /// Takes the definitions that these expressions need.
@@ -75,19 +74,24 @@ impl Lowering {
 
     /// The components of an expression that does not vary.
     pub fn numbers(&mut self, expr: &program::Expr) -> Vec<f32> {
-        let nodes = self.value(expr).into_iter();
+        let expr = self.form.value(expr);
+        let nodes = self.nodes(&[expr]).concat().into_iter();
         nodes.map(|node| self.graph.constant(node).expect("uniform values fold")).collect()
     }
 
-    /// A node for each component.
-    pub(super) fn value(&mut self, expr: &program::Expr) -> Vec<Ref> {
-        let expr = self.form.value(expr);
-        let statements = std::mem::take(&mut self.form.statements);
+    /// For each output, a node for each component.
+    pub(super) fn outputs(&mut self, program: &Program, outputs: &[&Output]) -> Vec<Vec<Ref>> {
+        let values = self.form.outputs(program, outputs.iter().copied(), false);
+        self.nodes(&values)
+    }
+
+    fn nodes(&mut self, values: &[Expr]) -> Vec<Vec<Ref>> {
+        let statements = self.form.finish();
         let Self { graph, form, variables, inputs } = self;
         let (module, dimensions) = (&form.library.module, form.library.dimensions);
         let mut builder = Builder { graph, module, variables, inputs, dimensions };
         builder.run(&statements);
-        builder.value(&expr)
+        values.iter().map(|value| builder.value(value)).collect()
     }
 }
 
@@ -174,17 +178,32 @@ impl Builder<'_> {
                 let call = self.pattern(pattern, &given, Source::Cells);
                 vec![self.graph.call(call)]
             }
-            Kind::Field(field) => self.field(given[0][0], field),
+            Kind::Field(field) => self.field(given[0][0], field)[..width].to_vec(),
             Kind::Noise(pattern) => {
                 let call = self.pattern(pattern, &given, |settings, _| Source::Gradient(settings));
+                let call = self.graph.call(call);
                 self.gradient(call, width)
             }
+            Kind::Waves(pattern) => {
+                let call = self.pattern(pattern, &given, |settings, _| Source::Gradient(settings));
+                vec![self.graph.call(call)]
+            }
+            Kind::WaveValue => self.gradient(given[0][0], width),
+            Kind::WaveSlope(channel) => self
+                .per_axis(|axis| Node::Read(given[0][0], Reading::ChannelSlope(channel, axis)))
+                [..width]
+                .to_vec(),
             Kind::Visited => self.visited(),
-            Kind::Point(field) => given[0][part_of_point(field)].to_vec(),
+            Kind::Point(field) => given[0][field.among_parts()].to_vec(),
             Kind::Sample { param, clamp } => {
                 let position = [given[0][0], given[0][1]];
-                self.graph.sample(&self.inputs.images[&param], position, clamp).into()
+                self.graph.sample(&self.inputs.images[&param], position, clamp, None).into()
             }
+            Kind::SampleSlope { param, clamp, axis } => {
+                let position = [given[0][0], given[0][1]];
+                self.graph.sample(&self.inputs.images[&param], position, clamp, Some(axis)).into()
+            }
+            Kind::Slope => unreachable!("slopes are worked out by now"),
             Kind::Global(_) | Kind::Member(_) => unreachable!("only shaders have these"),
         }
     }
@@ -220,6 +239,7 @@ impl Builder<'_> {
             Input::Phase => self.constants([self.inputs.phase]),
             Input::Seed => vec![self.graph.node(Node::Constant(self.inputs.seed))],
             Input::Aspect => self.constants(self.inputs.aspect),
+            Input::Surface | Input::Footprint(_) => self.constants([0.0; 3]),
             Input::Dimensions | Input::Pi | Input::Tau => unreachable!("they became constants"),
         }
     }
@@ -234,7 +254,7 @@ impl Builder<'_> {
         let [tiles, counts, seed, options @ ..] = given else {
             unreachable!("see `form::Pattern`")
         };
-        let form::Pattern { mut settings, ref adjustable } = self.module.patterns[index];
+        let form::Pattern { mut settings, ref adjustable, .. } = self.module.patterns[index];
         for (&name, value) in adjustable.iter().zip(options) {
             let number = self.known(value[0]);
             let number = if name == "phase" { wrap_phase(number) } else { number };
@@ -251,12 +271,12 @@ impl Builder<'_> {
         Call {
             source: source(settings, across),
             position,
+            jacobian: options[adjustable.len()..].concat(),
             seeds: fixed_seed.is_none().then_some(seed[0]),
         }
     }
 
-    fn gradient(&mut self, call: Call, width: usize) -> Vec<Ref> {
-        let call = self.graph.call(call);
+    fn gradient(&mut self, call: Ref, width: usize) -> Vec<Ref> {
         let channel = |axis| Node::Read(call, Reading::Channel(axis));
         if width == 1 { vec![self.graph.node(channel(0))] } else { self.per_axis(channel) }
     }
@@ -270,6 +290,7 @@ impl Builder<'_> {
             Field::Offset => self.per_axis(|axis| read(Reading::Value(Value::Offset(axis)))),
             Field::Point => self.per_axis(|axis| read(Reading::Point(axis))),
             Field::Cell => self.per_axis(|axis| read(Reading::Cell(axis))),
+            _ => self.per_axis(|axis| read(Reading::Field(field, axis))),
         }
     }
 
@@ -290,31 +311,24 @@ impl Builder<'_> {
         let (call, reach) = (self.pattern(*pattern, &given, Source::Cells), self.known(reach));
         let (body, zero) = (self.run(&scatter.body), self.graph.number(0.0));
         if scatter.gather == Gather::Sum {
-            let sum = |(number, &value): (usize, &Ref)| {
-                let so_far = self.graph.node(Node::SoFar(number));
-                [zero, self.graph.apply(Kernel::Add, &[so_far, value])]
-            };
-            let totals: Vec<_> = body.iter().enumerate().map(sum).collect();
-            return self.graph.scatter(call, reach, None, &totals);
+            // The other totals were zero, so now each holds what one point adds to it.
+            let others = scatter.totals.iter().flat_map(|&total| self.variables[total].clone());
+            let terms: Vec<Ref> = others.chain(body).collect();
+            let mut sums = self.graph.sums(&call, reach, &terms);
+            for &total in &scatter.totals {
+                let width = self.variables[total].len();
+                self.variables[total] = sums.drain(..width).collect();
+            }
+            return sums;
         }
         let best = self.graph.node(Node::SoFar(0));
         let wins = self.graph.apply(Kernel::LessOrEqual, &[best, body[0]]);
         let mut starts = vec![self.graph.number(NO_TOP), zero, zero, zero, zero];
         starts.extend(&given[0][..self.dimensions]);
-        starts.resize(part_of_point(PointField::Point).end, zero);
+        starts.resize(PointField::PARTS, zero);
         let nexts = body.into_iter().chain(self.visited().into_iter().skip(1));
         let totals: Vec<_> = starts.into_iter().zip(nexts).map(<[Ref; 2]>::from).collect();
         self.graph.scatter(call, reach, Some(wins), &totals)
-    }
-}
-
-/// Where a field lies among the nodes of a scatter's point.
-fn part_of_point(field: PointField) -> Range<usize> {
-    match field {
-        PointField::Value => 0..1,
-        PointField::Id => 1..2,
-        PointField::Offset => 2..5,
-        PointField::Point => 5..8,
     }
 }
 

@@ -75,8 +75,8 @@ impl<'a> Machine<'a> {
         let (inputs, mut results) = self.registers.lend(&inputs, &call.results, range);
         let (columns, seeds) = inputs.split_at(axes.len());
         let mut samples = match (&call.position, &call.engine) {
-            (_, Engine::Image { image, clamps }) => {
-                texture::sample(image, *clamps, [columns[0], columns[1]], &mut results);
+            (_, Engine::Image { image, clamps, slope }) => {
+                texture::sample(image, *clamps, *slope, [columns[0], columns[1]], &mut results);
                 return Ok(());
             }
             (Position::Lines(lines), _) => on_lines(lines, block),

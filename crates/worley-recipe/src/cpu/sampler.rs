@@ -38,14 +38,11 @@ impl Sampler {
         if !(2..=3).contains(&dimensions) {
             return Err(Error::Shape(format!("a recipe has 2 or 3 dimensions, not {dimensions}")));
         }
-        let values = outputs.iter().map(|output| &program.definitions[output.definition].value);
         let mut lowering = Lowering::new(inputs.clone(), dimensions);
-        lowering.define_for(program, values.clone());
         let (mut roots, mut channels) = (Vec::new(), Vec::new());
-        for value in values {
-            let first = roots.len();
-            roots.extend(lowering.value(value));
-            channels.push(first..roots.len());
+        for nodes in lowering.outputs(program, outputs) {
+            channels.push(roots.len()..roots.len() + nodes.len());
+            roots.extend(nodes);
         }
         let graph = &lowering.graph;
         let (on_points, on_grids) =

@@ -2,10 +2,12 @@
 
 use crate::Image;
 
-/// Writes an image's first channels at positions in tiles, each blended from four pixels.
+/// Writes an image's first channels at positions in tiles, each blended from four pixels. With
+/// a `slope`, it writes their derivatives along that axis instead.
 pub(super) fn sample(
     image: &Image,
     clamps: bool,
+    slope: Option<usize>,
     [xs, ys]: [&[f32]; 2],
     channels: &mut [&mut [f32]],
 ) {
@@ -13,9 +15,16 @@ pub(super) fn sample(
     for (index, (&x, &y)) in xs.iter().zip(ys).enumerate() {
         let ([left, right], across) = neighbors(x, width, clamps);
         let (rows, down) = neighbors(y, image.height(), clamps);
-        let [above, below] =
-            rows.map(|row| blend(texels[row * width + left], texels[row * width + right], across));
-        for (out, value) in channels.iter_mut().zip(blend(above, below, down)) {
+        let [above, below] = rows.map(|row| {
+            let (from, to) = (texels[row * width + left], texels[row * width + right]);
+            if slope == Some(0) { rise(from, to, width) } else { blend(from, to, across) }
+        });
+        let values = if slope == Some(1) {
+            rise(above, below, image.height())
+        } else {
+            blend(above, below, down)
+        };
+        for (out, value) in channels.iter_mut().zip(values) {
             out[index] = value;
         }
     }
@@ -41,6 +50,12 @@ fn neighbors(coordinate: f32, len: usize, clamps: bool) -> ([usize; 2], f32) {
 fn floor(x: f32) -> f32 {
     let whole = x as i64 as f32;
     if x.abs() >= 1e9 { x } else { whole - f32::from(whole > x) }
+}
+
+/// The slope from one pixel to the next, of `len` in a tile.
+#[inline(always)]
+fn rise(from: [f32; 4], to: [f32; 4], len: usize) -> [f32; 4] {
+    std::array::from_fn(|channel| (to[channel] - from[channel]) * len as f32)
 }
 
 #[inline(always)]

@@ -37,6 +37,12 @@ pub(crate) enum Kind {
     Field(Field),
     /// A pattern's gradient noise: its first channel, or as a vec3 one for each axis.
     Noise(usize),
+    /// The same noise with its slopes, for the next two to read.
+    Waves(usize),
+    /// What `Noise` gives.
+    WaveValue,
+    /// The gradient of a channel by the position in cells, with a component for each dimension.
+    WaveSlope(usize),
     /// The point that a scatter is visiting.
     Visited,
     /// Part of a [`Ty::Point`].
@@ -46,6 +52,14 @@ pub(crate) enum Kind {
         param: usize,
         clamp: bool,
     },
+    /// The derivative of that reading along an axis, by tiles.
+    SampleSlope {
+        param: usize,
+        clamp: bool,
+        axis: usize,
+    },
+    /// The gradient of a number by a position. None is left for a back end: see `slope`.
+    Slope,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

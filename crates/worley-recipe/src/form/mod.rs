@@ -13,6 +13,7 @@ mod expr;
 mod library;
 mod lower;
 mod parse;
+mod slope;
 
 use std::slice;
 
@@ -41,6 +42,8 @@ pub(crate) enum Ty {
     Struct(usize),
     /// What a search of one of [`Module::patterns`] found.
     Cells(usize),
+    /// The gradient noise of one of them, with its slopes.
+    Waves(usize),
     /// A point of a [`Scatter`].
     Point,
     Image,
@@ -208,10 +211,24 @@ pub(crate) enum Origin {
 
 /// What is constant about one call to `cells`, `noise`, `warp` or `scatter`. The call's arguments
 /// are its position in tiles, its whole counts, its seed, and then the adjustable options.
+#[derive(Clone)]
 pub(crate) struct Pattern {
     pub settings: Settings,
     /// The engine's names for those options.
     pub adjustable: Vec<&'static str>,
+    /// Whether an argument for each axis of the lattice follows those: the gradient of that
+    /// coordinate by the picture's own, for `border`.
+    pub has_jacobian: bool,
+    /// A function with no parameters, whose `p` is a place in the lattice, in tiles. The patterns in
+    /// it have no density.
+    pub density: Option<usize>,
+}
+
+impl Pattern {
+    /// Whether the option `warp` is in use, or may be.
+    pub fn warps(&self) -> bool {
+        self.settings.warp != 0.0 || self.adjustable.contains(&"warp")
+    }
 }
 
 pub(crate) type Block = Vec<Statement>;
@@ -253,6 +270,8 @@ pub(crate) struct Scatter {
     /// A [`Kind::Cells`] that places the points, and the reach.
     pub inputs: [Expr; 2],
     pub body: Block,
+    /// More sums: variables that are zero before the loop, and that the body adds to once.
+    pub totals: Vec<usize>,
 }
 
 impl From<Action> for Statement {

@@ -285,3 +285,15 @@ fn a_damaged_recipe_is_refused_or_runs() {
     }
     assert!(run > 100 && run + refused == 12 * words.len(), "{run} run, {refused} refused");
 }
+
+#[test]
+fn any_recipe_can_use_the_helpers_and_hide_them() {
+    let at = |source: &str| crate::values(source, &[[3.0, 0.0]])[0];
+    assert_eq!(at(r#"use "helpers"; out v = dome(p, 5)"#), 4.0);
+    assert_eq!(at(r#"use "helpers"; fn dome(x) = 2 * x; out v = dome(p.x)"#), 6.0);
+    assert_eq!(at(r#"fn dome(x) = 2 * x; use "helpers"; out v = dome(p.x)"#), 6.0);
+    assert!(crate::parse(r#"use "helpers"; out v = 1"#).files().is_empty());
+    let source = "out v = dome(p, 5)";
+    let report = Recipe::parse(source).unwrap_err().report("test", source);
+    assert!(report.contains(r#"add `use "helpers"` above"#), "{report}");
+}

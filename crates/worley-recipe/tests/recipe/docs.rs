@@ -38,6 +38,14 @@ fn every_function_is_listed() {
 }
 
 #[test]
+fn every_helper_is_listed() {
+    for helper in crate::parse(r#"use "helpers"; out v = 1"#).functions() {
+        let row = format!("| `{}` | {} |", helper.usage, helper.help);
+        assert!(!helper.help.is_empty() && REFERENCE.contains(&row), "{row}");
+    }
+}
+
+#[test]
 fn options_are_listed_with_the_engines_defaults_and_ranges() {
     for option in
         Settings::OPTIONS.iter().filter(|option| !["seed", "phase"].contains(&option.name))

@@ -13,6 +13,7 @@ mod patterns;
 mod pinned;
 mod sampling;
 mod scatter;
+mod slopes;
 
 use worley_recipe::{Grid, Recipe};
 

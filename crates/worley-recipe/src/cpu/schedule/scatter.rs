@@ -18,7 +18,7 @@ impl Builder<'_> {
         needed: &Needed,
     ) -> Result<(), Error> {
         let (graph, scatter) = (self.graph, &self.graph.scatters[index]);
-        let Call { source: Source::Cells(settings, counts), position, seeds } = &scatter.call
+        let Call { source: Source::Cells(settings, counts), position, seeds, .. } = &scatter.call
         else {
             unreachable!("only cells have points")
         };

@@ -17,7 +17,11 @@ use crate::op::RESEED_STRIDE;
 use body::Body;
 
 static OPERATIONS: LazyLock<Text> = LazyLock::new(|| {
-    Text::parse(&[include_str!("../text/builtins.glsl"), include_str!("../text/operations.glsl")])
+    Text::parse(&[
+        include_str!("../text/builtins.glsl"),
+        include_str!("../text/operations.glsl"),
+        include_str!("../text/slopes.glsl"),
+    ])
 });
 
 /// What a name in the text stands for.
@@ -78,6 +82,10 @@ impl Library {
 
     pub fn define(&mut self, name: Word, meaning: impl Into<Static>) {
         self.statics.insert(name, meaning.into());
+    }
+
+    pub fn has(&self, function: &str) -> bool {
+        self.texts.iter().flat_map(|text| &text.functions).any(|text| text.name == function)
     }
 
     /// A call to the first function of this name that takes these arguments.

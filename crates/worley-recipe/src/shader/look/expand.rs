@@ -218,7 +218,7 @@ impl<'a> Expansion<'a> {
     }
 
     fn scatter(&mut self, scatter: Scatter) -> Block {
-        let Scatter { gather, result, inputs: [mut cells, mut reach], body } = scatter;
+        let Scatter { gather, result, inputs: [mut cells, mut reach], body, .. } = scatter;
         let Kind::Cells(pattern) = cells.kind else { unreachable!("see `form::Scatter`") };
         self.enter(result);
         cells.arguments.iter_mut().chain([&mut reach]).for_each(|expr| self.expand(expr));

@@ -102,19 +102,17 @@ impl Look {
     /// `worley_look` as yet without parameters, in a library of the operations that it calls.
     fn lower(&self, dimensions: usize, members: &[String], is_godot: bool) -> (Library, usize) {
         let mut lowering = Lowering::new(dimensions);
-        let wanted = self.outputs.iter().map(|output| output.definition);
-        lowering.define_for(&self.recipe.program, self.roots(), wanted);
-        let Lowering { mut library, statements: mut body, definitions, .. } = lowering;
+        let values = lowering.outputs(&self.recipe.program, &self.outputs, false);
+        let (mut body, mut library) = (lowering.finish(), lowering.library);
         let module = &mut library.module;
 
         let space =
             if is_godot { "as ALBEDO, EMISSION and COLOR take them" } else { "in linear light" };
         let results = self.outputs.iter().zip(members).map(|(output, name)| {
             let (name, help) = (name.clone(), output.help.clone());
-            let member = Member { name, ty: output.ty.into(), help, access: Access::Read };
-            (member, module.local(definitions[output.definition].expect("it was asked for")))
+            Member { name, ty: output.ty.into(), help, access: Access::Read }
         });
-        let (members, values): (Vec<Member>, Vec<Expr>) = results.unzip();
+        let members = results.collect();
         let about = vec![format!("Colours are {space}.")];
         module.structs.push(Struct { name: "Look".into(), about, members });
         let result = Ty::Struct(module.structs.len() - 1);

@@ -121,7 +121,9 @@ impl<'a> Printer<'a> {
                 fill(self.rules.vectors[scalar as usize], &[width.to_string()])
             }
             Ty::Struct(index) => type_name(self.prefix, &self.module.structs[index].name),
-            Ty::Cells(_) | Ty::Point | Ty::Image => unreachable!("{ty:?} is spelled out by now"),
+            Ty::Cells(_) | Ty::Waves(_) | Ty::Point | Ty::Image => {
+                unreachable!("{ty:?} is spelled out by now")
+            }
         }
     }
 

@@ -64,7 +64,9 @@ impl Liveness {
     fn matters(&self, statement: &Statement) -> Option<bool> {
         match &statement.action {
             &Action::Let(variable, _) => Some(self.variables[variable]),
-            Action::Scatter(scatter) => Some(self.variables[scatter.result]),
+            Action::Scatter(scatter) => {
+                Some(scatter.totals.iter().chain([&scatter.result]).any(|&it| self.variables[it]))
+            }
             Action::Assign([place, _]) => Some(self.is_read(place)),
             Action::Break | Action::Return(_) => Some(true),
             Action::If(..) | Action::For { .. } | Action::While(..) => None,

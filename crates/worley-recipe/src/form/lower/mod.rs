@@ -1,27 +1,32 @@
 //! A checked recipe to statements of the form.
 
-use std::collections::HashMap;
+mod pattern;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::f32::consts::{PI, TAU};
 use std::mem::{replace, take};
 
-use worley::{OptionKind, Settings};
-
 use super::{
-    Action, Block, Expr, Kind, Library, Operator, Origin, Pattern, Scatter, Statement, Ty, splice,
+    Action, Block, Expr, Kind, Library, Operator, Origin, Scatter, Statement, Ty, slope, splice,
 };
-use crate::Type;
 use crate::limits::MAX_REACH;
 use crate::op::{Meaning, OPS, Op};
-use crate::program::{self, Comments, ExprKind, Input, Program, Ramp, Rate};
+use crate::program::{
+    self, Comments, DEFAULT_RELIEF, Definition, ExprKind, Input, Program, Ramp, Rate,
+};
+use crate::{Output, Type};
 
 pub(crate) struct Lowering {
     pub library: Library,
     /// What has been lowered so far, in order.
-    pub statements: Block,
+    statements: Block,
     /// The variable of each definition so far, unless it was passed over.
-    pub definitions: Vec<Option<usize>>,
+    definitions: Vec<Option<usize>>,
     /// The definitions that wait for their scatter's loop, by their places.
     per_point: HashMap<usize, Block>,
+    /// The rate of those definitions, if there are any.
+    loop_rate: Option<Rate>,
+    needs: HashMap<*const program::Pattern, pattern::Needs>,
     /// The name of the definition at hand, which its temporaries are named after.
     stem: String,
 }
@@ -44,36 +49,85 @@ impl Lowering {
             statements: Block::new(),
             definitions: Vec::new(),
             per_point: HashMap::new(),
+            loop_rate: Some(Rate::PerPoint),
+            needs: HashMap::new(),
             stem: String::new(),
         }
     }
 
-    /// Takes the definitions that the roots need, and those in `wanted`.
+    /// Takes the definitions that the roots need, and those in `wanted`, unless it has them.
     pub fn define_for<'a>(
         &mut self,
         program: &'a Program,
         roots: impl IntoIterator<Item = &'a program::Expr>,
         wanted: impl IntoIterator<Item = usize>,
     ) {
-        let mut needed = vec![false; program.definitions.len()];
-        wanted.into_iter().for_each(|index| needed[index] = true);
-        program.visit(roots, |expr| {
-            if let ExprKind::Name(index) = expr.kind {
-                needed[index] = true;
+        self.definitions.resize(program.definitions.len(), None);
+        let (mut needed, mut parts) = (BTreeSet::from_iter(wanted), Vec::new());
+        program.visit_until(roots, |index| self.definitions[index].is_some(), |it| parts.push(it));
+        // An output is among the roots, and may be read by another too.
+        let mut seen = HashSet::new();
+        for part in parts.into_iter().filter(|&part| seen.insert(std::ptr::from_ref(part))) {
+            self.foresee(program, part);
+            if let ExprKind::Name(index) = part.kind {
+                needed.insert(index);
             }
-        });
-        for (definition, needed) in program.definitions.iter().zip(needed) {
-            self.define(
-                &definition.name,
-                &definition.comments,
-                needed.then_some(&definition.value),
-            );
+        }
+        for index in needed {
+            let Definition { name, value, comments } = &program.definitions[index];
+            if self.definitions[index].is_none() {
+                self.define(index, name, comments, value);
+            }
         }
     }
 
-    /// Takes the next definition, or passes over it.
-    pub fn define(&mut self, name: &str, comments: &Comments, value: Option<&program::Expr>) {
-        let Some(value) = value else { return self.definitions.push(None) };
+    /// Takes these outputs, and gives their variables. `with_normal` adds a unit vector for the output
+    /// `height` at the recipe's relief: in 2D it is in tangent space, with y up the picture, and in 3D
+    /// it is [`Input::Surface`], bumped.
+    pub fn outputs<'a>(
+        &mut self,
+        program: &Program,
+        outputs: impl IntoIterator<Item = &'a Output>,
+        with_normal: bool,
+    ) -> Vec<Expr> {
+        let outputs: Vec<usize> = outputs.into_iter().map(|output| output.definition).collect();
+        let height = program.outputs.iter().find(|output| with_normal && output.name == "height");
+        let height = height.map(|output| output.definition);
+        let wanted = || outputs.iter().copied().chain(height);
+        let roots = wanted().map(|index| &program.definitions[index].value);
+        let relief = program.relief.iter().filter(|_| with_normal);
+        self.define_for(program, roots.chain(relief), wanted());
+        let normal = with_normal.then(|| self.normal(program, height));
+        outputs.iter().map(|&index| self.defined(index)).chain(normal).collect()
+    }
+
+    fn normal(&mut self, program: &Program, height: Option<usize>) -> Expr {
+        "normal".clone_into(&mut self.stem);
+        let relief = program.relief.as_ref().map(|relief| self.clamped(relief, 0.0, 1.0));
+        let height = height.map_or(0f32.into(), |index| self.defined(index));
+        let slope = self.slope(height, None);
+        let rise = [relief.unwrap_or(DEFAULT_RELIEF.into()), self.as_seen(slope)];
+        let rise = Expr::operator(Operator::Multiply, rise);
+        let surface = self.surface();
+        let normal = self.library.call("worley_bumped", [rise, surface]);
+        let variable = self.declare("normal", normal, Origin::Named);
+        self.library.module.local(variable)
+    }
+
+    /// The statements so far, with their slopes worked out.
+    pub fn finish(&mut self) -> Block {
+        let mut statements = take(&mut self.statements);
+        slope::resolve(&mut self.library, &mut statements);
+        statements
+    }
+
+    /// The variable of a definition that has been taken.
+    fn defined(&self, index: usize) -> Expr {
+        self.library.module.local(self.definitions[index].expect("it is needed"))
+    }
+
+    /// Takes the definition that has this place among the program's.
+    pub fn define(&mut self, index: usize, name: &str, comments: &Comments, value: &program::Expr) {
         name.clone_into(&mut self.stem);
         let earlier = take(&mut self.statements);
         let variable = match &value.kind {
@@ -84,12 +138,13 @@ impl Lowering {
             }
         };
         let own = replace(&mut self.statements, earlier);
-        let block = match value.rate {
-            Rate::PerPoint => self.per_point.entry(self.definitions.len()).or_default(),
-            _ => &mut self.statements,
+        let block = match Some(value.rate) == self.loop_rate {
+            true => self.per_point.entry(index).or_default(),
+            false => &mut self.statements,
         };
         splice(block, own, comments.clone());
-        self.definitions.push(Some(variable));
+        self.definitions.resize(self.definitions.len().max(index + 1), None);
+        self.definitions[index] = Some(variable);
     }
 
     fn declare(&mut self, name: &str, value: Expr, origin: Origin) -> usize {
@@ -119,9 +174,7 @@ impl Lowering {
             ExprKind::Input(Input::Tau) => TAU.into(),
             &ExprKind::Input(input) => plain(Kind::Input(input), vec![]),
             &ExprKind::Param(index) => plain(Kind::Param(index), vec![]),
-            &ExprKind::Name(index) => {
-                self.library.module.local(self.definitions[index].expect("it is needed"))
-            }
+            &ExprKind::Name(index) => self.defined(index),
             ExprKind::Call(op, arguments) => self.operation(*op, arguments),
             ExprKind::Vector(parts) => match self.values(parts) {
                 mut parts if parts.len() == 1 => parts.remove(0).convert(expr.ty.into()),
@@ -138,7 +191,8 @@ impl Lowering {
             ExprKind::Warp(pattern, amount) => {
                 let (pattern, mut arguments) = self.pattern(pattern);
                 arguments[0] = self.shared("from", arguments[0].clone());
-                let amount = Expr::operator(Operator::Divide, [self.value(amount), aspect()]);
+                let amount =
+                    Expr::operator(Operator::Divide, [self.value(amount), input(Input::Aspect)]);
                 let (position, push) =
                     (arguments[0].clone(), plain(Kind::Noise(pattern), arguments));
                 self.library.call("worley_warp", [position, amount, push])
@@ -152,7 +206,29 @@ impl Lowering {
                 let kind = Kind::Sample { param: sample.param, clamp: sample.clamp };
                 plain(kind, vec![self.value(&sample.position)])
             }
+            ExprKind::Slope(number, own_p) => {
+                let number = self.value(number);
+                self.slope(number, *own_p)
+            }
         }
+    }
+
+    fn slope(&self, number: Expr, own_p: Option<usize>) -> Expr {
+        let by = match own_p.map(|index| self.definitions[index]) {
+            None => input(Input::Position),
+            Some(Some(variable)) => self.library.module.local(variable),
+            // Nothing has read it, so the number doesn't depend on it.
+            Some(None) => return Expr::zero(Ty::floats(3)),
+        };
+        Expr::new(Kind::Slope, Ty::floats(3), [number, by])
+    }
+
+    fn surface(&self) -> Expr {
+        if self.library.dimensions == 2 { Expr::zero(Ty::floats(3)) } else { input(Input::Surface) }
+    }
+
+    fn as_seen(&mut self, slope: Expr) -> Expr {
+        self.library.call("worley_as_seen", [slope, input(Input::Aspect), self.surface()])
     }
 
     fn values(&mut self, exprs: &[program::Expr]) -> Vec<Expr> {
@@ -206,35 +282,9 @@ impl Lowering {
         result
     }
 
-    /// A new [`Pattern`], and its arguments.
-    fn pattern(&mut self, pattern: &program::Pattern) -> (usize, Vec<Expr>) {
-        let position = self.value(&pattern.position);
-        let count = Expr::operator(Operator::Multiply, [self.value(&pattern.count), aspect()]);
-        let count = self.library.call("worley_count", [count]);
-        let mut arguments = vec![position, count, self.value(&pattern.seed)];
-        for (name, value) in &pattern.adjustable {
-            let option = Settings::OPTIONS.iter().find(|option| option.name == *name);
-            arguments.push(match option.map(|option| option.kind) {
-                Some(OptionKind::Number { min, max }) if *name != "phase" => {
-                    self.clamped(value, min, max)
-                }
-                _ => self.value(value),
-            });
-        }
-        let adjustable = pattern.adjustable.iter().map(|option| option.0).collect();
-        let patterns = &mut self.library.module.patterns;
-        patterns.push(Pattern { settings: pattern.settings, adjustable });
-        (patterns.len() - 1, arguments)
-    }
-
     fn clamped(&mut self, value: &program::Expr, min: f32, max: f32) -> Expr {
         let value = self.value(value);
         self.library.call("worley_clamp", [value, min.into(), max.into()])
-    }
-
-    fn cells(&mut self, pattern: &program::Pattern) -> Expr {
-        let (pattern, arguments) = self.pattern(pattern);
-        Expr::new(Kind::Cells(pattern), Ty::Cells(pattern), arguments)
     }
 
     /// Gives the variable of its result.
@@ -247,12 +297,14 @@ impl Lowering {
         let mut body = replace(&mut self.statements, outside);
         body.push(Action::Return(value).into());
         let result = self.library.module.variable(&self.stem, ty, Origin::Author);
-        let gather = scatter.gather;
-        self.statements.push(Action::Scatter(Scatter { gather, result, inputs, body }).into());
+        let (gather, totals) = (scatter.gather, Vec::new());
+        self.statements
+            .push(Action::Scatter(Scatter { gather, result, inputs, body, totals }).into());
         result
     }
 }
 
-fn aspect() -> Expr {
-    Expr::new(Kind::Input(Input::Aspect), Ty::floats(3), [])
+/// One of the inputs that are vec3s.
+fn input(input: Input) -> Expr {
+    Expr::new(Kind::Input(input), Ty::floats(3), [])
 }
