@@ -254,6 +254,8 @@ pub(crate) struct Pattern {
     pub density: Option<Expr>,
     /// What `p` is where the call stands: a definition in a `look`, and otherwise the input.
     pub own_p: Option<usize>,
+    /// Whether the recipe reads `border` from it. Its neighbour and crack are then that border's.
+    pub is_seen: bool,
 }
 
 impl Pattern {
@@ -362,16 +364,14 @@ pub(crate) enum Field {
     Crack,
     /// The scale of the nearest point's cell.
     Size,
-    /// The distance to the border as it is seen, in tiles.
+    /// The distance to the border as it is seen, in tiles. The form has no such field: it reads `edge`
+    /// or `round` from a search with a Jacobian.
     Border {
         rounded: bool,
     },
     /// The gradient of one of the engine's values by the position in cells, with a component for each
-    /// dimension. Only the form has it, and the next.
+    /// dimension. Only the form has it.
     Slope(Value),
-    BorderSlope {
-        rounded: bool,
-    },
 }
 
 impl Field {
@@ -509,5 +509,16 @@ impl Program {
             ExprKind::Name(index) => self.pattern(&self.definitions[*index].value),
             _ => unreachable!("cells are a call or the name of one"),
         }
+    }
+
+    pub fn pattern_mut<'a>(&'a mut self, cells: &'a mut Expr) -> &'a mut Pattern {
+        let call = match cells.kind {
+            ExprKind::Name(index) => &mut self.definitions[index].value,
+            _ => cells,
+        };
+        let ExprKind::Cells(pattern) = &mut call.kind else {
+            unreachable!("cells have no aliases")
+        };
+        pattern
     }
 }

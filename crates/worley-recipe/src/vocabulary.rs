@@ -83,7 +83,7 @@ const COMPOSING: [(&str, &str); 5] = [
 /// The options that are not the engine's.
 pub(crate) const OPTIONS: [(&str, &str, &str); 13] = [
     ("cells", "count: n", "Cells across the tile"),
-    ("cells", "density: d", "Points in each lattice cell, from 1 to 1024; it may vary with `p`"),
+    ("cells", "density: d", "Points in each lattice cell, from 1 to 4096; it may vary with `p`"),
     ("noise", "count: n", "Waves across the tile"),
     ("warp", "count: n", "Waves across the tile"),
     ("warp", "amount: a", "How far the position moves, in tiles"),
@@ -178,7 +178,7 @@ fn field_help(field: Field) -> &'static str {
         Field::Size => "The scale of the nearest point's cell, in cells",
         Field::Border { rounded: false } => "The distance to the border as it is seen, in tiles",
         Field::Border { rounded: true } => "`border` with rounded corners",
-        Field::Slope(_) | Field::BorderSlope { .. } => unreachable!("a recipe has no name for it"),
+        Field::Slope(_) => unreachable!("a recipe has no name for it"),
     }
 }
 

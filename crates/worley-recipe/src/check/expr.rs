@@ -166,9 +166,11 @@ impl Checker<'_> {
             let message = format!("cells have no value `{name}`");
             return Err(SourceError::new(&member.span, message).with_help(help));
         };
-        if let Field::Second(_) | Field::Neighbor(_) = field {
+        match field {
             // Its other fields must come from the same search.
-            cells = self.share("cells", cells);
+            Field::Second(_) | Field::Neighbor(_) => cells = self.share("cells", cells),
+            Field::Border { .. } => self.program.pattern_mut(&mut cells).is_seen = true,
+            _ => {}
         }
         let needs = match field {
             Field::Distance(value) => Some(value),

@@ -52,6 +52,7 @@ impl Checker<'_> {
             adjustable: Vec::new(),
             density: options.get("density").map(|term| self.density(term)).transpose()?,
             own_p: self.instance().own_p(),
+            is_seen: false,
         });
         for option in Settings::OPTIONS.iter().filter(|option| option.name != "seed") {
             if let Some(term) = options.get(&spelled(option.name)) {

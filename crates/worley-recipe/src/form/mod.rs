@@ -217,7 +217,8 @@ pub(crate) struct Pattern {
     /// The engine's names for those options.
     pub adjustable: Vec<&'static str>,
     /// Whether an argument for each axis of the lattice follows those: the gradient of that
-    /// coordinate by the picture's own, for `border`.
+    /// coordinate by the picture's own. `edge`, `round`, the neighbour and the crack are then as
+    /// they are seen in the picture.
     pub has_jacobian: bool,
     /// A function with no parameters, whose `p` is a place in the lattice, in tiles. The patterns in
     /// it have no density.

@@ -26,7 +26,10 @@ pub(crate) struct Lowering {
     per_point: HashMap<usize, Block>,
     /// The rate of those definitions, if there are any.
     loop_rate: Option<Rate>,
-    needs: HashMap<*const program::Pattern, pattern::Needs>,
+    /// The function for each pattern that has a density.
+    densities: HashMap<*const program::Pattern, usize>,
+    /// For each search with a Jacobian, the same without it, which gives `edge` and `round`.
+    twins: HashMap<usize, Expr>,
     /// The name of the definition at hand, which its temporaries are named after.
     stem: String,
 }
@@ -50,7 +53,8 @@ impl Lowering {
             definitions: Vec::new(),
             per_point: HashMap::new(),
             loop_rate: Some(Rate::PerPoint),
-            needs: HashMap::new(),
+            densities: HashMap::new(),
+            twins: HashMap::new(),
             stem: String::new(),
         }
     }
@@ -68,7 +72,7 @@ impl Lowering {
         // An output is among the roots, and may be read by another too.
         let mut seen = HashSet::new();
         for part in parts.into_iter().filter(|&part| seen.insert(std::ptr::from_ref(part))) {
-            self.foresee(program, part);
+            part.kind.pattern().inspect(|pattern| self.foresee(program, pattern));
             if let ExprKind::Name(index) = part.kind {
                 needed.insert(index);
             }
@@ -183,7 +187,10 @@ impl Lowering {
             ExprKind::Swizzle(vector, components) => self.value(vector).swizzle(components.clone()),
             ExprKind::Ramp(ramp) => self.ramp(ramp, expr.ty.into()),
             ExprKind::Cells(pattern) => self.cells(pattern),
-            ExprKind::Field(cells, field) => plain(Kind::Field(*field), vec![self.value(cells)]),
+            ExprKind::Field(cells, field) => {
+                let cells = self.value(cells);
+                self.field(cells, *field, expr.ty.into())
+            }
             ExprKind::Noise(pattern) => {
                 let (pattern, arguments) = self.pattern(pattern);
                 plain(Kind::Noise(pattern), arguments)

@@ -3,43 +3,25 @@
 use std::mem::{replace, take};
 use std::ptr;
 
-use worley::{OptionKind, Settings};
+use worley::{OptionKind, Settings, Value};
 
 use super::{Lowering, input};
 use crate::form::{Action, Expr, Function, Kind, Operator, Origin, Pattern, Role, Ty, slope};
-use crate::program::{self, ExprKind, Field, Input, Program, Rate};
-
-/// What must be known of a call to a pattern before it is lowered.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Needs {
-    jacobian: bool,
-    density: Option<usize>,
-}
+use crate::program::{self, Field, Input, Program, Rate};
 
 impl Lowering {
-    /// Notes what an expression that is about to be lowered needs of a pattern.
-    pub(super) fn foresee(&mut self, program: &Program, expr: &program::Expr) {
-        let pattern = match &expr.kind {
-            ExprKind::Field(cells, Field::Border { .. }) => {
-                return self.needs_of(program.pattern(cells)).jacobian = true;
-            }
-            ExprKind::Cells(pattern) => pattern,
-            ExprKind::Scatter(scatter) => &scatter.pattern,
-            _ => return,
-        };
+    /// Lowers the density of a pattern that is about to be lowered itself, if it has one.
+    pub(super) fn foresee(&mut self, program: &Program, pattern: &program::Pattern) {
         if let Some(density) = &pattern.density {
-            self.needs_of(pattern).density = Some(self.density(program, density, pattern.own_p));
+            let function = self.density(program, density, pattern.own_p);
+            self.densities.insert(ptr::from_ref(pattern), function);
         }
-    }
-
-    fn needs_of(&mut self, pattern: &program::Pattern) -> &mut Needs {
-        self.needs.entry(ptr::from_ref(pattern)).or_default()
     }
 
     /// A function that computes all that a density depends on anew, at a position of its own.
     fn density(&mut self, program: &Program, value: &program::Expr, own_p: Option<usize>) -> usize {
         let outside = (take(&mut self.statements), take(&mut self.definitions));
-        let (per_point, needs) = (take(&mut self.per_point), take(&mut self.needs));
+        let per_point = take(&mut self.per_point);
         let mut loop_rate = self.loop_rate;
         self.definitions.resize(program.definitions.len(), None);
         if let Some(index) = own_p {
@@ -53,13 +35,12 @@ impl Lowering {
         "density".clone_into(&mut self.stem);
         let value = self.value(value);
         let mut body = replace(&mut self.statements, outside.0);
-        (self.definitions, self.loop_rate) = (outside.1, loop_rate);
-        (self.per_point, self.needs) = (per_point, needs);
+        (self.definitions, self.per_point, self.loop_rate) = (outside.1, per_point, loop_rate);
 
         body.push(Action::Return(value).into());
         slope::resolve(&mut self.library, &mut body);
         self.library.module.function(Function {
-            name: format!("density_{}", self.library.module.patterns.len()),
+            name: format!("density_{}", self.densities.len() + 1),
             source: "",
             about: vec!["How many points a lattice cell holds, at a position in tiles.".into()],
             role: Role::Authored,
@@ -71,12 +52,11 @@ impl Lowering {
 
     /// A new [`Pattern`], and its arguments.
     pub(super) fn pattern(&mut self, pattern: &program::Pattern) -> (usize, Vec<Expr>) {
-        let Needs { jacobian, density } = *self.needs_of(pattern);
+        let density = self.densities.get(&ptr::from_ref(pattern)).copied();
         let position = self.value(&pattern.position);
-        let position = if jacobian { self.shared("at", position) } else { position };
         let count = [self.value(&pattern.count), input(Input::Aspect)];
         let count = self.library.call("worley_count", [Expr::operator(Operator::Multiply, count)]);
-        let mut arguments = vec![position.clone(), count.clone(), self.value(&pattern.seed)];
+        let mut arguments = vec![position, count, self.value(&pattern.seed)];
         for (name, value) in &pattern.adjustable {
             let option = Settings::OPTIONS.iter().find(|option| option.name == *name);
             arguments.push(match option.map(|option| option.kind) {
@@ -86,23 +66,48 @@ impl Lowering {
                 _ => self.value(value),
             });
         }
-        if jacobian {
-            let count = self.temporary("count", count);
-            for axis in 0..self.library.dimensions {
-                let slope = self.slope(position.clone().swizzle([axis]), pattern.own_p);
-                let row = self.as_seen(slope).convert(count.ty);
-                arguments
-                    .push(Expr::operator(Operator::Multiply, [count.clone().swizzle([axis]), row]));
-            }
-        }
         let adjustable = pattern.adjustable.iter().map(|option| option.0).collect();
         let (patterns, settings) = (&mut self.library.module.patterns, pattern.settings);
-        patterns.push(Pattern { settings, adjustable, has_jacobian: jacobian, density });
+        patterns.push(Pattern { settings, adjustable, has_jacobian: false, density });
         (patterns.len() - 1, arguments)
     }
 
-    pub(super) fn cells(&mut self, pattern: &program::Pattern) -> Expr {
-        let (pattern, arguments) = self.pattern(pattern);
-        Expr::new(Kind::Cells(pattern), Ty::Cells(pattern), arguments)
+    pub(super) fn cells(&mut self, call: &program::Pattern) -> Expr {
+        let (plain, mut arguments) = self.pattern(call);
+        if !call.is_seen {
+            return search(plain, arguments);
+        }
+        for (at, role) in [(0, "at"), (2, "seed")] {
+            arguments[at] = self.shared(role, arguments[at].clone());
+        }
+        let twin = self.temporary("plain", search(plain, arguments.clone()));
+        let count = self.temporary("count", arguments[1].clone());
+        for axis in 0..self.library.dimensions {
+            let slope = self.slope(arguments[0].clone().swizzle([axis]), call.own_p);
+            let factors = [count.clone().swizzle([axis]), self.as_seen(slope).convert(count.ty)];
+            arguments.push(Expr::operator(Operator::Multiply, factors));
+        }
+        let patterns = &mut self.library.module.patterns;
+        patterns.push(Pattern { has_jacobian: true, ..patterns[plain].clone() });
+        self.twins.insert(patterns.len() - 1, twin);
+        search(patterns.len() - 1, arguments)
     }
+
+    pub(super) fn field(&mut self, cells: Expr, field: Field, ty: Ty) -> Expr {
+        let read = |field, cells| Expr::new(Kind::Field(field), ty, [cells]);
+        match (field, cells.ty) {
+            (Field::Border { rounded }, _) => {
+                let distance = Field::Distance(if rounded { Value::Round } else { Value::Edge });
+                self.library.call("min", [1f32.into(), read(distance, cells)])
+            }
+            (Field::Distance(Value::Edge | Value::Round), Ty::Cells(pattern)) => {
+                read(field, self.twins.get(&pattern).cloned().unwrap_or(cells))
+            }
+            _ => read(field, cells),
+        }
+    }
+}
+
+fn search(pattern: usize, arguments: Vec<Expr>) -> Expr {
+    Expr::new(Kind::Cells(pattern), Ty::Cells(pattern), arguments)
 }

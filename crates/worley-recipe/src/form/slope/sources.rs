@@ -79,7 +79,6 @@ impl Pass<'_> {
     fn of_field(&mut self, field: Field, expr: &mut Expr) -> Option<Rows> {
         let slope = match field {
             Field::Distance(value) => Field::Slope(value),
-            Field::Border { rounded } => Field::BorderSlope { rounded },
             Field::Offset
             | Field::Second(PointField::Offset)
             | Field::Neighbor(PointField::Offset) => return self.of_offset(expr),
