@@ -32,7 +32,10 @@ test("it opens moving, with a gallery, and reduced motion holds it still", async
   await expect(control(page, "spinbutton", "Phase, as a number")).not.toHaveValue("0");
   await control(page, "button", "Pause").click();
   const gallery = control(page, "radiogroup", "Gallery");
-  await expect(gallery.locator("img")).toHaveCount(await gallery.getByRole("radio").count());
+  for (const item of await gallery.locator("label").all()) {
+    await item.evaluate((label) => label.scrollIntoView({ block: "nearest" }));
+    await expect(item.locator("img")).toBeAttached();
+  }
 
   await control(page, "radio", "Mosaic").check();
   expect(difference(await picture(page), native(`render mosaic --size ${SIDE}`))).toBeLessThan(

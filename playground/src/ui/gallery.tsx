@@ -1,7 +1,7 @@
 // The user's recipes and the looks, or the noise's values, with thumbnails that the engine makes.
 
-import { signal } from "@preact/signals";
-import type { JSX } from "preact";
+import { signal, useSignal } from "@preact/signals";
+import type { JSX, RefObject } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { catalog } from "worley";
 import { beWary } from "../draw/loop.js";
@@ -96,16 +96,40 @@ const values = (now: State): Item[] =>
     }),
   }));
 
+const keysOf = (items: Item[]): string => items.map(({ key }) => key).join();
+
+/** Those of the strip's items that are scrolled into sight, or nearly. Only they need pictures. */
+function useInSight(strip: RefObject<HTMLElement | null>, items: Item[]): Item[] {
+  const keys = useSignal<ReadonlySet<string | null>>(new Set());
+  useEffect(() => {
+    const follow = (entries: IntersectionObserverEntry[]): void => {
+      const next = new Set(keys.peek());
+      for (const { target, isIntersecting } of entries) {
+        next[isIntersecting ? "add" : "delete"](target.getAttribute("data-key"));
+      }
+      keys.value = next;
+    };
+    const observer = new IntersectionObserver(follow, {
+      root: strip.current,
+      rootMargin: "0px 25%",
+    });
+    for (const child of strip.current?.children ?? []) observer.observe(child);
+    return () => observer.disconnect();
+  }, [keysOf(items)]);
+  return items.filter(({ key }) => keys.value.has(key));
+}
+
 export function Gallery(): JSX.Element {
   const now = state.value;
   const { view } = now;
   const items = view === "looks" ? [...ownRecipes(now), ...looks(now)] : values(now);
   const strip = useRef<HTMLDivElement>(null);
-  useEffect(() => void makeThumbnails(items), [view]);
+  const inSight = useInSight(strip, items);
+  useEffect(() => void makeThumbnails(inSight), [keysOf(inSight)]);
   useEffect(() => {
-    const timer = setTimeout(() => makeThumbnails(items), QUIET);
+    const timer = setTimeout(() => makeThumbnails(inSight), QUIET);
     return () => clearTimeout(timer);
-  }, [view, saved.value, imageFiles.value]);
+  }, [keysOf(inSight), saved.value, imageFiles.value]);
   // Only sideways: `scrollIntoView` would also take a phone's page away from the editor.
   useEffect(() => {
     const chosen = strip.current?.querySelector<HTMLElement>("label:has(:checked)");
@@ -122,7 +146,7 @@ export function Gallery(): JSX.Element {
       ref={strip}
     >
       {items.map(({ key, label, disabled, isChosen, isFunctions, choose }) => (
-        <label key={key} title={disabled ? "Needs the Euclidean metric" : label}>
+        <label key={key} data-key={key} title={disabled ? "Needs the Euclidean metric" : label}>
           <input
             type="radio"
             name="gallery"
