@@ -12,7 +12,7 @@ const MAX_THREADS: usize = 1024;
 
 /// Each option of a pattern: its name in Python, its help, and its default as text.
 #[pyfunction]
-pub fn options() -> Vec<(String, String, Option<String>)> {
+pub fn pattern_options() -> Vec<(String, String, Option<String>)> {
     let describe = |option: &worley::OptionInfo| {
         let takes = match option.kind {
             OptionKind::Whole { min, max } => format!("{min} to {max}"),
@@ -35,7 +35,7 @@ pub fn settings(options: &Bound<PyDict>) -> Result<Settings> {
             known.bytes().map(|byte| if byte == b'-' { b'_' } else { byte }).eq(name.bytes())
         };
         let Some(option) = Settings::OPTIONS.iter().find(|option| in_python(option.name)) else {
-            let known: Vec<_> = self::options().into_iter().map(|option| option.0).collect();
+            let known: Vec<_> = pattern_options().into_iter().map(|option| option.0).collect();
             let message =
                 format!("unexpected keyword argument '{name}'; a pattern has {}", known.join(", "));
             return Err(PyTypeError::new_err(message).into());

@@ -49,6 +49,7 @@ pub struct Target<'py> {
 
 enum Block<'py> {
     Floats(PyReadwriteArrayDyn<'py, f32>),
+    Doubles(PyReadwriteArrayDyn<'py, f64>),
     Integers(PyReadwriteArrayDyn<'py, u32>),
 }
 
@@ -59,6 +60,10 @@ impl<'py> Target<'py> {
         out: Option<Bound<'py, PyAny>>,
     ) -> Result<Self> {
         Self::new(py, shape, out, Block::Floats)
+    }
+
+    pub fn doubles(py: Python<'py>, shape: &[usize]) -> Result<Self> {
+        Self::new(py, shape, None, Block::Doubles)
     }
 
     pub fn integers(
@@ -95,6 +100,7 @@ impl<'py> Target<'py> {
         let contiguous = "only contiguous arrays are borrowed";
         match &mut self.block {
             Block::Floats(array) => Buffer::Floats(array.as_slice_mut().expect(contiguous)),
+            Block::Doubles(array) => Buffer::Doubles(array.as_slice_mut().expect(contiguous)),
             Block::Integers(array) => Buffer::Integers(array.as_slice_mut().expect(contiguous)),
         }
     }
@@ -103,6 +109,7 @@ impl<'py> Target<'py> {
     pub fn finish(self) -> Result<Bound<'py, PyAny>> {
         let filled = match &self.block {
             Block::Floats(array) => array.as_any().clone(),
+            Block::Doubles(array) => array.as_any().clone(),
             Block::Integers(array) => array.as_any().clone(),
         };
         let Some(out) = self.strided else { return Ok(filled) };

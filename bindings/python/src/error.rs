@@ -21,7 +21,7 @@ impl Error {
         match name {
             "size" => Self::value("shape", in_numpy_order(problem)),
             "cells" => Self::value(name, in_numpy_order(problem)),
-            _ => Self::value(&name.replace('-', "_"), problem),
+            _ => Self::value(&crate::options::keyword(name), problem),
         }
     }
 

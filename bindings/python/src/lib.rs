@@ -10,12 +10,16 @@ mod error;
 mod field;
 mod images;
 mod labels;
+mod material;
 mod mesh;
+mod nearest;
+mod options;
 mod outline;
 mod points;
 mod polygons;
 mod recipes;
 mod regions;
+mod render;
 mod request;
 mod sample;
 mod shader;
@@ -49,15 +53,19 @@ fn save(py: Python, path: PathBuf, contents: &[u8]) -> io::Result<()> {
 mod _worley {
     #[pymodule_export]
     use super::{
-        arguments::options,
+        arguments::pattern_options,
         command,
         field::{Field, noise},
+        material::material,
         mesh::{mesh, mesh_file, most_mesh_bytes},
+        nearest::nearest,
+        options::{material_options, render_options},
         outline::Drawing,
         points::points,
         polygons::polygons,
-        recipes::{look_source, looks, render, render_options},
+        recipes::{look_source, looks},
         regions::{regions, regions_at},
+        render::{render, render_at},
         sample::sample,
         save,
         shader::{look_shader, noise_shader},

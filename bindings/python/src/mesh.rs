@@ -1,13 +1,10 @@
 //! Looks on meshes.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use numpy::{Element, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use worley_bake::Work;
 use worley_geometry::{Amount, Finish, Mesh, MeshFormat};
 
 use crate::arguments::{self, number, optional, text, whole};
@@ -85,14 +82,8 @@ pub fn mesh<'py>(
     let (recipe, threads) = (recipe.recipe()?, arguments::threads(threads)?);
     let (model, notes) = model.read(py)?;
     finish.notes(&recipe).into_iter().try_for_each(|note| warn(py, note))?;
-    let (mesh, is_limited) = signals::interruptibly(py, Length::Long, move |is_abandoned| {
-        let progress = &|_| match is_abandoned.load(Ordering::Relaxed) {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        };
-        let threads = threads.unwrap_or_else(|| Work::default().threads);
-        Ok(finish.apply(&recipe, &model, Work { threads, progress })?)
-    })?;
+    let (mesh, is_limited) =
+        signals::bake(py, threads, move |work| Ok(finish.apply(&recipe, &model, work)?))?;
     let Mesh { positions, triangles, colors, normals } = &mesh;
     Ok((
         (rows(py, positions), rows(py, triangles), rows(py, colors), rows(py, normals)),

@@ -1,4 +1,4 @@
-//! Looks and recipes, rendered to arrays.
+//! Looks and recipes, from the arguments that name them.
 
 use std::ffi::CString;
 use std::io;
@@ -6,14 +6,11 @@ use std::io;
 use pyo3::exceptions::{PyOSError, PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
-use worley_bake::{Cpu, OptionInfo, Options, Render, Size};
 use worley_recipe::{LOOKS, Look, Output, ParamKind, Recipe};
 
-use crate::arguments::{self, number, one_or_more, optional, text, whole};
-use crate::arrays::{Target, empty};
+use crate::arguments::{flag, number, one_or_more, optional, text, whole};
 use crate::error::{Error, Result};
 use crate::images::image;
-use crate::work::{Buffer, Job};
 
 /// Each built-in look's name and summary.
 #[pyfunction]
@@ -26,8 +23,8 @@ pub fn look_source(name: &Bound<PyAny>) -> Result<&'static str> {
     Ok(Look::named(text("name", name)?).map_err(|error| Error::value("name", error))?.source)
 }
 
-/// The arguments `(name, source, read, params, seed, phase)`. Without a source, `name` is a look's.
-/// `read` gives the bytes of a file that the recipe uses, and is `None` if it may use none.
+/// The arguments `(name, source, read, params, seed, phase, endless)`. Without a source, `name` is a
+/// look's. `read` gives the bytes of a file that the recipe uses, and is `None` if it may use none.
 #[derive(FromPyObject)]
 pub struct RecipeArguments<'py>(
     String,
@@ -36,11 +33,12 @@ pub struct RecipeArguments<'py>(
     Bound<'py, PyDict>,
     Bound<'py, PyAny>,
     Bound<'py, PyAny>,
+    Bound<'py, PyAny>,
 );
 
 impl RecipeArguments<'_> {
     pub fn recipe(&self) -> Result<Recipe> {
-        let Self(name, source, read, params, seed, phase) = self;
+        let Self(name, source, read, params, seed, phase, endless) = self;
         let mut recipe = match source {
             None => Recipe::look(name).map_err(|error| Error::value("recipe", error))?,
             Some(bytes) => parse(name, &decode(bytes), read.as_ref())?,
@@ -72,7 +70,7 @@ impl RecipeArguments<'_> {
             return Err(Error::value("phase", format!("must be finite, not {phase}")));
         }
         let seed = whole("seed", seed, 0, u32::MAX as usize)? as u32;
-        Ok(recipe.with_seed(seed).with_phase(phase))
+        Ok(recipe.with_seed(seed).with_phase(phase).with_endless(flag("endless", endless)?))
     }
 }
 
@@ -111,72 +109,4 @@ pub fn outputs<'a>(recipe: &'a Recipe, output: &Bound<PyAny>) -> Result<Vec<&'a 
     };
     let named = optional(output, |output| one_or_more("output", output, named))?;
     Ok(named.unwrap_or_else(|| recipe.outputs().iter().collect()))
-}
-
-/// Each option of a render, and its help.
-#[pyfunction]
-pub fn render_options() -> Vec<(&'static str, String)> {
-    let describe = |option: &OptionInfo<_>| {
-        (option.name, format!("{}. By default, {}.", option.summary(), option.default))
-    };
-    Render::OPTIONS.iter().map(describe).collect()
-}
-
-/// `options` has those of a render that are numbers. Python has its own forms of `size` and `output`.
-#[pyfunction]
-pub fn render<'py>(
-    recipe: RecipeArguments,
-    shape: &Bound<'py, PyAny>,
-    output: &Bound<PyAny>,
-    options: &Bound<PyDict>,
-    threads: &Bound<PyAny>,
-) -> Result<Bound<'py, PyDict>> {
-    let py = shape.py();
-    let mut render = Render::new(recipe.recipe()?);
-    for (key, value) in options.iter().filter(|(_, value)| !value.is_none()) {
-        let name = text("an option's name", &key)?;
-        render.set(name, &number(name, &value)?.to_string())?;
-    }
-    let size = optional(shape, arguments::size)?.unwrap_or_else(|| render.size.to_vec());
-    let shape: Vec<usize> = size.iter().rev().copied().collect();
-    if !size.contains(&0) {
-        // Past the limits of a render, say first if the shape could never fit in memory.
-        let refuse = |error| empty::<f32>(py, &shape).err().unwrap_or(Error::from(error));
-        render.size = Size::new(&size).map_err(refuse)?;
-    }
-
-    let (recipe, outputs) = (&render.recipe, outputs(&render.recipe, output)?);
-    let names: Vec<&str> = outputs.iter().map(|output| output.name.as_str()).collect();
-    let sample = render.outputs(&names, &Cpu)?;
-
-    let target = |output: &&Output| {
-        let channels = Some(output.channels()).filter(|&channels| channels > 1);
-        Target::floats(py, &[&shape[..], channels.as_slice()].concat(), None)
-    };
-    let mut targets = outputs.iter().map(target).collect::<Result<Vec<_>>>()?;
-    // This keeps a part's planes in the cache, and a costly recipe open to Ctrl-C.
-    let passes = render.antialias.map_or(4, |side| side.pow(size.len() as u32));
-    let cost = (recipe.cost() as usize * passes).max(128);
-    let buffers = targets.iter_mut().map(Target::buffer).collect();
-    Job::new(&size, cost, arguments::threads(threads)?).run(py, buffers, |region, buffers| {
-        for (planes, buffer) in sample(&(*region).into())?.iter().zip(buffers) {
-            let Buffer::Floats(pixels) = buffer else { unreachable!("outputs are floats") };
-            for (channel, plane) in planes.iter().enumerate() {
-                let pixels = pixels.chunks_exact_mut(planes.len());
-                pixels.zip(plane).for_each(|(pixel, &value)| pixel[channel] = value);
-            }
-        }
-        Ok(())
-    })?;
-
-    if !size.contains(&0) {
-        for note in render.seams(&names)? {
-            warn(py, note)?;
-        }
-    }
-    let maps = PyDict::new(py);
-    for (name, target) in names.iter().zip(targets) {
-        maps.set_item(name, target.finish()?)?;
-    }
-    Ok(maps)
 }

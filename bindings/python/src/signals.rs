@@ -1,11 +1,13 @@
 //! Ctrl-C, during work that has released the GIL.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
+use worley_bake::Work;
 
 use crate::error::Result;
 
@@ -67,5 +69,20 @@ pub fn interruptibly<T: Send + 'static>(
                 outcome => return outcome.expect("the job panicked"),
             }
         }
+    })
+}
+
+/// Runs one of the baker's jobs without the GIL, and stops it at a signal.
+pub fn bake<T: Send + 'static>(
+    py: Python,
+    threads: Option<usize>,
+    job: impl FnOnce(Work) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    interruptibly(py, Length::Long, move |is_abandoned| {
+        let progress = &|_| match is_abandoned.load(Ordering::Relaxed) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        job(Work { threads: threads.unwrap_or_else(|| Work::default().threads), progress })
     })
 }

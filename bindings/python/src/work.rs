@@ -26,6 +26,7 @@ const THICKNESS: usize = 16;
 /// Memory for one result, with the same number of items for each sample.
 pub enum Buffer<'a> {
     Floats(&'a mut [f32]),
+    Doubles(&'a mut [f64]),
     Integers(&'a mut [u32]),
 }
 
@@ -37,6 +38,7 @@ impl Buffer<'_> {
         }
         match self {
             Self::Floats(items) => Self::Floats(take(items, samples, of)),
+            Self::Doubles(items) => Self::Doubles(take(items, samples, of)),
             Self::Integers(items) => Self::Integers(take(items, samples, of)),
         }
     }

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import worley
 from conftest import COMMAND
-from helpers import assert_same
+from helpers import assert_same, centres
 
 EVERYTHING = {
     "seed": 4_000_000_000,
@@ -58,7 +58,7 @@ def test_noise(command, line, shape, options):
 
 
 def test_the_case_with_everything_has_every_option():
-    names = [name for name, *_ in worley._worley.options()]
+    names = [name for name, *_ in worley._worley.pattern_options()]
     assert names == list(EVERYTHING) == list(worley._options.Pattern.__annotations__)
     assert "warp_frequency=1: " in worley.noise.__doc__
 
@@ -73,7 +73,11 @@ def test_sample(command, tmp_path, value):
 
 def test_points(command):
     table = command("points --cells 3x4x5 --origin 1,2,3 --layout poisson --seed 2", "csv")
-    assert_same(worley.points((5, 4, 3), origin=(3, 2, 1), layout="poisson", seed=2), table[:, :3])
+    options = {"origin": (3, 2, 1), "layout": "poisson", "seed": 2}
+    assert_same(worley.points((5, 4, 3), **options), table[:, :3])
+    ids, positions = worley.points((5, 4, 3), value=("id", "position"), **options)
+    assert_same(positions, table[:, :3])
+    assert_same(ids, table[:, 3].astype(np.uint32))
 
 
 @pytest.mark.parametrize(
@@ -87,6 +91,37 @@ def test_render(command, line, shape, options):
     maps = worley.render("mud", shape, **options)
     for name in ("height", "color"):
         assert_same(maps[name], command(f"render mud {line} --output {name}"))
+
+
+@pytest.mark.parametrize("shape", [(128, 128), (8, 8, 8)])
+def test_a_recipe_at_the_centres_of_pixels_is_its_render(shape):
+    options = {"seed": 3, "phase": 0.25, "plates": 8}
+    maps = worley.render_at("mud", centres(shape, 1), threads=3, **options)
+    expected = worley.render("mud", shape, antialias=1, **options)
+    assert list(maps) == list(expected)
+    for name in maps:
+        assert_same(maps[name], expected[name])
+
+
+def test_an_endless_recipe_does_not_repeat():
+    tiles = centres((8, 8), 1) + np.reshape([0, 1], (2, 1, 1, 1))
+    assert np.allclose(*worley.render_at("mud", tiles)["height"], atol=0.01)
+    assert not np.allclose(*worley.render_at("mud", tiles, endless=True)["height"], atol=0.01)
+
+
+def test_material(tmp_path):
+    line = "material mud --size 48x32 --for godot --bits 16 --antialias 2 --seed 3 --set plates=8"
+    subprocess.run([COMMAND, *line.split(), "-o", tmp_path / "command"], check=True)
+    made = worley.material("mud", (32, 48), target="godot", bits=16, antialias=2, seed=3, plates=8)
+    made.save(tmp_path / "package")
+    written, saved = (
+        {path.name: path.read_bytes() for path in (tmp_path / folder).glob("mud*")}
+        for folder in ("command", "package")
+    )
+    assert "mud_normal.png" in written and written == saved == made.files
+
+    with pytest.warns(UserWarning, match="seam"):
+        assert "material_height.png" in worley.material("out height = p.x", 16).files
 
 
 @pytest.mark.parametrize(

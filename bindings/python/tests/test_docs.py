@@ -57,9 +57,16 @@ def test_stubs(tmp_path):
     subprocess.run(stubtest, cwd=tmp_path, check=True)
 
 
-def test_render_has_every_option_that_applies_to_arrays():
-    options = dict(worley._worley.render_options())
-    # The first two have forms of their own, and an animation is a loop over `phase`.
-    for name in options.keys() - {"size", "output", "frames"}:
-        assert f"{name}: {options[name]}" in worley.render.__doc__
-        assert name in worley.render.__kwdefaults__
+@pytest.mark.parametrize(
+    ("function", "options", "left_out"),
+    [
+        # The first two have forms of their own, and an animation is a loop over `phase`.
+        (worley.render, worley._worley.render_options(), {"size", "output", "frames"}),
+        (worley.material, worley._worley.material_options(), {"size"}),
+    ],
+)
+def test_every_option_of_the_baker_that_applies_is_a_keyword(function, options, left_out):
+    for name, text in options:
+        if name not in left_out:
+            assert f"{name}: {text}" in function.__doc__
+            assert name in function.__kwdefaults__

@@ -76,3 +76,15 @@ def test_invalid_and_distant_samples_have_no_label():
 def test_boxes_past_the_limits_are_refused(options, message):
     with pytest.raises(ValueError, match=f"^cells: .*{message}"):
         worley.lazy((20_000,) * 3, value="label", **options)
+
+
+@pytest.mark.parametrize("dimensions", [2, 3, 4])
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_nearest_gives_the_points_behind_the_distances(dimensions, count):
+    options = {"layout": "poisson", "seed": 5, "cells": 3, "tile": True}
+    positions = np.random.default_rng(0).uniform(-9, 9, (20, 40, dimensions))
+    found = worley.nearest(positions, count, threads=3, **options)
+    distances = worley.sample(positions, value=("f1", "f2", "f3", "f4")[:count], **options)
+    assert_same(found.distances, np.stack(distances, axis=-1))
+    assert_same(found.ids, worley.sample(found.points, value="id", **options))
+    np.testing.assert_allclose(found.offsets, found.points - positions[..., None, :], atol=1e-5)

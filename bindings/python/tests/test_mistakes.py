@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import worley
-from worley import lazy, looks, noise, points, render, sample, shader
+from worley import lazy, looks, material, nearest, noise, points, render, render_at, sample, shader
 
 FLOATS = np.zeros((4, 4), np.float32)
 FLAT = FLOATS.reshape(-1)
@@ -70,6 +70,14 @@ MISTAKES = [
     (ValueError, "antialias", lambda: render("mud", 4, antialias=9)),
     (ValueError, "phase", lambda: render("mud", 4, phase=np.inf)),
     (ValueError, "shape", lambda: render("mud", (4,) * 4)),
+    (TypeError, "endless", lambda: render("mud", 4, endless="no")),
+    (ValueError, "positions", lambda: render_at("mud", FLOATS)),
+    (ValueError, "positions", lambda: nearest(1.0)),
+    (ValueError, "count", lambda: nearest([1, 2], 5)),
+    (ValueError, "value", lambda: points(value="f1")),
+    (ValueError, "target", lambda: material("mud", 4, target="maya")),
+    (TypeError, "target", lambda: material("mud", 4, target=3)),
+    (ValueError, "shape", lambda: material("mud", (4, 4, 4))),
     (ValueError, "name", lambda: looks("mudd")),
     (ValueError, "lang", lambda: shader("mud", lang="metal")),
     (ValueError, "prefix", lambda: shader("mud", prefix="a b")),

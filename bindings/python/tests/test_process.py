@@ -20,6 +20,7 @@ LONG_CALLS = [
     f"worley.sample(np.zeros((10**8, 4), 'f4'), {SLOW})",
     f"worley.lazy((20_000,) * 3, cells=500, {SLOW})[:1000, :1000, :100]",
     "worley.render('mud', (400,) * 3, antialias=8)",
+    "worley.material('mud', 8192, antialias=8)",
     "worley.lazy((1200,) * 3, cells=1200, value='label', layout='poisson', phase=0)",
 ]
 HEAVY = "out color = cells(p, count: 8, metric: minkowski(3), points: 8, octaves: 8).f1"

@@ -1,4 +1,5 @@
 export { type Catalog, catalog, type Look, type OptionInfo, type Word } from "./catalog.js";
+export { type FeaturePoints, Labels, type Polygons } from "./cells.js";
 export type { BakeOptions, Format } from "./files.js";
 export type { Image, ImageSource, Pixels } from "./image.js";
 export {

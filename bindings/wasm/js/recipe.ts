@@ -140,6 +140,13 @@ export class Recipe {
     return this;
   }
 
+  /** Takes the period away, so that the look goes on without repeating. Pictures then don't tile. */
+  setEndless(isEndless = true): this {
+    if (typeof isEndless !== "boolean") throw new TypeError("endless: must be true or false");
+    this.#program.set_endless(isEndless);
+    return this;
+  }
+
   /** How strongly a picture should be lit by `height`, from 0 to 1. */
   get light(): number {
     return this.#program.light();

@@ -35,11 +35,8 @@ export function countPoints({ points, dimensions }: Points): number {
 /** The glue copies with `TypedArray.set`, which takes any list of numbers. */
 export const doubles = (numbers: ArrayLike<number>): Float64Array => numbers as Float64Array;
 
-/**
- * Calls `use` with the engine's form of the grid, and its number of samples.
- * @internal
- */
-export function withGrid<T>(grid: Grid, use: (grid: engine.Grid, samples: number) => T): T {
+/** Calls `use` with the engine's form of the grid, and its number of samples. */
+function withGrid<T>(grid: Grid, use: (grid: engine.Grid, samples: number) => T): T {
   const { size, step } = grid;
   if (size?.length === undefined || step === undefined) {
     throw new TypeError("give { size: [x, y], step }, or { points, dimensions }");
@@ -58,3 +55,38 @@ export function withGrid<T>(grid: Grid, use: (grid: engine.Grid, samples: number
     checked.free();
   }
 }
+
+/**
+ * The engine's two ways to fill an array.
+ * @internal
+ */
+interface Filler<T> {
+  onGrid(grid: engine.Grid, out: T): void;
+  atPoints(at: Float64Array, dimensions: number, out: T): void;
+}
+
+/** A function that gives a number for each sample, in `out` or else in a new array of this type. */
+const fillsA =
+  <T>(Type: new (length: number) => T) =>
+  (samples: Grid | Points, out: T | undefined, filler: Filler<T>): T => {
+    // `Array` or any other typed array would be filled with the numbers' bytes.
+    if (out != null && Object.prototype.toString.call(out) !== `[object ${Type.name}]`) {
+      throw new TypeError(`out: must be a ${Type.name}`);
+    }
+    if ("points" in samples) {
+      const length = countPoints(samples);
+      const numbers = out ?? new Type(length);
+      filler.atPoints(doubles(samples.points), samples.dimensions, numbers);
+      return numbers;
+    }
+    return withGrid(samples, (grid, length) => {
+      const numbers = out ?? new Type(length);
+      filler.onGrid(grid, numbers);
+      return numbers;
+    });
+  };
+
+/** @internal */
+export const floatsAt = fillsA<Float32Array>(Float32Array);
+/** @internal */
+export const integersAt = fillsA<Uint32Array>(Uint32Array);

@@ -1,6 +1,7 @@
+import { type FeaturePoints, Labels, Polygons, takePoints } from "./cells.js";
 import * as engine from "./engine.js";
 import { type BakeOptions, bake, type Format, listOf } from "./files.js";
-import { countPoints, doubles, type Grid, type Points, withGrid } from "./samples.js";
+import { doubles, floatsAt, type Grid, integersAt, type Points } from "./samples.js";
 import { Shader } from "./shader.js";
 
 /** A number that a pattern gives at every position. Distances are in cells. */
@@ -48,12 +49,6 @@ export interface NoiseImageOptions extends BakeOptions {
   /** The values that become black and white. */
   range?: readonly [number, number] | undefined;
   invert?: boolean;
-}
-
-/** `Array` or any other typed array would be filled with the floats' bytes. */
-function checked<T>(out: T, type: "Float32Array" | "Uint32Array"): T {
-  if (Object.prototype.toString.call(out) === `[object ${type}]`) return out;
-  throw new TypeError(`out: must be a ${type}`);
 }
 
 /**
@@ -113,46 +108,36 @@ export class Worley {
 
   /** A value at every sample, in `out` or else in a new array. */
   fill(samples: Grid | Points, value: Value = "f1", out?: Float32Array): Float32Array {
-    const buffer = (length: number): Float32Array =>
-      checked(out ?? new Float32Array(length), "Float32Array");
-    if ("points" in samples) {
-      const length = countPoints(samples);
-      const values = buffer(length);
-      this.#pattern.fill_points(doubles(samples.points), samples.dimensions, String(value), values);
-      return values;
-    }
-    return withGrid(samples, (grid, length) => {
-      const values = buffer(length);
-      this.#pattern.fill_grid(grid, String(value), values);
-      return values;
+    return floatsAt(samples, out, {
+      onGrid: (grid, values) => this.#pattern.fill_grid(grid, String(value), values),
+      atPoints: (at, axes, values) => this.#pattern.fill_points(at, axes, String(value), values),
     });
   }
 
   /** The nearest point's id at every sample, in `out` or else in a new array. */
   ids(samples: Grid | Points, out?: Uint32Array): Uint32Array {
-    const buffer = (length: number): Uint32Array =>
-      checked(out ?? new Uint32Array(length), "Uint32Array");
-    if ("points" in samples) {
-      const ids = buffer(countPoints(samples));
-      this.#pattern.point_ids(doubles(samples.points), samples.dimensions, ids);
-      return ids;
-    }
-    return withGrid(samples, (grid, length) => {
-      const ids = buffer(length);
-      this.#pattern.grid_ids(grid, ids);
-      return ids;
+    return integersAt(samples, out, {
+      onGrid: (...all) => this.#pattern.grid_ids(...all),
+      atPoints: (...all) => this.#pattern.point_ids(...all),
     });
   }
 
-  /** The pattern's own points with `min <= position < max`. Their coordinates are interleaved. */
-  points(
-    min: readonly number[],
-    max: readonly number[],
-  ): { positions: Float64Array; ids: Uint32Array } {
-    const listed = this.#pattern.points(doubles(min), doubles(max));
-    const { positions, ids } = listed;
-    listed.free();
-    return { positions, ids };
+  /**
+   * The pattern's own points with `min <= position < max`. With `outer`, they are followed by those
+   * around the box, whose cells may reach into it.
+   */
+  points(min: readonly number[], max: readonly number[], { outer = false } = {}): FeaturePoints {
+    return takePoints(this.#pattern.points(doubles(min), doubles(max), outer));
+  }
+
+  /** Numbers the cells of a box: label `n` is point `n` of `points(min, max, { outer: true })`. */
+  labels(min: readonly number[], max: readonly number[]): Labels {
+    return new Labels(this.#pattern.labels(doubles(min), doubles(max)));
+  }
+
+  /** The cells of the points in a 2D box, exactly. The pattern must be Euclidean and unwarped. */
+  polygons(min: readonly number[], max: readonly number[]): Polygons {
+    return new Polygons(this.#pattern.polygons(doubles(min), doubles(max)));
   }
 
   /** A range that holds the value at all but one sample in a million. It is slow: keep it. */

@@ -4,6 +4,7 @@
 //! take numbers and typed arrays. The rest take and give JSON.
 
 mod bake;
+mod cells;
 mod image;
 mod options;
 mod pattern;

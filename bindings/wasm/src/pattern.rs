@@ -7,12 +7,9 @@ use worley::{Output, Samples, Settings, Value, Worley};
 
 use crate::{Result, as_written, place, refuse};
 
-/// The most cells whose points one call lists.
-const MAX_LISTED_CELLS: f64 = 4e6;
-
 /// A checked grid.
 #[wasm_bindgen]
-pub struct Grid(worley::Grid);
+pub struct Grid(pub(crate) worley::Grid);
 
 #[wasm_bindgen]
 impl Grid {
@@ -20,12 +17,6 @@ impl Grid {
     pub fn new(size: &[f64], step: &[f64], origin: &[f64], start: &[f64]) -> Result<Grid> {
         place::grid(size, step, origin, start).map(Self)
     }
-}
-
-#[wasm_bindgen(getter_with_clone)]
-pub struct Points {
-    pub positions: Vec<f64>,
-    pub ids: Vec<u32>,
 }
 
 #[wasm_bindgen]
@@ -102,19 +93,6 @@ impl Pattern {
     pub fn range(&self, value: &str, dimensions: usize) -> Result<Vec<f64>> {
         Ok(self.worley.range(self.checked(value, dimensions)?, dimensions).map(as_written).into())
     }
-
-    pub fn points(&self, min: &[f64], max: &[f64]) -> Result<Points> {
-        let cells = min.iter().zip(max).map(|(min, max)| (max - min).max(1.0)).product::<f64>();
-        if cells > MAX_LISTED_CELLS {
-            return refuse(format!("box: may hold {MAX_LISTED_CELLS} cells, not {cells}"));
-        }
-        match (min.len(), max.len()) {
-            (2, 2) => self.list::<2>(min, max),
-            (3, 3) => self.list::<3>(min, max),
-            (4, 4) => self.list::<4>(min, max),
-            _ => refuse("box: both corners must have 2, 3 or 4 coordinates"),
-        }
-    }
 }
 
 impl Pattern {
@@ -122,15 +100,6 @@ impl Pattern {
         let (value, nowhere) = (name.parse()?, Samples::interleaved::<f64>(&[], dimensions));
         self.worley.fill(nowhere, value, &mut [])?;
         Ok(value)
-    }
-
-    fn list<const D: usize>(&self, min: &[f64], max: &[f64]) -> Result<Points> {
-        let mut points = Points { positions: Vec::new(), ids: Vec::new() };
-        for point in self.worley.points::<D>(min.try_into()?, max.try_into()?)? {
-            points.positions.extend(point.position);
-            points.ids.push(point.id);
-        }
-        Ok(points)
     }
 }
 

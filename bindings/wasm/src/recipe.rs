@@ -98,6 +98,10 @@ impl Program {
         Ok(())
     }
 
+    pub fn set_endless(&mut self, is_endless: bool) {
+        self.0 = self.0.clone().with_endless(is_endless);
+    }
+
     pub fn light(&self) -> f32 {
         self.0.light()
     }

@@ -45,6 +45,15 @@ test("a recipe gives the same at points as on its tile", () => {
   expect(recipe.sample("color", { points, dimensions: 2 })).toEqual(recipe.render("color", [2, 2]));
 });
 
+test("an endless recipe does not repeat", () => {
+  const mud = Recipe.look("mud");
+  const heights = (x) => mud.sample("height", { points: [x, 0.25, x, 0.5], dimensions: 2 });
+  const change = () => Math.hypot(...heights(1.25).map((height, i) => height - heights(0.25)[i]));
+  expect(change()).toBeLessThan(0.001);
+  mud.setEndless();
+  expect(change()).toBeGreaterThan(0.01);
+});
+
 test("files and shaders are the command line's, byte for byte", () => {
   const mud = Recipe.look("mud").set("plates", 8).setSeed(2);
   const words = "mud --set plates=8 --seed 2";
@@ -123,6 +132,13 @@ test("bad arguments are named, and leave the module working", () => {
       "points:",
     ],
     [() => cells.points([0, 0], [1e9, 1e9]), "box:"],
+    [() => cells.labels([0, 0], [1, 1, 1]), "box:"],
+    [() => cells.labels([0, 0], [1, 1]).fill(grid, new Float32Array(4)), "Uint32Array"],
+    [() => cells.polygons([0, 0, 0], [1, 1, 1]), "box:"],
+    [() => cells.polygons([0, 0], [1e4, 1e4]), "box:"],
+    [() => cells.polygons([0, 0], [1, 1]).outline(1), "index:"],
+    [() => new Worley({ warp: 1 }).polygons([0, 0], [1, 1]), "warp"],
+    [() => mud.setEndless("no"), "endless:"],
     [() => cells.image({ size: 20000 }), "size:"],
     [() => cells.image({ cells: Number.NaN }), "cells:"],
     [() => Recipe.look("mudd"), "`mud`"],

@@ -63,6 +63,7 @@ def mesh(
     output: str | None = None,
     seed: int = 0,
     phase: float = 0.0,
+    endless: bool = False,
     threads: int | None = None,
     params: Mapping[str, Param] | None = None,
     **named_params: Param,
@@ -78,6 +79,7 @@ def mesh(
         output: The output that colours the vertices. By default, `color`.
         seed: Picks the pattern.
         phase: Where an animation is in its loop from 0 to 1.
+        endless: Takes the period away, so that a large model shows no repeats.
         threads: The most threads to use. By default, every core.
         params: The recipe's parameters, which may be given as keywords too.
 
@@ -86,7 +88,7 @@ def mesh(
     >>> mud.limited, mud.colors.shape == mud.vertices.shape
     (True, True)
     """
-    loaded = load(recipe, params, named_params, seed, phase)
+    loaded = load(recipe, params, named_params, seed, phase, endless)
     options = (displace, scale, triangles, output, threads)
     arrays, limited, notes = _worley.mesh(loaded, _native(model), options)
     for note in notes:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from worley import _worley
 from worley._options import Array, Pattern, PerAxis, Shape, Values, lists_options
@@ -122,6 +122,15 @@ def sample(
         message = f"points are in cells already, so {name} matters only with {use}value='label'"
         warnings.warn(message, stacklevel=2)
     return result
+
+
+def as_rows(positions: ArrayLike, dtype: DTypeLike, most: int = 4) -> tuple[Array, tuple[int, ...]]:
+    """Positions of 2 to `most` coordinates as rows of `dtype`, and the shape that they came in."""
+    array = as_points(positions, "positions")
+    if array.ndim == 0 or not 2 <= array.shape[-1] <= most:
+        lengths = "2, 3 or 4" if most == 4 else "2 or 3"
+        raise ValueError(f"positions: must end in an axis of {lengths}, not be {array.shape}")
+    return array.astype(dtype, copy=False).reshape(-1, array.shape[-1]), array.shape[:-1]
 
 
 def as_points(points: ArrayLike, name: str = "points") -> Array:

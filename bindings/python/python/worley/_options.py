@@ -38,13 +38,18 @@ def lists_options(function: Function) -> Function:
     if function.__doc__:
         # Python removes a docstring's indentation from 3.13 on, so take it from the last line.
         body, _, indent = function.__doc__.rpartition("\n")
-        lines = [f"    {name}={default}: {text}" for name, text, default in _worley.options()]
+        options = _worley.pattern_options()
+        lines = [f"    {name}={default}: {text}" for name, text, default in options]
         function.__doc__ = f"\n{indent}".join([body + "\n", "Pattern options:", *lines])
     return function
 
 
-def describes_render_options(function: Function) -> Function:
+def describes(options: list[tuple[str, str]]) -> Callable[[Function], Function]:
     """Replaces each `$name` in a docstring by the baker's description of that option."""
-    if function.__doc__:
-        function.__doc__ = Template(function.__doc__).substitute(dict(_worley.render_options()))
-    return function
+
+    def decorate(function: Function) -> Function:
+        if function.__doc__:
+            function.__doc__ = Template(function.__doc__).substitute(dict(options))
+        return function
+
+    return decorate

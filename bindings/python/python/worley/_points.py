@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, overload
 
 from worley import _worley
-from worley._options import Pattern, PerAxis, Shape, lists_options
+from worley._options import Array, Pattern, PerAxis, Shape, Values, lists_options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    class Box(Pattern, total=False):
+        shape: Shape | None
+        origin: PerAxis | None
+        tile: bool
+        outer: bool
 
+
+@overload
+def points(cells: PerAxis = ..., *, value: str = ..., **options: Unpack[Box]) -> Array: ...
+@overload
+def points(cells: PerAxis = ..., *, value: Values, **options: Unpack[Box]) -> tuple[Array, ...]: ...
 @lists_options
 def points(
     cells: PerAxis = 8,
@@ -22,8 +29,9 @@ def points(
     origin: PerAxis | None = None,
     tile: bool = False,
     outer: bool = False,
+    value: str | Values = "position",
     **pattern: Unpack[Pattern],
-) -> NDArray[np.float64]:
+) -> Array | tuple[Array, ...]:
     """Every point from `origin` up to `origin + cells`, exactly, as rows of (x, y[, z[, w]]).
 
     Row `n` is the point of the cell with label `n`, given the same options as `noise`.
@@ -36,6 +44,7 @@ def points(
         tile: Whether the pattern repeats, with `cells` as its period.
         outer: Appends the points around an untiled box. Their cells reach into it, and have the
             labels after its own.
+        value: "position" (float64) or "id" (uint32). Several give a tuple.
 
     >>> worley.points(cells=(1, 2), jitter=0).tolist()
     [[0.5, 0.5], [1.5, 0.5]]
@@ -43,4 +52,4 @@ def points(
     >>> worley.points(cells=4, shape=labels.shape, tile=True)[labels].shape
     (32, 32, 32, 3)
     """
-    return _worley.points(shape, (cells, origin, tile), outer, pattern)
+    return _worley.points(shape, (cells, origin, tile), outer, value, pattern)

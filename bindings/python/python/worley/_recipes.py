@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from worley import _worley
-from worley._options import Shape, Values, describes_render_options
+from worley._noise import as_rows
+from worley._options import Shape, Values, describes
 
 if TYPE_CHECKING:
     from worley._worley import _Recipe
@@ -60,13 +61,14 @@ def looks(name: str | None = None) -> dict[str, str] | str:
     return dict(_worley.looks()) if name is None else _worley.look_source(name)
 
 
-@describes_render_options
+@describes(_worley.render_options())
 def render(
     recipe: Recipe,
     shape: Shape | None = None,
     *,
     seed: int = 0,
     phase: float = 0.0,
+    endless: bool = False,
     output: str | Values | None = None,
     antialias: int | None = None,
     tiles: float = 1.0,
@@ -85,6 +87,7 @@ def render(
         shape: (y, x) or (z, y, x). By default (1024, 1024), or the recipe's own volume.
         seed: Picks the pattern.
         phase: Where an animation is in its loop from 0 to 1.
+        endless: Takes the period away, so that the look goes on without repeating.
         output: The outputs to compute. By default, all.
         antialias: $antialias
         tiles: $tiles
@@ -98,8 +101,34 @@ def render(
     >>> maps["height"].shape, maps["color"].shape
     ((64, 128), (64, 128, 3))
     """
-    loaded = load(recipe, params, named_params, seed, phase)
+    loaded = load(recipe, params, named_params, seed, phase, endless)
     return _worley.render(loaded, shape, output, {"antialias": antialias, "tiles": tiles}, threads)
+
+
+def render_at(
+    recipe: Recipe,
+    positions: ArrayLike,
+    /,
+    *,
+    seed: int = 0,
+    phase: float = 0.0,
+    endless: bool = False,
+    output: str | Values | None = None,
+    threads: int | None = None,
+    params: Mapping[str, Param] | None = None,
+    **named_params: Param,
+) -> dict[str, NDArray[np.float32]]:
+    """As `render`, at any positions: the last axis is (x, y) or (x, y, z), in tiles.
+
+    Each output has the shape of the positions' other axes, and then any channels.
+
+    >>> maps = worley.render_at("mud", [[0.1, 0.2, 0.3], [0.5, 0.5, 0.5]], plates=8)
+    >>> maps["height"].shape, maps["color"].shape
+    ((2,), (2, 3))
+    """
+    rows, axes = as_rows(positions, np.float32, most=3)
+    loaded = load(recipe, params, named_params, seed, phase, endless)
+    return _worley.render_at(loaded, rows, axes, output, threads)
 
 
 def load(
@@ -108,13 +137,14 @@ def load(
     named_params: dict[str, Param],
     seed: int,
     phase: float,
+    endless: bool,
 ) -> _Recipe:
     """A recipe and its inputs, as the extension takes them."""
     if not isinstance(params, Mapping | None):
         raise TypeError(f"params: must be a dict, not {type(params).__name__}")
     given = {**(params or {}), **named_params}
     values = {name: _pixels(name, value) for name, value in given.items()}
-    return *_name_source_and_reader(recipe), values, seed, phase
+    return *_name_source_and_reader(recipe), values, seed, phase, endless
 
 
 def _pixels(name: str, value: Param) -> Param:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from worley import _worley
-from worley._noise import as_points
+from worley._noise import as_rows
 from worley._options import Array, Pattern, PerAxis, Shape, lists_options
 
 if TYPE_CHECKING:
@@ -93,11 +93,8 @@ def regions_at(
     >>> worley.regions_at([1, 1], 0.1, jitter=0).weights.tolist()
     [0.25, 0.25, 0.25, 0.25]
     """
-    array = as_points(positions, "positions").astype(np.float64, copy=False)
-    if array.ndim == 0 or not 2 <= array.shape[-1] <= 4:
-        raise ValueError(f"positions: must end in an axis of 2, 3 or 4, not be {array.shape}")
-    rows = array.reshape(-1, array.shape[-1])
-    return _shaped(array.shape[:-1], _worley.regions_at(rows, radius, (cells, None, tile), pattern))
+    rows, axes = as_rows(positions, np.float64)
+    return _shaped(axes, _worley.regions_at(rows, radius, (cells, None, tile), pattern))
 
 
 def _shaped(axes: Sequence[int], blend: _worley._Blend) -> Regions:

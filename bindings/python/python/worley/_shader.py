@@ -27,7 +27,8 @@ def shader(
         prefix: What every global name starts with.
         output: The outputs of a recipe to include. By default, all.
         params: As for `render`.
-        options: With a recipe, `seed` and its parameters, which become the shader's defaults.
+        options: With a recipe, `endless`, and `seed` and its parameters, which become the
+            shader's defaults.
             Without, `value` and the pattern options of `noise`, and `period`: the cells after
             which the pattern repeats, as one number or in NumPy's order.
 
@@ -39,7 +40,8 @@ def shader(
     source = (lang, dim, prefix)
     if recipe is not None:
         seed, phase = options.pop("seed", 0), options.pop("phase", 0.0)
-        return _worley.look_shader(load(recipe, params, options, seed, phase), output, source)
+        loaded = load(recipe, params, options, seed, phase, options.pop("endless", False))
+        return _worley.look_shader(loaded, output, source)
     if output is not None or params is not None:
         raise TypeError(f"{'params' if output is None else 'output'}: needs a recipe")
     period, value = options.pop("period", None), options.pop("value", "f1")
