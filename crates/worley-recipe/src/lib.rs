@@ -48,7 +48,7 @@ mod syntax;
 mod vocabulary;
 
 pub use color::Color;
-pub use cpu::Sampler;
+pub use cpu::{Pixel, PixelSampler, Sampler};
 pub use error::{Error, SourceError};
 pub use grid::{Part, Parts, tile, try_tile};
 pub use image::Image;

@@ -3,8 +3,8 @@
 use crate::cpu::{Inputs, Lowering};
 use crate::program::{DEFAULT_RELIEF, Expr, ExprKind, Input, Program};
 use crate::{
-    Error, Image, Look, Output, Param, ParamKind, ParamValue, Sampler, SourceError, Word, check,
-    sources, tile,
+    Error, Image, Look, Output, Param, ParamKind, ParamValue, PixelSampler, Sampler, SourceError,
+    Word, check, sources, tile,
 };
 use std::io;
 use std::sync::Arc;
@@ -308,6 +308,22 @@ impl Recipe {
     pub fn sampler(&self, outputs: &[&str], dimensions: usize) -> Result<Sampler, Error> {
         let outputs: Result<Vec<_>, _> = outputs.iter().map(|name| self.output(name)).collect();
         Sampler::new(&self.program, &self.inputs, &outputs?, dimensions)
+    }
+
+    /// Like [`sampler`](Self::sampler), for the pixels of a camera that looks at a surface. Unless the
+    /// recipe has its own, the output `normal` is the unit normal that `height` gives at the
+    /// [`relief`](Self::relief): in tangent space in 2D, and the surface's own, bumped, in 3D.
+    pub fn pixel_sampler(
+        &self,
+        outputs: &[&str],
+        dimensions: usize,
+    ) -> Result<PixelSampler, Error> {
+        let find = |&name: &&str| match self.output(name) {
+            Err(_) if name == "normal" => Ok(None),
+            found => found.map(Some),
+        };
+        let outputs: Result<Vec<_>, _> = outputs.iter().map(find).collect();
+        PixelSampler::new(&self.program, &self.inputs, &outputs?, dimensions)
     }
 
     /// One output over a tile, or a [slab](Self::tile_size), of this size, with x fastest and

@@ -6,7 +6,7 @@ use super::graph::{Graph, Node};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Dependence {
     /// A bit for each coordinate of `p`. A call at the sample counts as depending on all.
-    pub axes: u8,
+    pub axes: u16,
     /// Whether it is in the body of a scatter.
     pub is_in_body: bool,
     /// A bit for each of that scatter's totals.
@@ -14,7 +14,7 @@ pub(super) struct Dependence {
 }
 
 impl Dependence {
-    const ON_SAMPLE: Self = Self { axes: u8::MAX, is_in_body: false, totals: 0 };
+    const ON_SAMPLE: Self = Self { axes: u16::MAX, is_in_body: false, totals: 0 };
 
     /// One for each node.
     pub fn of_all(graph: &Graph) -> Vec<Self> {

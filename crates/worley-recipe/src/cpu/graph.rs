@@ -16,7 +16,7 @@ pub(super) type Ref = usize;
 pub(super) enum Node {
     /// The bits of a number or an id.
     Constant(u32),
-    /// A coordinate of `p`.
+    /// A coordinate of `p`, or from 3 on one of the other vectors of a [`Pixel`](crate::Pixel).
     Axis(usize),
     /// A kernel with fewer than three operands has its first in the other places.
     Kernel(Kernel, [Ref; 3]),

@@ -85,21 +85,61 @@ impl Lowering {
         self.nodes(&values)
     }
 
+    /// Likewise, filtered. `None` is the normal.
+    pub(super) fn on_pixels(
+        &mut self,
+        program: &Program,
+        outputs: &[Option<&Output>],
+    ) -> Vec<Vec<Ref>> {
+        self.form = form::Lowering::filtered(self.form.library.dimensions);
+        let own = outputs.iter().flatten().copied();
+        let mut own = self.form.outputs(program, own, outputs.contains(&None)).into_iter();
+        let normal = own.as_slice().last().cloned();
+        let values =
+            outputs.iter().flat_map(|it| if it.is_some() { own.next() } else { normal.clone() });
+        let (values, statements): (Vec<Expr>, _) =
+            (values.collect(), self.form.finish_filtered(&self.inputs.measure()));
+        self.build(&statements, &values, true)
+    }
+
     fn nodes(&mut self, values: &[Expr]) -> Vec<Vec<Ref>> {
         let statements = self.form.finish();
+        self.build(&statements, values, false)
+    }
+
+    fn build(
+        &mut self,
+        statements: &[Statement],
+        values: &[Expr],
+        on_pixels: bool,
+    ) -> Vec<Vec<Ref>> {
         let Self { graph, form, variables, inputs } = self;
         let (module, dimensions) = (&form.library.module, form.library.dimensions);
-        let mut builder = Builder { graph, module, variables, inputs, dimensions };
-        builder.run(&statements);
+        let mut builder = Builder { graph, module, variables, inputs, dimensions, on_pixels };
+        builder.run(statements);
         values.iter().map(|value| builder.value(value)).collect()
     }
 }
 
+/// A graph for some statements, and the nodes of an expression after them, or of what they return.
+pub(super) fn graph_of(
+    inputs: &Inputs,
+    module: &Module,
+    dimensions: usize,
+    statements: &[Statement],
+    expr: Option<&Expr>,
+) -> (Graph, Vec<Ref>) {
+    let (mut graph, variables) = (Graph::new(inputs.level), &mut Vec::new());
+    let mut builder =
+        Builder { graph: &mut graph, module, variables, inputs, dimensions, on_pixels: false };
+    let returned = builder.run(statements);
+    let nodes = expr.map_or(returned, |expr| builder.value(expr));
+    (graph, nodes)
+}
+
 /// The value that the CPU gives an expression of constants and calls.
 pub(crate) fn evaluate(module: &Module, expr: &Expr) -> Expr {
-    let inputs = &Inputs::default();
-    let (graph, variables) = (&mut Graph::new(inputs.level), &mut Vec::new());
-    let nodes = Builder { graph, module, variables, inputs, dimensions: 3 }.value(expr);
+    let (graph, nodes) = graph_of(&Inputs::default(), module, 3, &[], Some(expr));
     let scalar = expr.ty.scalar().expect("a vector");
     let bits = nodes.into_iter().map(|node| match graph.constant(node).expect("constants fold") {
         number if scalar == Scalar::Bool => u32::from(number != 0.0),
@@ -116,6 +156,8 @@ struct Builder<'a> {
     variables: &'a mut Vec<Vec<Ref>>,
     inputs: &'a Inputs,
     dimensions: usize,
+    /// Whether each sample is a [`Pixel`](crate::Pixel).
+    on_pixels: bool,
 }
 
 impl Builder<'_> {
@@ -180,19 +222,14 @@ impl Builder<'_> {
             }
             Kind::Field(field) => self.field(given[0][0], field)[..width].to_vec(),
             Kind::Noise(pattern) => {
-                let call = self.pattern(pattern, &given, |settings, _| Source::Gradient(settings));
-                let call = self.graph.call(call);
-                self.gradient(call, width)
+                let waves = self.waves(pattern, &given);
+                self.read_waves(&waves, width, Reading::Channel)
             }
-            Kind::Waves(pattern) => {
-                let call = self.pattern(pattern, &given, |settings, _| Source::Gradient(settings));
-                vec![self.graph.call(call)]
+            Kind::Waves(pattern) => self.waves(pattern, &given),
+            Kind::WaveValue => self.read_waves(&given[0], width, Reading::Channel),
+            Kind::WaveSlope(channel) => {
+                self.read_waves(&given[0], width, |axis| Reading::ChannelSlope(channel, axis))
             }
-            Kind::WaveValue => self.gradient(given[0][0], width),
-            Kind::WaveSlope(channel) => self
-                .per_axis(|axis| Node::Read(given[0][0], Reading::ChannelSlope(channel, axis)))
-                [..width]
-                .to_vec(),
             Kind::Visited => self.visited(),
             Kind::Point(field) => given[0][field.among_parts()].to_vec(),
             Kind::Sample { param, clamp } => {
@@ -239,6 +276,10 @@ impl Builder<'_> {
             Input::Phase => self.constants([self.inputs.phase]),
             Input::Seed => vec![self.graph.node(Node::Constant(self.inputs.seed))],
             Input::Aspect => self.constants(self.inputs.aspect),
+            Input::Surface if self.on_pixels => self.per_axis(|axis| Node::Axis(3 + axis)),
+            Input::Footprint(side) if self.on_pixels => {
+                self.per_axis(|axis| Node::Axis(6 + 3 * side + axis))
+            }
             Input::Surface | Input::Footprint(_) => self.constants([0.0; 3]),
             Input::Dimensions | Input::Pi | Input::Tau => unreachable!("they became constants"),
         }
@@ -254,7 +295,8 @@ impl Builder<'_> {
         let [tiles, counts, seed, options @ ..] = given else {
             unreachable!("see `form::Pattern`")
         };
-        let form::Pattern { mut settings, ref adjustable, .. } = self.module.patterns[index];
+        let form::Pattern { mut settings, ref adjustable, has_jacobian, .. } =
+            self.module.patterns[index];
         for (&name, value) in adjustable.iter().zip(options) {
             let number = self.known(value[0]);
             let number = if name == "phase" { wrap_phase(number) } else { number };
@@ -271,14 +313,55 @@ impl Builder<'_> {
         Call {
             source: source(settings, across),
             position,
-            jacobian: options[adjustable.len()..].concat(),
+            jacobian: if has_jacobian { options[adjustable.len()..].concat() } else { Vec::new() },
             seeds: fixed_seed.is_none().then_some(seed[0]),
         }
     }
 
-    fn gradient(&mut self, call: Ref, width: usize) -> Vec<Ref> {
-        let channel = |axis| Node::Read(call, Reading::Channel(axis));
-        if width == 1 { vec![self.graph.node(channel(0))] } else { self.per_axis(channel) }
+    /// Gradient noise as a sum: calls to the engine, each followed by its weight.
+    ///
+    /// The engine can't fade single octaves. It gives the first `n` together, for each `n`, and the
+    /// weights make differences of those.
+    fn waves(&mut self, pattern: usize, given: &[Vec<Ref>]) -> Vec<Ref> {
+        let call = self.pattern(pattern, given, |settings, _| Source::Gradient(settings));
+        let Source::Gradient(settings) = call.source else { unreachable!("it was asked for") };
+        if !self.module.patterns[pattern].has_blur {
+            return vec![self.graph.call(call), self.graph.number(1.0)];
+        }
+        let kept = self.module.functions.iter().find(|function| function.source == "worley_kept");
+        let kept = kept.expect("the filter has called it");
+        let total = |octaves: u32| (0..octaves).fold(0.0, |total, _| 1.0 + total * settings.gain);
+        let (mut terms, mut finer) = (Vec::new(), self.graph.number(0.0));
+        for octaves in (1..=settings.octaves).rev() {
+            let frequency = (1..octaves).fold(1.0, |frequency, _| frequency * settings.lacunarity);
+            let factors = self.constants([frequency, total(octaves) / total(settings.octaves)]);
+            let blur = self.graph.apply(Kernel::Multiply, &[given[given.len() - 1][0], factors[0]]);
+            let share = self.call(kept, vec![vec![blur]])[0];
+            let only =
+                self.graph.apply(Kernel::Subtract, &[share, std::mem::replace(&mut finer, share)]);
+            let source = Source::Gradient(Settings { octaves, ..settings });
+            terms.push(self.graph.call(Call { source, ..call.clone() }));
+            terms.push(self.graph.apply(Kernel::Multiply, &[only, factors[1]]));
+        }
+        terms
+    }
+
+    /// Components past the dimensions are 0.
+    fn read_waves(
+        &mut self,
+        waves: &[Ref],
+        width: usize,
+        reading: impl Fn(usize) -> Reading,
+    ) -> Vec<Ref> {
+        let mut sums = vec![self.graph.number(0.0); width];
+        for &[call, weight] in waves.as_chunks().0 {
+            for (at, sum) in sums.iter_mut().enumerate().take(self.dimensions) {
+                let read = self.graph.node(Node::Read(call, reading(at)));
+                let term = self.graph.apply(Kernel::Multiply, &[read, weight]);
+                *sum = self.graph.apply(Kernel::Add, &[*sum, term]);
+            }
+        }
+        sums
     }
 
     fn field(&mut self, call: Ref, field: Field) -> Vec<Ref> {

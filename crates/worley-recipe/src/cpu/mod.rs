@@ -12,13 +12,17 @@ mod graph;
 mod kernel;
 mod lower;
 mod machine;
+mod pixels;
+mod points;
 mod primitives;
 mod registers;
 mod sampler;
 mod scatter;
 mod schedule;
+mod spread;
 mod tape;
 mod texture;
 
 pub(crate) use lower::{Inputs, Lowering, clamp, evaluate, wrap_phase};
+pub use pixels::{Pixel, PixelSampler};
 pub use sampler::Sampler;

@@ -3,14 +3,11 @@
 use super::engine::Reading;
 use super::lower::{Inputs, Lowering};
 use super::machine::{Block, Machine, on_lines};
+use super::points::{AtPoints, BLOCK};
 use super::tape::{Position, Step, Tape};
 use crate::program::Program;
 use crate::{Error, Output, Parts};
-use std::ops::Range;
-use worley::{Grid, Level, MAX_COORDINATE};
-
-/// The points in a block: enough to repay the engine's set-up, few enough for the cache.
-const BLOCK: usize = 1024;
+use worley::{Grid, MAX_COORDINATE};
 
 /// Some of a recipe's outputs, compiled for its present inputs. Threads can share one.
 ///
@@ -19,10 +16,7 @@ const BLOCK: usize = 1024;
 #[derive(Debug)]
 pub struct Sampler {
     dimensions: usize,
-    level: Level,
-    /// Each output's roots.
-    channels: Vec<Range<usize>>,
-    on_points: Tape,
+    on_points: AtPoints,
     on_grids: Tape,
     /// Gives the `lines` of `on_grids`.
     lines: Tape,
@@ -35,42 +29,21 @@ impl Sampler {
         outputs: &[&Output],
         dimensions: usize,
     ) -> Result<Self, Error> {
-        if !(2..=3).contains(&dimensions) {
-            return Err(Error::Shape(format!("a recipe has 2 or 3 dimensions, not {dimensions}")));
-        }
+        check_dimensions(dimensions)?;
         let mut lowering = Lowering::new(inputs.clone(), dimensions);
-        let (mut roots, mut channels) = (Vec::new(), Vec::new());
-        for nodes in lowering.outputs(program, outputs) {
-            channels.push(roots.len()..roots.len() + nodes.len());
-            roots.extend(nodes);
-        }
-        let graph = &lowering.graph;
+        let (outputs, graph) = (lowering.outputs(program, outputs), &lowering.graph);
         let (on_points, on_grids) =
-            (Tape::new(graph, &roots, false)?, Tape::new(graph, &roots, true)?);
+            (AtPoints::new(graph, &outputs)?, Tape::new(graph, &outputs.concat(), true)?);
         let lines = Tape::new(graph, &on_grids.lines, false)?;
-        Ok(Self { dimensions, level: inputs.level, channels, on_points, on_grids, lines })
+        Ok(Self { dimensions, on_points, on_grids, lines })
     }
 
-    fn check(
-        &self,
-        dimensions: usize,
-        samples: usize,
-        outputs: &[&mut [f32]],
-    ) -> Result<(), Error> {
-        let wanted: Vec<_> =
-            self.channels.iter().map(|roots| roots.len().saturating_mul(samples)).collect();
-        let given: Vec<_> = outputs.iter().map(|buffer| buffer.len()).collect();
-        if dimensions != self.dimensions {
-            Err(Error::Shape(format!(
-                "the sampler is {}D, but the samples are {dimensions}D",
-                self.dimensions
-            )))
-        } else if given != wanted {
-            Err(Error::Shape(format!(
-                "the outputs need buffers of lengths {wanted:?}, not {given:?}"
-            )))
-        } else {
-            Ok(())
+    fn check(&self, dimensions: usize) -> Result<(), Error> {
+        match self.dimensions {
+            own if own == dimensions => Ok(()),
+            own => Err(Error::Shape(format!(
+                "the sampler is {own}D, but the samples are {dimensions}D"
+            ))),
         }
     }
 
@@ -80,21 +53,14 @@ impl Sampler {
         points: &[[f32; D]],
         outputs: &mut [&mut [f32]],
     ) -> Result<(), Error> {
-        self.check(D, points.len(), outputs)?;
-        let (tape, mut memory) = (&self.on_points, Vec::new());
-        let mut machine = Machine::new(tape, self.level, points.len().min(BLOCK), &mut memory);
-        for (index, block) in points.chunks(BLOCK).enumerate() {
-            machine.run(&block)?;
-            for (roots, out) in self.channels.iter().zip(&mut *outputs) {
-                machine.write(roots.clone(), block.len(), &[index * BLOCK], out);
-            }
-        }
-        Ok(())
+        self.check(D)?;
+        self.on_points.fill(points, outputs)
     }
 
     /// Evaluates the outputs on a grid, given in tiles, with x fastest. See [`tile`](crate::tile).
     pub fn fill(&self, grid: &Grid, outputs: &mut [&mut [f32]]) -> Result<(), Error> {
-        self.check(grid.dimensions(), grid.len(), outputs)?;
+        self.check(grid.dimensions())?;
+        self.on_points.check(grid.len(), outputs)?;
         if grid.is_empty() {
             return Ok(());
         }
@@ -107,7 +73,8 @@ impl Sampler {
             return Ok(());
         }
         let (tape, shape, mut memory) = (&self.on_grids, self.block_shape(size), Vec::new());
-        let mut machine = Machine::new(tape, self.level, shape.iter().product(), &mut memory);
+        let mut machine =
+            Machine::new(tape, self.on_points.level, shape.iter().product(), &mut memory);
         let mut rows = Vec::new();
         for block in whole.split(shape) {
             machine.run(&block)?;
@@ -116,7 +83,7 @@ impl Sampler {
             for z in z..z + depth {
                 rows.extend((y..y + height).map(|y| x + size[0] * (y + size[1] * z)));
             }
-            for (roots, out) in self.channels.iter().zip(&mut *outputs) {
+            for (roots, out) in self.on_points.channels.iter().zip(&mut *outputs) {
                 machine.write(roots.clone(), width, &rows, out);
             }
         }
@@ -132,7 +99,8 @@ impl Sampler {
         let diagonal: Vec<[f32; 3]> = (0..longest).map(point).collect();
         let mut lines = vec![Vec::new(); self.lines.results.len()];
         let mut memory = Vec::new();
-        let mut machine = Machine::new(&self.lines, self.level, longest.min(BLOCK), &mut memory);
+        let mut machine =
+            Machine::new(&self.lines, self.on_points.level, longest.min(BLOCK), &mut memory);
         for block in diagonal.chunks(BLOCK) {
             machine.run(&block)?;
             for (root, line) in lines.iter_mut().enumerate() {
@@ -186,13 +154,10 @@ impl Sampler {
     }
 }
 
-impl<const D: usize> Block for &[[f32; D]] {
-    fn len(&self) -> usize {
-        <[_]>::len(self)
-    }
-
-    fn load(&self, axis: usize, out: &mut [f32]) {
-        out.iter_mut().zip(*self).for_each(|(out, point)| *out = point[axis]);
+pub(super) fn check_dimensions(dimensions: usize) -> Result<(), Error> {
+    match dimensions {
+        2 | 3 => Ok(()),
+        _ => Err(Error::Shape(format!("a recipe has 2 or 3 dimensions, not {dimensions}"))),
     }
 }
 

@@ -22,6 +22,7 @@ pub(crate) use expr::{Expr, Kind, Operator};
 pub(crate) use library::{Library, Static};
 pub(crate) use lower::Lowering;
 pub(crate) use parse::Text;
+pub(crate) use slope::Spread;
 
 use crate::program::{Comments, Gather};
 use worley::Settings;
@@ -220,6 +221,9 @@ pub(crate) struct Pattern {
     /// coordinate by the picture's own. `edge`, `round`, the neighbour and the crack are then as
     /// they are seen in the picture.
     pub has_jacobian: bool,
+    /// Whether a float follows them instead, for [`Kind::Waves`]. Each octave's value and slope are
+    /// then multiplied by `worley_kept` of that float times the octave's frequency.
+    pub has_blur: bool,
     /// A function with no parameters, whose `p` is a place in the lattice, in tiles. The patterns in
     /// it have no density.
     pub density: Option<usize>,

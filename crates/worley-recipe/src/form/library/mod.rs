@@ -21,6 +21,7 @@ static OPERATIONS: LazyLock<Text> = LazyLock::new(|| {
         include_str!("../text/builtins.glsl"),
         include_str!("../text/operations.glsl"),
         include_str!("../text/slopes.glsl"),
+        include_str!("../text/filters.glsl"),
     ])
 });
 

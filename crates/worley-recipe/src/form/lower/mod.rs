@@ -30,6 +30,8 @@ pub(crate) struct Lowering {
     densities: HashMap<*const program::Pattern, usize>,
     /// For each search with a Jacobian, the same without it, which gives `edge` and `round`.
     twins: HashMap<usize, Expr>,
+    /// Whether the statements are to be filtered.
+    filters: bool,
     /// The name of the definition at hand, which its temporaries are named after.
     stem: String,
 }
@@ -55,8 +57,14 @@ impl Lowering {
             loop_rate: Some(Rate::PerPoint),
             densities: HashMap::new(),
             twins: HashMap::new(),
+            filters: false,
             stem: String::new(),
         }
+    }
+
+    /// One that is to end with [`finish_filtered`](Self::finish_filtered).
+    pub fn filtered(dimensions: usize) -> Self {
+        Self { filters: true, ..Self::new(dimensions) }
     }
 
     /// Takes the definitions that the roots need, and those in `wanted`, unless it has them.
@@ -122,6 +130,13 @@ impl Lowering {
     pub fn finish(&mut self) -> Block {
         let mut statements = take(&mut self.statements);
         slope::resolve(&mut self.library, &mut statements);
+        statements
+    }
+
+    /// Like [`finish`](Self::finish), with each value averaged over [`Input::Footprint`].
+    pub fn finish_filtered(&mut self, measure: slope::Measure) -> Block {
+        let mut statements = take(&mut self.statements);
+        slope::filter(&mut self.library, &mut statements, measure);
         statements
     }
 
@@ -263,6 +278,9 @@ impl Lowering {
     fn ramp(&mut self, ramp: &Ramp, ty: Ty) -> Expr {
         let (mut at, mut result) = (self.value(&ramp.at), self.value(&ramp.first).convert(ty));
         let is_staged = ramp.stages.len() > 1;
+        if is_staged && self.filters {
+            return self.ramp_as_sum(ramp, at, result);
+        }
         if is_staged {
             at = self.shared("along", at);
             result = self.temporary("ramp", result);
@@ -287,6 +305,25 @@ impl Lowering {
             self.statements.push(Statement::assign(result.clone(), next));
         }
         result
+    }
+
+    /// A pixel may see several stages at once. Their means can be added up, but not mixed in turn.
+    fn ramp_as_sum(&mut self, ramp: &Ramp, at: Expr, first: Expr) -> Expr {
+        let (at, mut last) = (self.shared("along", at), self.shared("stop", first));
+        let mut sum = last.clone();
+        for stage in &ramp.stages {
+            let value = self.value(&stage.value).convert(sum.ty);
+            let (value, from) = (self.shared("stop", value), stage.from.into());
+            let weight = match stage.from == stage.to {
+                true => self.library.call("step", [from, at.clone()]),
+                false => self.library.call("worley_along", [at.clone(), from, stage.to.into()]),
+            };
+            let rise =
+                Expr::operator(Operator::Subtract, [value.clone(), replace(&mut last, value)]);
+            let rise = Expr::operator(Operator::Multiply, [weight, rise]);
+            sum = self.temporary("ramp", Expr::operator(Operator::Add, [sum, rise]));
+        }
+        sum
     }
 
     fn clamped(&mut self, value: &program::Expr, min: f32, max: f32) -> Expr {

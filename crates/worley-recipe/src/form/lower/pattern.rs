@@ -31,12 +31,14 @@ impl Lowering {
             loop_rate.take_if(|_| program.definitions[index].value.rate == Rate::PerPoint);
         }
         let loop_rate = replace(&mut self.loop_rate, loop_rate);
+        let filters = take(&mut self.filters);
         self.define_for(program, [value], []);
         "density".clone_into(&mut self.stem);
         let value = self.value(value);
         let mut body = replace(&mut self.statements, outside.0);
         (self.definitions, self.per_point, self.loop_rate) = (outside.1, per_point, loop_rate);
 
+        self.filters = filters;
         body.push(Action::Return(value).into());
         slope::resolve(&mut self.library, &mut body);
         self.library.module.function(Function {
@@ -68,7 +70,13 @@ impl Lowering {
         }
         let adjustable = pattern.adjustable.iter().map(|option| option.0).collect();
         let (patterns, settings) = (&mut self.library.module.patterns, pattern.settings);
-        patterns.push(Pattern { settings, adjustable, has_jacobian: false, density });
+        patterns.push(Pattern {
+            settings,
+            adjustable,
+            has_jacobian: false,
+            has_blur: false,
+            density,
+        });
         (patterns.len() - 1, arguments)
     }
 

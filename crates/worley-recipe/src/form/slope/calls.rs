@@ -9,11 +9,17 @@ use crate::form::{Action, Block, Expr, Function, Kind, Origin, Ty, rewrite};
 
 impl Pass<'_> {
     pub(super) fn times(&mut self, factor: Expr, row: &Row) -> Row {
-        Some(Expr::operator(Multiply, [factor, row.clone()?]))
+        Some(match self.filter {
+            Some(_) => self.library.call("worley_carry", [factor, row.clone()?]),
+            None => Expr::operator(Multiply, [factor, row.clone()?]),
+        })
     }
 
     pub(super) fn negated(&mut self, row: &Row) -> Row {
-        Some(Expr::operator(Negate, [row.clone()?]))
+        match self.filter {
+            Some(_) => self.times((-1f32).into(), row),
+            None => Some(Expr::operator(Negate, [row.clone()?])),
+        }
     }
 
     pub(super) fn chosen(&self, condition: &Expr, rows: [Row; 2]) -> Row {
@@ -31,13 +37,28 @@ impl Pass<'_> {
     }
 
     /// The rows of each argument, unless they are all flat.
-    fn of_arguments(&mut self, expr: &mut Expr) -> Option<Vec<Rows>> {
+    pub(super) fn of_arguments(&mut self, expr: &mut Expr) -> Option<Vec<Rows>> {
         let given: Vec<Rows> = expr.arguments.iter_mut().map(|it| self.of(it)).collect();
         given.iter().any(varies).then_some(given)
     }
 
     pub(super) fn of_operator(&mut self, operator: Operator, expr: &mut Expr) -> Option<Rows> {
-        let (mut given, width) = (self.of_arguments(expr)?, expr.ty.width());
+        if self.filter.is_some()
+            && let Some(rows) = self.filter_operator(operator, expr)
+        {
+            return Some(rows);
+        }
+        let given = self.of_arguments(expr)?;
+        Some(self.by_operator(operator, expr, given))
+    }
+
+    pub(super) fn by_operator(
+        &mut self,
+        operator: Operator,
+        expr: &mut Expr,
+        mut given: Vec<Rows>,
+    ) -> Rows {
+        let width = expr.ty.width();
         let is_read = match operator {
             Multiply => [varies(&given[1]), varies(&given[0])],
             Divide => [varies(&given[1]), true],
@@ -64,24 +85,33 @@ impl Pass<'_> {
                 _ => unreachable!("{operator:?} gives no float"),
             }
         };
-        Some((0..width).map(row).collect())
+        (0..width).map(row).collect()
     }
 
     pub(super) fn of_call(&mut self, function: usize, expr: &mut Expr) -> Option<Rows> {
-        let source = self.library.module.functions[function].source;
-        if ["floor", "step", "sign"].contains(&source) {
+        let name = self.library.module.functions[function].source.trim_start_matches("worley_");
+        let filters = self.filter.is_some();
+        if !filters && ["floor", "step", "sign"].contains(&name) {
             return None;
         }
         let mut given = self.of_arguments(expr)?;
-        for (argument, rows) in expr.arguments.iter_mut().zip(&mut given) {
-            self.name(argument, rows);
+        self.name_arguments(expr, &mut given);
+        if filters && let Some(rows) = self.filter_call(name, expr, &given) {
+            return Some(rows);
         }
-        let rule = format!("worley_{}_slope", source.trim_start_matches("worley_"));
-        let rows = match self.library.has(&rule) {
+        let rule = format!("worley_{name}_slope");
+        // The body of `length` has a square and a root to filter.
+        let rows = match self.library.has(&rule) && !(filters && name == "length") {
             true => self.by_rule(&rule, expr, &given),
-            false => self.by_body(function, &expr.arguments),
+            false => self.by_body(function, expr),
         };
         Some(self.named_rows(rows))
+    }
+
+    pub(super) fn name_arguments(&mut self, expr: &mut Expr, given: &mut [Rows]) {
+        for (argument, rows) in expr.arguments.iter_mut().zip(given) {
+            self.name(argument, rows);
+        }
     }
 
     fn by_rule(&mut self, rule: &str, call: &Expr, given: &[Rows]) -> Rows {
@@ -100,15 +130,24 @@ impl Pass<'_> {
         total
     }
 
-    /// Writes the function out, for the sake of its rows. The call itself still gives the value.
-    fn by_body(&mut self, function: usize, arguments: &[Expr]) -> Rows {
+    /// Writes the function out, for the sake of its rows. Unless that is filtered, the call itself
+    /// still gives the value.
+    fn by_body(&mut self, function: usize, call: &mut Expr) -> Rows {
         let Function { parameters, body, .. } = self.library.module.functions[function].clone();
-        let meanings = parameters.into_iter().zip(arguments.iter().cloned()).collect();
-        self.of_copy(body, meanings)
+        let meanings = parameters.into_iter().zip(call.arguments.clone()).collect();
+        let (value, rows) = self.of_copy(body, meanings);
+        if self.filter.is_some() {
+            *call = value;
+        }
+        rows
     }
 
-    /// Adds a copy of a body that has variables of its own, and gives the rows of what it returns.
-    pub(super) fn of_copy(&mut self, mut body: Block, mut meanings: HashMap<usize, Expr>) -> Rows {
+    /// Adds a copy of a body that has variables of its own, and gives its result and that one's rows.
+    pub(super) fn of_copy(
+        &mut self,
+        mut body: Block,
+        mut meanings: HashMap<usize, Expr>,
+    ) -> (Expr, Rows) {
         let (module, mut patterns) = (&mut self.library.module, HashMap::new());
         // A back end takes each pattern for one search.
         rewrite(&mut body, &mut |expr| {
@@ -149,7 +188,10 @@ impl Pass<'_> {
         });
         for statement in body {
             match statement.action {
-                Action::Return(mut value) => return self.of(&mut value),
+                Action::Return(mut value) => {
+                    let rows = self.of(&mut value);
+                    return (value, rows);
+                }
                 _ if statement.declared().is_some_and(|it| self.held.contains(&it)) => {
                     self.before.push(statement);
                 }

@@ -6,9 +6,11 @@
 //!
 //! `calls` has the chain rule for operators and functions, whose partial derivatives are in
 //! `text/slopes.glsl`. `sources` has patterns and images, whose slopes a back end provides, and
-//! `scatter` has the loop.
+//! `scatter` has the loop. `filter` puts the same pass to a second use.
 
 mod calls;
+mod fading;
+mod filter;
 mod scatter;
 mod sources;
 
@@ -17,6 +19,9 @@ use std::mem::{replace, take};
 
 use super::Operator::Negate;
 use super::{Action, Block, Expr, Kind, Library, Origin, Statement, Ty, each_expr, splice};
+use crate::program::Input;
+
+pub(crate) use filter::{Measure, Spread};
 
 /// The gradient of one number, unless that is zero.
 type Row = Option<Expr>;
@@ -26,7 +31,20 @@ type Rows = Vec<Row>;
 
 /// Each `look` has a `p` of its own, so this takes a pass for each position that is asked about.
 pub(super) fn resolve(library: &mut Library, block: &mut Block) {
-    let mut held = HashSet::new();
+    resolve_holding(library, block, HashSet::new());
+}
+
+/// Averages each value over the pixel's footprint, and then takes the slopes of those averages.
+pub(super) fn filter(library: &mut Library, block: &mut Block, measure: Measure) {
+    let (mut sharp, mut held) = (block.clone(), HashSet::new());
+    resolve(library, &mut sharp);
+    let by = Expr::new(Kind::Input(Input::Position), Ty::floats(3), []);
+    let filter = filter::Filter { measure, sharp, searches: HashMap::new(), tops: HashMap::new() };
+    *block = Pass { filter: Some(filter), ..Pass::new(library, by, &mut held) }.block(take(block));
+    resolve_holding(library, block, held);
+}
+
+fn resolve_holding(library: &mut Library, block: &mut Block, mut held: HashSet<usize>) {
     while let Some(by) = first_asked_about(block) {
         let mut pass = Pass::new(library, by, &mut held);
         pass.want_for(block, false);
@@ -59,16 +77,22 @@ struct Pass<'a> {
     before: Block,
     /// The name of the definition at hand, which its temporaries are named after.
     stem: String,
+    /// With one, the pass filters every value and answers no slope.
+    filter: Option<filter::Filter<'a>>,
 }
 
 impl<'a> Pass<'a> {
     fn new(library: &'a mut Library, by: Expr, held: &'a mut HashSet<usize>) -> Self {
         let (wanted, rows, visited, before, stem) = Default::default();
-        Self { library, by, held, wanted, rows, visited, before, stem }
+        Self { library, by, held, wanted, rows, visited, before, stem, filter: None }
     }
 
     fn is_asked(&self, expr: &Expr) -> bool {
-        expr.kind == Kind::Slope && expr.arguments[1] == self.by
+        self.filter.is_none() && expr.kind == Kind::Slope && expr.arguments[1] == self.by
+    }
+
+    fn wants(&self, variable: usize) -> bool {
+        self.filter.is_some() || self.wanted.contains(&variable)
     }
 
     /// Finds the variables that the slopes depend on, and those of the block's result if asked to.
@@ -107,7 +131,7 @@ impl<'a> Pass<'a> {
             statement.parts_mut().0.iter_mut().for_each(|expr| self.answer(expr));
             match statement.action {
                 Action::Scatter(scatter) => self.scatter(scatter),
-                _ if target(&statement).is_some_and(|it| self.wanted.contains(&it)) => {
+                _ if target(&statement).is_some_and(|it| self.wants(it)) => {
                     self.assignment(statement);
                 }
                 _ => self.before.push(statement),
@@ -140,6 +164,7 @@ impl<'a> Pass<'a> {
     fn of(&mut self, expr: &mut Expr) -> Rows {
         let flat = vec![None; expr.ty.width()];
         match expr.kind {
+            _ if *expr == self.by && self.filter.is_some() => self.of_pixel(),
             _ if *expr == self.by => self.of_position(),
             Kind::Local(variable) => self.rows.get(&variable).cloned().unwrap_or(flat),
             Kind::Visited => self.visited.clone(),
@@ -147,8 +172,10 @@ impl<'a> Pass<'a> {
             Kind::Swizzle(ref components) => {
                 let components = components.clone();
                 let whole = self.of(&mut expr.arguments[0]);
-                let whole = self.named_rows(whole);
-                components.iter().map(|&at| whole[at].clone()).collect()
+                self.named_rows(components.iter().map(|&at| whole[at].clone()).collect())
+            }
+            Kind::Operator(_) | Kind::Call(_) if !expr.is_float() && self.filter.is_some() => {
+                vec![self.filter_discrete(expr)]
             }
             Kind::Construct | Kind::Operator(_) | Kind::Call(_) if !expr.is_float() => flat,
             Kind::Construct => {
@@ -157,6 +184,7 @@ impl<'a> Pass<'a> {
             }
             Kind::Operator(operator) => self.of_operator(operator, expr).unwrap_or(flat),
             Kind::Call(function) => self.of_call(function, expr).unwrap_or(flat),
+            _ if self.filter.is_some() => self.fade_source(expr).unwrap_or(flat),
             _ => self.of_source(expr).unwrap_or(flat),
         }
     }
@@ -168,7 +196,7 @@ impl<'a> Pass<'a> {
     }
 
     fn zero(&self) -> Expr {
-        Expr::zero(Ty::floats(self.library.dimensions))
+        Expr::zero(Ty::floats(if self.filter.is_some() { 3 } else { self.library.dimensions }))
     }
 
     fn keep(&mut self, variable: usize, rows: Rows) {

@@ -12,8 +12,10 @@ use crate::program::{Gather, PointField};
 
 impl Pass<'_> {
     pub(super) fn scatter(&mut self, mut scatter: Scatter) {
-        let (result, stem) = (scatter.result, self.stem.clone());
-        let is_wanted = self.wanted.contains(&result);
+        let (result, is_wanted) = (scatter.result, self.wants(scatter.result));
+        // A top needs the rows of its position in tiles too.
+        let mut position = self.of(&mut scatter.inputs[0].arguments[0]);
+        self.name(&mut scatter.inputs[0].arguments[0], &mut position);
         let (in_cells, offset) = (self.in_cells(&mut scatter.inputs[0]), PointField::Offset);
         let mut visited = vec![None; PointField::PARTS];
         for (offset, row) in visited[offset.among_parts()].iter_mut().zip(&in_cells) {
@@ -21,15 +23,26 @@ impl Pass<'_> {
         }
         self.visited = self.named_rows(visited);
 
-        if is_wanted && scatter.gather == Gather::Top {
-            return self.top(scatter);
+        let (gather, kept) = (scatter.gather, self.kept_of_scatter(&mut scatter, &in_cells));
+
+        if is_wanted && gather == Gather::Top {
+            self.top(scatter, &position);
+        } else {
+            self.body(&mut scatter);
+            if is_wanted {
+                self.sum(&mut scatter);
+            }
+            self.before.push(Action::Scatter(scatter).into());
         }
+        if let Some(kept) = kept {
+            self.fade_scatter(result, gather, kept);
+        }
+    }
+
+    fn body(&mut self, scatter: &mut Scatter) {
+        let stem = self.stem.clone();
         scatter.body = self.block(take(&mut scatter.body));
         self.stem = stem;
-        if is_wanted {
-            self.sum(&mut scatter);
-        }
-        self.before.push(Action::Scatter(scatter).into());
     }
 
     fn sum(&mut self, scatter: &mut Scatter) {
@@ -52,18 +65,19 @@ impl Pass<'_> {
         scatter.body.push(last);
     }
 
-    fn top(&mut self, mut scatter: Scatter) {
-        let (result, stem) = (scatter.result, self.stem.clone());
+    fn top(&mut self, mut scatter: Scatter, position: &Rows) {
+        let result = scatter.result;
         let top = self.library.module.local(result);
-        let position = self.of(&mut scatter.inputs[0].arguments[0]);
-        scatter.body = self.block(take(&mut scatter.body));
-        self.stem = stem;
+        // The points compete unfiltered, which is quicker.
+        if self.filter.is_none() {
+            self.body(&mut scatter);
+        }
         let body = at_point(scatter.body.clone(), &top);
         self.before.push(Action::Scatter(scatter).into());
 
         let mut found = take(&mut self.visited);
         self.rows.insert(result, found.clone());
-        found[0] = self.of_copy(body, HashMap::new()).remove(0);
+        found[0] = self.of_copy(body, HashMap::new()).1.remove(0);
         // With no point in reach, `point` is the position and the rest are constants.
         let mut none: Rows = vec![None; PointField::PARTS];
         let dimensions = self.library.dimensions;

@@ -65,7 +65,7 @@ impl Pass<'_> {
     }
 
     /// What an expression reads from, by a name, and the rows of that, unless they are flat.
-    fn searched(&mut self, read: &mut Expr) -> Option<(Expr, Rows)> {
+    pub(super) fn searched(&mut self, read: &mut Expr) -> Option<(Expr, Rows)> {
         let source = &mut read.arguments[0];
         let mut rows = Some(self.of(source)).filter(varies)?;
         self.name(source, &mut rows);
