@@ -6,13 +6,16 @@ mod errors;
 mod files;
 mod fuzz;
 mod generate;
+mod ground;
 mod images;
 mod looks;
 mod maths;
 mod patterns;
 mod pinned;
+mod pixels;
 mod sampling;
 mod scatter;
+mod sizes;
 mod slopes;
 
 use worley_recipe::{Grid, Recipe};
