@@ -98,7 +98,7 @@ impl Lowering {
         let values =
             outputs.iter().flat_map(|it| if it.is_some() { own.next() } else { normal.clone() });
         let (values, statements): (Vec<Expr>, _) =
-            (values.collect(), self.form.finish_filtered(&self.inputs.measure()));
+            (values.collect(), self.form.finish_filtered(&self.inputs.measure(&program.params)));
         self.build(&statements, &values, true)
     }
 
@@ -121,25 +121,26 @@ impl Lowering {
     }
 }
 
-/// A graph for some statements, and the nodes of an expression after them, or of what they return.
+/// A graph for some statements, and the nodes of what they return and of expressions after them.
 pub(super) fn graph_of(
     inputs: &Inputs,
     module: &Module,
     dimensions: usize,
     statements: &[Statement],
-    expr: Option<&Expr>,
+    exprs: &[Expr],
 ) -> (Graph, Vec<Ref>) {
     let (mut graph, variables) = (Graph::new(inputs.level), &mut Vec::new());
     let mut builder =
         Builder { graph: &mut graph, module, variables, inputs, dimensions, on_pixels: false };
     let returned = builder.run(statements);
-    let nodes = expr.map_or(returned, |expr| builder.value(expr));
+    let nodes =
+        returned.into_iter().chain(exprs.iter().flat_map(|expr| builder.value(expr))).collect();
     (graph, nodes)
 }
 
 /// The value that the CPU gives an expression of constants and calls.
 pub(crate) fn evaluate(module: &Module, expr: &Expr) -> Expr {
-    let (graph, nodes) = graph_of(&Inputs::default(), module, 3, &[], Some(expr));
+    let (graph, nodes) = graph_of(&Inputs::default(), module, 3, &[], std::slice::from_ref(expr));
     let scalar = expr.ty.scalar().expect("a vector");
     let bits = nodes.into_iter().map(|node| match graph.constant(node).expect("constants fold") {
         number if scalar == Scalar::Bool => u32::from(number != 0.0),

@@ -22,7 +22,7 @@ pub(crate) use expr::{Expr, Kind, Operator};
 pub(crate) use library::{Library, Static};
 pub(crate) use lower::Lowering;
 pub(crate) use parse::Text;
-pub(crate) use slope::Spread;
+pub(crate) use slope::{Spread, Trend};
 
 use crate::program::{Comments, Gather};
 use worley::Settings;

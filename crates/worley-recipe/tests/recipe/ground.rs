@@ -39,12 +39,16 @@ pub fn frames(sampler: &PixelSampler, columns: usize, side: usize) -> Frames {
         let pixels: Vec<Pixel> = (0..columns * ROWS * samples).map(|at| pixel(frame, at)).collect();
         let [mut color, mut normal] = [(); 2].map(|()| vec![0.0; 3 * pixels.len()]);
         sampler.fill(&pixels, &mut [&mut color, &mut normal]).unwrap();
-        [color, normal].map(|values| {
+        let [color, normal] = [color, normal].map(|values| {
             let mean = |pixel: &[f32]| {
                 [0, 1, 2].map(|at| pixel[at..].iter().step_by(3).sum::<f32>() / samples as f32)
             };
-            values.chunks(3 * samples).flat_map(mean).collect()
-        })
+            values.chunks(3 * samples).flat_map(mean).collect::<Vec<f32>>()
+        });
+        let unit = |normal: &[f32]| {
+            [0, 1, 2].map(|at| normal[at] / normal.iter().map(|it| it * it).sum::<f32>().sqrt())
+        };
+        [color, normal.chunks(3).flat_map(unit).collect()]
     })
 }
 

@@ -91,7 +91,7 @@ impl Pass<'_> {
     pub(super) fn of_call(&mut self, function: usize, expr: &mut Expr) -> Option<Rows> {
         let name = self.library.module.functions[function].source.trim_start_matches("worley_");
         let filters = self.filter.is_some();
-        if !filters && ["floor", "step", "sign"].contains(&name) {
+        if !filters && ["floor", "step", "sign", "held"].contains(&name) {
             return None;
         }
         let mut given = self.of_arguments(expr)?;

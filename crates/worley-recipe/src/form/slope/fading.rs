@@ -1,11 +1,13 @@
 //! Fades a pattern that is too fine for the pixel into the spread that it has over the whole tile.
 
+use std::collections::BTreeSet;
 use std::mem::replace;
 
 use worley::Value;
 
+use super::anchor::union;
 use super::calls::{lane, sum, varies};
-use super::filter::{Filter, Spread, product, rest};
+use super::filter::{product, rest};
 use super::{Pass, Row, Rows};
 use crate::form::Operator::{Divide, Less, Multiply, Select};
 use crate::form::{Expr, Kind, Pattern, Scatter, Statement, Ty};
@@ -22,22 +24,22 @@ pub(super) struct Search {
     /// The row of its seed.
     seed: Row,
     count: Expr,
+    /// The mean size of its cells.
+    size: Expr,
     /// The same pattern with another seed at each sample, to be measured.
     typical: Expr,
     /// What its Jacobian, if it has one, makes of a typical distance to a border.
     shrink: Row,
 }
 
-impl<'a> Pass<'a> {
-    fn state(&mut self) -> &mut Filter<'a> {
-        self.filter.as_mut().expect("only a filter fades")
-    }
+/// How much of the coarsest detail of a pattern can be seen.
+#[derive(Clone)]
+pub(super) struct Fading {
+    pub kept: Expr,
+    pub is_cells: bool,
+}
 
-    fn measure(&self, expr: &Expr) -> Vec<Spread> {
-        let Filter { measure, sharp, .. } = self.filter.as_ref().expect("only a filter fades");
-        measure(self.library, sharp, expr)
-    }
-
+impl Pass<'_> {
     pub(super) fn fade_source(&mut self, expr: &mut Expr) -> Option<Rows> {
         match expr.kind {
             Kind::Cells(pattern) => self.note_search(pattern, expr),
@@ -59,9 +61,9 @@ impl<'a> Pass<'a> {
         self.constant(blur, "blur")
     }
 
-    fn kept(&mut self, blur: &Expr, fineness: Expr, seed: Row) -> Expr {
-        let blur = Expr::operator(Multiply, [blur.clone(), fineness]);
-        let kept = product([Some(self.library.call("worley_kept", [blur])), seed]);
+    fn kept(&mut self, blur: &Expr, size: Expr, seed: Row) -> Expr {
+        let blur = Expr::operator(Divide, [blur.clone(), size]);
+        let kept = product([Some(self.library.call("worley_cells_kept", [blur])), seed]);
         self.constant(kept.expect("it has a factor"), "kept")
     }
 
@@ -71,9 +73,9 @@ impl<'a> Pass<'a> {
 
     /// Each component of a value, faded to the spread of that of `typical`.
     fn fade(&mut self, value: &Expr, rows: &[Row], typical: &Expr, kept: &Expr) -> Vec<Expr> {
-        let spreads = self.measure(typical).into_iter().enumerate();
-        let fade = |(at, Spread { mean, range, .. })| {
-            self.faded(lane(value, at), &rows[at], [mean, range].map(Expr::from), kept)
+        let spreads = self.spreads(typical).into_iter().enumerate();
+        let fade = |(at, spread)| {
+            self.faded(lane(value, at), &rows[at], [0, 1].map(|part| lane(&spread, part)), kept)
         };
         spreads.map(fade).collect()
     }
@@ -82,6 +84,8 @@ impl<'a> Pass<'a> {
     fn fade_noise(&mut self, pattern: usize, expr: &mut Expr) -> Option<Rows> {
         let mut rows = Some(self.in_cells(expr)).filter(varies)?;
         let (blur, seed) = (self.blur(&rows), self.of(&mut expr.arguments[2]).remove(0));
+        let kept = self.kept(&blur, 1f32.into(), seed.clone());
+        self.state_mut().fading.insert(pattern, Fading { kept, is_cells: false });
         let patterns = &mut self.library.module.patterns;
         let Pattern { settings, adjustable, .. } = patterns[pattern].clone();
         patterns.push(Pattern { has_blur: true, ..patterns[pattern].clone() });
@@ -128,6 +132,12 @@ impl<'a> Pass<'a> {
         arguments[2] = self.library.call("worley_reseed", [0u32.into(), variation]);
         let typical = Expr::new(Kind::Cells(plain), Ty::Cells(plain), arguments);
 
+        let size = self
+            .spreads(&Expr::new(Kind::Field(Field::Size), Ty::FLOAT, [typical.clone()]))
+            .remove(0);
+        let kept = self.kept(&blur, lane(&size, 3), seed.clone());
+        self.state_mut().fading.insert(pattern, Fading { kept, is_cells: true });
+
         let mut squares = None;
         for row in &mut call.arguments[own..] {
             *row = self.constant(row.clone(), "stretch");
@@ -138,7 +148,9 @@ impl<'a> Pass<'a> {
             self.constant(shrink, "shrink")
         });
         let count = self.constant(call.arguments[1].clone(), "count");
-        self.state().searches.insert(pattern, Search { blur, seed, count, typical, shrink });
+        self.state_mut()
+            .searches
+            .insert(pattern, Search { blur, seed, count, size: lane(&size, 0), typical, shrink });
         Some(rows)
     }
 
@@ -163,10 +175,11 @@ impl<'a> Pass<'a> {
                 return Some((0..3).map(along).collect());
             }
             Field::Distance(value) => {
-                let Spread { mean, range, .. } = self.measure(&typical)[0];
+                let spread = self.spreads(&typical).remove(0);
                 let shrink = search.shrink.filter(|_| matches!(value, Value::Edge | Value::Round));
-                let spread = [mean, range]
-                    .map(|it| product([Some(it.into()), shrink.clone()]).expect("it has a factor"));
+                let spread = [0, 1].map(|part| {
+                    product([Some(lane(&spread, part)), shrink.clone()]).expect("it has a factor")
+                });
                 let faded = self.faded(expr.clone(), &rows[0], spread, &kept);
                 vec![self.library.call("worley_abs_filtered", [faded])]
             }
@@ -175,7 +188,6 @@ impl<'a> Pass<'a> {
         Some(self.replace(expr, results))
     }
 
-    /// A field that jumps at the cell's border is faded there too, since the pixel sees both sides.
     fn kept_of_cells(&mut self, field: Field, cells: &Expr, search: &Search) -> Expr {
         let Ty::Cells(pattern) = cells.ty else { unreachable!("only cells have fields") };
         let Pattern { settings, density, .. } = self.library.module.patterns[pattern];
@@ -184,36 +196,47 @@ impl<'a> Pass<'a> {
         // Octaves are faded together, as if all were as fine as the middle one.
         let finer = (0..settings.octaves / 2).filter(|_| is_distance);
         let finer = finer.fold(1.0, |finer, _| finer * settings.lacunarity);
-        let fineness = match density {
-            Some(_) => Expr::operator(Divide, [finer.into(), read(Field::Size, cells)]),
-            None => (finer / self.measure(&read(Field::Size, &search.typical))[0].mean).into(),
-        };
-        let kept = self.kept(&search.blur, fineness, search.seed.clone());
-        if is_distance || field == Field::Crack || settings.octaves > 1 {
-            return kept;
-        }
-        let mut gap = read(Field::Distance(Value::F2MinusF1), cells);
-        let row = self.of_source(&mut gap).and_then(|mut rows| rows.remove(0));
-        let inside = self.library.call("worley_inside", [self.joined(gap, &row)]);
-        self.constant(Expr::operator(Multiply, [kept, inside]), "kept")
+        let size = if density.is_some() { read(Field::Size, cells) } else { search.size.clone() };
+        let size = Expr::operator(Divide, [size, finer.into()]);
+        self.kept(&search.blur, size, search.seed.clone())
     }
 
-    /// How much of a scatter can be seen, if its position has these rows.
+    /// How much of a scatter can be seen, if its position has these rows and it is to be faded.
     pub(super) fn kept_of_scatter(&mut self, scatter: &mut Scatter, in_cells: &Rows) -> Row {
         self.filter.as_ref().filter(|_| varies(in_cells))?;
         let call = &mut scatter.inputs[0];
         let Ty::Cells(pattern) = call.ty else { unreachable!("see `form::Scatter`") };
         let (blur, seed) = (self.blur(in_cells), self.of(&mut call.arguments[2]).remove(0));
         let points = self.library.module.patterns[pattern].settings.points as f32;
-        Some(self.kept(&blur, points.sqrt().into(), seed))
+        let kept = self.kept(&blur, (1.0 / points.sqrt()).into(), seed);
+        self.state_mut().fading.insert(pattern, Fading { kept: kept.clone(), is_cells: true });
+
+        let read = scatter.body.iter().flat_map(|statement| statement.parts().0);
+        let makeup = union(read.flat_map(|expr| self.makeup(expr)));
+        // The patterns in its body have no share that can be named outside it.
+        let outside = |all: BTreeSet<usize>| {
+            all.into_iter()
+                .filter(|it| self.state().fading.contains_key(it))
+                .chain([pattern])
+                .collect()
+        };
+        let makeup = makeup.map(outside);
+        let width = self.library.module.variables[scatter.result].ty.width();
+        self.state_mut().makeups.insert(scatter.result, vec![makeup; width]);
+        Some(kept)
     }
 
     /// It comes after the loop.
     pub(super) fn fade_scatter(&mut self, result: usize, gather: Gather, kept: Expr) {
         if gather == Gather::Top {
-            return drop(self.state().tops.insert(result, kept));
+            return drop(self.state_mut().tops.insert(result, kept));
         }
         let (total, rows) = (self.library.module.local(result), self.rows[&result].clone());
+        // A pattern from outside the loop may outlast the points.
+        let Some(makeup) = self.state().makeups[&result][0].clone() else { return };
+        let shares: Vec<Expr> =
+            makeup.iter().map(|it| self.state().fading[it].kept.clone()).collect();
+        let kept = shares.into_iter().fold(kept, |a, b| self.library.call("max", [a, b]));
         let (results, mut faded) = (self.fade(&total, &rows, &total, &kept), total.clone());
         let rows = self.replace(&mut faded, results);
         self.rows.insert(result, rows);
@@ -233,8 +256,8 @@ impl<'a> Pass<'a> {
             PointField::Offset => expr.clone(),
             // The value for no point at all would outweigh any mean.
             PointField::Value => {
-                let least = self.measure(expr)[0].least;
-                let bounded = self.library.call("max", [expr.clone(), least.into()]);
+                let least = lane(&self.spreads(expr)[0], 2);
+                let bounded = self.library.call("max", [expr.clone(), least]);
                 let fades = Expr::operator(Less, [kept.clone(), 1f32.into()]);
                 Expr::operator(Select, [fades, bounded, expr.clone()])
             }

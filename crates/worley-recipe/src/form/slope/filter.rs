@@ -3,45 +3,51 @@
 //! This is the pass for slopes, with other rows. A number's row says how far it strays within the
 //! pixel: see `text/filters.glsl`, whose functions take the place of those with a step or a corner.
 //! A condition's row is the share of the pixel in which it holds, and an id's is the share of its
-//! random numbers that can be seen. `fading` fades the patterns themselves.
+//! random numbers that can be seen. `fading` fades the patterns themselves to their `spread`, and
+//! `anchor` does the same for what is made of them.
 
 use std::collections::HashMap;
 
+use super::anchor::Makeup;
 use super::calls::{lane, varies};
-use super::fading::Search;
+use super::fading::{Fading, Search};
+use super::spread::Spreads;
 use super::{Pass, Row, Rows};
 use crate::form::Operator::{
     self, Add, And, Greater, GreaterOrEqual, Less, LessOrEqual, Multiply, Not, Or, Select, Subtract,
 };
-use crate::form::{Block, Expr, Kind, Library, Ty};
+use crate::form::{Expr, Kind, Ty};
 use crate::program::Input;
 
-/// From a pixel's centre to the rim of its filter, in pixels.
-const RADIUS: f32 = 0.6;
+/// From a pixel's centre to its rim, in pixels.
+const RADIUS: f32 = 0.5;
 
-/// How a number is spread over the whole tile.
-#[derive(Clone, Copy)]
-pub(crate) struct Spread {
-    pub mean: f32,
-    /// Half the width of an even spread that has the same variance.
-    pub range: f32,
-    pub least: f32,
-}
-
-/// Gives the spread of each component of an expression that follows these statements.
-pub(crate) type Measure<'a> = &'a dyn Fn(&Library, &Block, &Expr) -> Vec<Spread>;
-
-pub(super) struct Filter<'a> {
-    pub measure: Measure<'a>,
-    /// The recipe as it was, for `measure`.
-    pub sharp: Block,
+#[derive(Default)]
+pub(super) struct Filter {
+    pub spreads: Spreads,
     /// By pattern.
     pub searches: HashMap<usize, Search>,
+    pub fading: HashMap<usize, Fading>,
+    /// By variable.
+    pub makeups: HashMap<usize, Vec<Makeup>>,
     /// For the variable of each scatter's top, how much of it is kept.
     pub tops: HashMap<usize, Expr>,
 }
 
 impl Pass<'_> {
+    pub(super) fn state(&self) -> &Filter {
+        self.filter.as_ref().expect("only a filter asks")
+    }
+
+    pub(super) fn state_mut(&mut self) -> &mut Filter {
+        self.filter.as_mut().expect("only a filter asks")
+    }
+
+    /// See [`Spreads::of`].
+    pub(super) fn spreads(&mut self, expr: &Expr) -> Vec<Expr> {
+        self.filter.as_mut().expect("only a filter asks").spreads.of(self.library, expr, &self.stem)
+    }
+
     pub(super) fn of_pixel(&mut self) -> Rows {
         let along = |axis: usize| {
             let [across, down] = [0, 1].map(|side| {
@@ -95,8 +101,7 @@ impl Pass<'_> {
         let results = match name {
             "random" => {
                 let kept = product(given.concat()).expect("one of them varies");
-                let sharp = self.joined(call.clone(), &None);
-                vec![self.library.call("worley_faded", [sharp, 0.5f32.into(), 0.5f32.into(), kept])]
+                vec![self.library.call("worley_random_faded", [call.clone(), kept])]
             }
             "dot" if call.arguments[0] == call.arguments[1] => {
                 let twice = Expr::operator(Multiply, [2f32.into(), call.arguments[0].clone()]);

@@ -8,11 +8,13 @@
 //! `text/slopes.glsl`. `sources` has patterns and images, whose slopes a back end provides, and
 //! `scatter` has the loop. `filter` puts the same pass to a second use.
 
+mod anchor;
 mod calls;
 mod fading;
 mod filter;
 mod scatter;
 mod sources;
+mod spread;
 
 use std::collections::{HashMap, HashSet};
 use std::mem::{replace, take};
@@ -21,7 +23,7 @@ use super::Operator::Negate;
 use super::{Action, Block, Expr, Kind, Library, Origin, Statement, Ty, each_expr, splice};
 use crate::program::Input;
 
-pub(crate) use filter::{Measure, Spread};
+pub(crate) use spread::{Measure, Spread, Trend};
 
 /// The gradient of one number, unless that is zero.
 type Row = Option<Expr>;
@@ -39,8 +41,10 @@ pub(super) fn filter(library: &mut Library, block: &mut Block, measure: Measure)
     let (mut sharp, mut held) = (block.clone(), HashSet::new());
     resolve(library, &mut sharp);
     let by = Expr::new(Kind::Input(Input::Position), Ty::floats(3), []);
-    let filter = filter::Filter { measure, sharp, searches: HashMap::new(), tops: HashMap::new() };
-    *block = Pass { filter: Some(filter), ..Pass::new(library, by, &mut held) }.block(take(block));
+    let mut pass = Pass { filter: Some(Default::default()), ..Pass::new(library, by, &mut held) };
+    let filtered = pass.block(take(block));
+    let spreads = take(&mut pass.state_mut().spreads);
+    *block = [spreads.declare(library, &sharp, measure), filtered].concat();
     resolve_holding(library, block, held);
 }
 
@@ -71,14 +75,14 @@ struct Pass<'a> {
     /// The variables whose rows are needed.
     wanted: HashSet<usize>,
     rows: HashMap<usize, Rows>,
-    /// Those of the point that a scatter is visiting.
+    /// Those of the point that a scatter is visiting. Outside a scatter there are none.
     visited: Rows,
     /// What must come before the statement at hand.
     before: Block,
     /// The name of the definition at hand, which its temporaries are named after.
     stem: String,
     /// With one, the pass filters every value and answers no slope.
-    filter: Option<filter::Filter<'a>>,
+    filter: Option<filter::Filter>,
 }
 
 impl<'a> Pass<'a> {
@@ -155,7 +159,15 @@ impl<'a> Pass<'a> {
     fn assignment(&mut self, mut statement: Statement) {
         let variable = target(&statement).expect("it sets a variable");
         let value = statement.parts_mut().0.last_mut().expect("it has a value");
-        let rows = self.of(value);
+        let is_authored = self.library.module.variables[variable].origin == Origin::Author;
+        if self.filter.is_some() {
+            let makeup = self.makeup(value);
+            self.state_mut().makeups.insert(variable, makeup);
+        }
+        let mut rows = self.of(value);
+        if self.filter.is_some() && is_authored && self.visited.is_empty() {
+            rows = self.anchor(variable, value, rows);
+        }
         self.keep(variable, rows);
         self.before.push(statement);
     }

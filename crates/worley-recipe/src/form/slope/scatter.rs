@@ -34,6 +34,7 @@ impl Pass<'_> {
             }
             self.before.push(Action::Scatter(scatter).into());
         }
+        self.visited.clear();
         if let Some(kept) = kept {
             self.fade_scatter(result, gather, kept);
         }
@@ -75,7 +76,7 @@ impl Pass<'_> {
         let body = at_point(scatter.body.clone(), &top);
         self.before.push(Action::Scatter(scatter).into());
 
-        let mut found = take(&mut self.visited);
+        let mut found = self.visited.clone();
         self.rows.insert(result, found.clone());
         found[0] = self.of_copy(body, HashMap::new()).1.remove(0);
         // With no point in reach, `point` is the position and the rest are constants.

@@ -10,9 +10,9 @@ float worley_blur(vec4 x) {
     return worley_sqrt(x.y * x.y + x.z * x.z + x.w);
 }
 
-// The share of a pattern that can be seen, where a pixel's rim is so many cells from its centre.
+// The share of a wave that can be seen, where a pixel's rim is so many cells from its centre.
 float worley_kept(float blur) {
-    return 1.0 - worley_ease(0.1, 0.7, blur);
+    return 1.0 - worley_ease(0.25, 1.1, blur);
 }
 
 // The y, z and w of a number that changes `rate` times as fast as another.
@@ -31,7 +31,7 @@ vec4 worley_following(vec4 x, float mean, float rise) {
 
 // Fades a number into one that is spread over `mean`, give or take `range`.
 vec4 worley_faded(vec4 x, float mean, float range, float kept) {
-    vec3 hidden = vec3(0.0, 0.0, (1.0 - kept * kept) * range * range);
+    vec3 hidden = vec3(0.0, 0.0, (1.0 - kept) * range * range);
     return vec4(mix(mean, x.x, kept), worley_carry(kept, x.yzw) + hidden);
 }
 
@@ -125,9 +125,11 @@ vec4 worley_ease_filtered(vec4 start, vec4 end, vec4 x) {
     return worley_following(t, mean, min(0.5 * (curve.y - curve.x), 3.0 * mean * (1.0 - mean)));
 }
 
+// It stays whole for as long as it can be seen, since it may pick an id.
 vec4 worley_floor_filtered(vec4 x) {
-    float kept = worley_kept(worley_blur(x));
-    return vec4(mix(x.x - 0.5, floor(x.x), kept), worley_carry(1.0 - kept, x.yzw));
+    float blur = worley_blur(x);
+    float kept = worley_cells_kept(blur);
+    return vec4(kept > 0.0 ? floor(x.x) : x.x - 0.5, 0.0, 0.0, (1.0 - kept) * blur * blur);
 }
 
 vec4 worley_fract_filtered(vec4 x) {
@@ -163,8 +165,17 @@ vec2 worley_taps(vec4 x) {
     return x.x + vec2(-0.57735, 0.57735) * worley_blur(x);
 }
 
+/// `form/slope` gives it no slope.
+inline float worley_held(float x) {
+    return x;
+}
+
+// A curve may be very steep at one tap, so the normal takes the slope of the chord between them.
 vec4 worley_tapped(vec4 x, vec2 values) {
-    return worley_following(x, 0.5 * values.x + 0.5 * values.y, 0.866 * (values.y - values.x));
+    float mean = 0.5 * values.x + 0.5 * values.y;
+    float rise = 0.866 * (values.y - values.x);
+    float chord = worley_held(rise / max(worley_blur(x), 1e-15)) * (x.x - worley_held(x.x));
+    return worley_following(x, abs(rise) > 0.01 * abs(mean) ? worley_held(mean) + chord : mean, rise);
 }
 
 inline vec4 worley_exp_filtered(vec4 x) {
@@ -179,6 +190,10 @@ inline vec4 worley_sqrt_filtered(vec4 x) {
     return worley_tapped(x, worley_sqrt(worley_taps(x)));
 }
 
+inline vec4 worley_log2_filtered(vec4 x) {
+    return worley_tapped(x, worley_log2(max(worley_taps(x), 1e-5 * x.x)));
+}
+
 inline vec4 worley_pow_filtered(vec4 x, vec4 y) {
     return worley_tapped(x, worley_pow(worley_taps(x), y.x));
 }
@@ -190,9 +205,13 @@ float worley_cells_blur(vecD across, vecD down, vecD hidden) {
     return worley_sqrt(max(dot(across, across), dot(down, down)) + dot(hidden, vecD(1.0)) / float(D));
 }
 
-// 0 on a cell's border, and 1 where the whole pixel is inside it.
-float worley_inside(vec4 gap) {
-    return 2.0 * worley_share(gap, 1.0) - 1.0;
+// The share of some cells that can be seen, where a pixel's rim is so many of them from its centre.
+float worley_cells_kept(float blur) {
+    return 1.0 - worley_ease(0.15, 0.85, blur);
+}
+
+inline vec4 worley_random_faded(float number, float kept) {
+    return worley_faded(vec4(number, vec3(0.0)), 0.5, 0.5, kept);
 }
 
 // About how many tiles a cell is wide, from the sum of the squares of a Jacobian.
@@ -207,10 +226,24 @@ vec2 worley_octaves(const int count, float lacunarity, float gain, float blur) {
     float weight = 1.0;
     each (k, count) {
         float kept = worley_kept(blur);
-        squares += weight * weight * vec2(1.0 - kept * kept, 1.0);
+        squares += weight * weight * vec2(1.0 - kept, 1.0);
         total += weight;
         weight *= gain;
         blur *= lacunarity;
     }
     return squares / (total * total);
+}
+
+/// For `form/slope/anchor.rs`. `usual` is a mean, a range, a least and a most.
+
+// Draws a number to its usual spread. `cells` and `noise` are how much is kept of its coarsest of each.
+vec4 worley_anchored(vec4 x, vec4 usual, float cells, float noise) {
+    float hidden = x.w / max(usual.y * usual.y, 1e-30);
+    float bounded = mix(x.x, worley_clamp(x.x, usual.z, usual.w), worley_saturate(100.0 * hidden));
+    float room = max(min(bounded - usual.z, usual.w - bounded), 0.0);
+    // Noise may still show, unless nearly all of the number's variance is hidden.
+    float kept = max(cells, noise * (1.0 - worley_ease(0.5, 1.0, hidden)));
+    // A number that seems to stray further than it ever can is of no use.
+    kept *= 1.0 - worley_ease(0.6, 1.2, worley_blur(x) / max(usual.w - usual.z, 1e-15));
+    return worley_faded(vec4(bounded, x.yz, min(x.w, room * room)), usual.x, usual.y, kept);
 }
