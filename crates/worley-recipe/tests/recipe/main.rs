@@ -15,7 +15,6 @@ mod pinned;
 mod pixels;
 mod sampling;
 mod scatter;
-mod sizes;
 mod slopes;
 
 use worley_recipe::{Grid, Recipe};

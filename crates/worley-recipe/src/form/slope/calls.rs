@@ -167,7 +167,7 @@ impl Pass<'_> {
                 let old = &module.variables[*variable];
                 let (name, mut ty) = (format!("{}_{}", self.stem, old.name), old.ty);
                 retype(&mut ty);
-                let own = module.variable(&name, ty, Origin::Named);
+                let own = module.variable(&name, ty, Origin::Temporary);
                 if self.held.contains(variable) {
                     self.held.insert(own);
                 }

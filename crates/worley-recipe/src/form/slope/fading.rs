@@ -1,6 +1,6 @@
 //! Fades a pattern that is too fine for the pixel into the spread that it has over the whole tile.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::mem::replace;
 
 use worley::Value;
@@ -24,12 +24,15 @@ pub(super) struct Search {
     /// The row of its seed.
     seed: Row,
     count: Expr,
-    /// The mean size of its cells.
+    /// The mean size of its cells, and how much of such cells can be seen.
     size: Expr,
+    kept: Expr,
     /// The same pattern with another seed at each sample, to be measured.
     typical: Expr,
     /// What its Jacobian, if it has one, makes of a typical distance to a border.
     shrink: Row,
+    /// The fields that have been faded so far, outside any loop.
+    reads: HashMap<Field, (Expr, Rows)>,
 }
 
 /// How much of the coarsest detail of a pattern can be seen.
@@ -148,9 +151,12 @@ impl Pass<'_> {
             self.constant(shrink, "shrink")
         });
         let count = self.constant(call.arguments[1].clone(), "count");
-        self.state_mut()
-            .searches
-            .insert(pattern, Search { blur, seed, count, size: lane(&size, 0), typical, shrink });
+        let size = lane(&size, 0);
+        let kept = self.kept(&blur, size.clone(), seed.clone());
+        self.state_mut().searches.insert(
+            pattern,
+            Search { blur, seed, count, size, kept, typical, shrink, reads: HashMap::new() },
+        );
         Some(rows)
     }
 
@@ -158,6 +164,10 @@ impl Pass<'_> {
         let (cells, in_cells) = self.searched(expr)?;
         let Ty::Cells(pattern) = cells.ty else { unreachable!("only cells have fields") };
         let search = self.state().searches[&pattern].clone();
+        if let Some((value, rows)) = search.reads.get(&field) {
+            value.clone_into(expr);
+            return Some(rows.clone());
+        }
         let typical = Expr { arguments: vec![search.typical.clone()], ..expr.clone() };
         let kept = self.kept_of_cells(field, &cells, &search);
         let rows = self.of_source(expr).unwrap_or_else(|| vec![None; expr.ty.width()]);
@@ -185,7 +195,12 @@ impl Pass<'_> {
             }
             _ => self.fade(expr, &rows, &typical, &kept),
         };
-        Some(self.replace(expr, results))
+        let rows = self.replace(expr, results);
+        if self.visited.is_empty() {
+            let search = self.state_mut().searches.get_mut(&pattern).expect("it was found above");
+            search.reads.insert(field, (expr.clone(), rows.clone()));
+        }
+        Some(rows)
     }
 
     fn kept_of_cells(&mut self, field: Field, cells: &Expr, search: &Search) -> Expr {
@@ -196,6 +211,9 @@ impl Pass<'_> {
         // Octaves are faded together, as if all were as fine as the middle one.
         let finer = (0..settings.octaves / 2).filter(|_| is_distance);
         let finer = finer.fold(1.0, |finer, _| finer * settings.lacunarity);
+        if density.is_none() && finer == 1.0 {
+            return search.kept.clone();
+        }
         let size = if density.is_some() { read(Field::Size, cells) } else { search.size.clone() };
         let size = Expr::operator(Divide, [size, finer.into()]);
         self.kept(&search.blur, size, search.seed.clone())

@@ -213,12 +213,16 @@ impl<'a> Pass<'a> {
 
     fn keep(&mut self, variable: usize, rows: Rows) {
         let rows = self.named_rows(rows);
+        // These keep their lines in a shader, so that no expression there grows too deep.
+        for row in rows.iter().flatten().filter_map(Expr::root) {
+            self.library.module.variables[row].origin = Origin::Named;
+        }
         self.rows.insert(variable, rows);
     }
 
     fn declare(&mut self, role: &str, value: Expr) -> usize {
         let name = format!("{}_{role}", self.stem);
-        let variable = self.library.module.variable(&name, value.ty, Origin::Named);
+        let variable = self.library.module.variable(&name, value.ty, Origin::Temporary);
         self.before.push(Action::Let(variable, Some(value)).into());
         variable
     }

@@ -39,8 +39,8 @@ impl Spreads {
     pub fn of(&mut self, library: &mut Library, expr: &Expr, name: &str) -> Vec<Expr> {
         let (module, name) = (&mut library.module, format!("{name}_usual"));
         let at = self.asked.iter().position(|known| known == expr).unwrap_or_else(|| {
-            let new =
-                (0..expr.ty.width()).map(|_| module.variable(&name, Ty::floats(4), Origin::Named));
+            let new = (0..expr.ty.width())
+                .map(|_| module.variable(&name, Ty::floats(4), Origin::Temporary));
             self.variables.push(new.collect());
             self.asked.push(expr.clone());
             self.asked.len() - 1
