@@ -31,6 +31,7 @@
 //!
 //! - [`Worley`] is a pattern, and [`Settings`] the same as plain data.
 //! - [`Value`] and [`Output`] are what it gives; [`Grid`] and [`Samples`] say where.
+//! - [`Worley::with_variety`] and [`Worley::with_density`] make cells of every size.
 //! - [`Worley::points`] lists the points, and [`Gradient`] is the noise behind the warp.
 //! - [`Worley::polygons`] gives cells as polygons, and [`Worley::regions`] blends between them.
 //!
@@ -47,10 +48,12 @@ mod values;
 
 mod error;
 
+mod density;
 mod samples;
 mod settings;
 
 mod query;
+mod sites;
 mod warp;
 
 mod plan;
@@ -63,8 +66,12 @@ mod fill;
 mod cells;
 mod range;
 
+mod graded;
+
 pub use cells::{Labels, Nearby, Polygon, Polygons, Regions};
+pub use density::Density;
 pub use error::Error;
+pub use graded::Graded;
 pub use pattern::hash::random;
 pub use pattern::octaves::Octave;
 pub use pattern::snap::MAX_COORDINATE;
@@ -73,7 +80,7 @@ pub use samples::{Coordinate, Grid, Samples};
 pub use settings::{OptionInfo, OptionKind, Settings};
 #[doc(hidden)]
 pub use strategy::Strategy;
-pub use values::{Output, Value};
+pub use values::{Identity, Output, Value};
 pub use warp::Gradient;
 pub use worley::Worley;
 pub use worley_simd::{Level, UnknownLevel};

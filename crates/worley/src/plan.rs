@@ -25,7 +25,7 @@ pub(crate) const GROUP: usize = 64;
 
 /// One octave's query, and the samples that it is for.
 pub(crate) struct Request<'a> {
-    pub query: &'a Query,
+    pub query: &'a Query<'a>,
     pub len: usize,
     pub arrangement: Arrangement,
     /// Whether it is the whole of a call for one output, with no octaves, warp or seeds around it.
@@ -75,7 +75,7 @@ struct Row {
     prefers: fn(&Request) -> bool,
 }
 
-const TABLE: [Row; 8] = [
+const TABLE: [Row; 9] = [
     Row {
         strategy: Strategy::Single,
         tier: Tier::Tuned,
@@ -125,6 +125,7 @@ const TABLE: [Row; 8] = [
         tier: Tier::Tuned,
         supports: |request| {
             request.is_grid(|query, _| match query.metric {
+                _ if query.needs.is_traced() => false,
                 Metric::Euclidean => query.needs.borders == 0 || query.dimensions < 4,
                 metric => metric.is_separable() && query.needs.points_to_keep() <= 2,
             })
@@ -132,6 +133,8 @@ const TABLE: [Row; 8] = [
         prefers: |request| {
             request.is_grid(|query, grid| {
                 let coarsest = match (query.needs.borders, query.lattice.is_jittered_grid()) {
+                    // The other ways to stored points are slower.
+                    _ if query.lattice.is_stored() => 1.5,
                     (0, true) => 3.3,
                     (0, false) => 2.0,
                     _ if query.dimensions == 2 => 9.5,
@@ -158,6 +161,9 @@ const TABLE: [Row; 8] = [
         supports: |request| !matches!(request.arrangement, Arrangement::Apart),
         prefers: |&Request { query, len, arrangement, .. }| {
             let Arrangement::Cluster { cells } = arrangement else { return false };
+            if query.lattice.is_stored() && len <= GROUP {
+                return cells < 300.0;
+            }
             // A shared list must save more than it costs, and the scattered kernels are hard to beat.
             let rival = query.only_f1_and_f2 && query.lattice.is_jittered_grid();
             let for_one_group = match (rival, query.needs.borders) {
@@ -174,7 +180,18 @@ const TABLE: [Row; 8] = [
         supports: |request| has_scattered_kernel(request.query),
         prefers: |_| true,
     },
-    Row { strategy: Strategy::Window, tier: Tier::Minimal, supports: |_| true, prefers: |_| true },
+    Row {
+        strategy: Strategy::Window,
+        tier: Tier::Minimal,
+        supports: |request| !request.query.lattice.is_stored(),
+        prefers: |_| true,
+    },
+    Row {
+        strategy: Strategy::Stored,
+        tier: Tier::Minimal,
+        supports: |request| request.query.lattice.is_stored(),
+        prefers: |_| true,
+    },
 ];
 
 fn has_scattered_kernel(query: &Query) -> bool {
@@ -204,7 +221,7 @@ impl<'a> Request<'a> {
             return forced;
         }
         let best = TABLE.iter().find(|row| self.suits(row) && (row.prefers)(self));
-        best.map_or(Strategy::Window, |row| row.strategy)
+        best.expect("one of the last two rows matches").strategy
     }
 
     #[inline]
@@ -236,7 +253,7 @@ pub(crate) fn searches_each_output(query: &Query, grid: GridShape, outputs: usiz
 
 /// Whether the halves of a run may be clusters, although all its `groups` touch too many `cells`.
 pub(crate) fn halves_may_cluster(query: &Query, groups: usize, cells: f32) -> bool {
-    cells < [3.0, 6.0, 12.0][query.dimensions - 2] * groups as f32
+    query.lattice.is_stored() || cells < [3.0, 6.0, 12.0][query.dimensions - 2] * groups as f32
 }
 
 /// How many of a cluster's `groups` share a box, if they touch this many `cells` in all. Smaller
@@ -267,7 +284,7 @@ pub(crate) fn halving_pays(query: &Query, len: usize, candidates: usize) -> bool
 /// One search of the cells around each sample. Those that it leaves unproven go on to the next.
 #[derive(Clone, Copy)]
 pub(crate) struct Pass {
-    /// [`Strategy::Scattered`] or [`Strategy::Window`].
+    /// [`Strategy::Scattered`], [`Strategy::Window`] or [`Strategy::Stored`].
     pub strategy: Strategy,
     pub stencil: Stencil,
 }
@@ -299,6 +316,7 @@ impl Pass {
         let (needs, strategy) = (query.needs, strategy_apart(query));
         let stencil = match (strategy, needs.points_in_full(), query.dimensions) {
             _ if can_add_faces(query) => Stencil::Square(2),
+            (Strategy::Stored, ..) => Stencil::Square(4),
             (Strategy::Scattered, 2, 4) => Stencil::CoreAndFaces,
             (Strategy::Scattered, 4, 2) => Stencil::Square(4),
             (Strategy::Scattered, ..) => Stencil::Square(3),
@@ -314,7 +332,11 @@ impl Pass {
 
     /// For the samples that a grid or a cluster left unproven.
     pub fn after_shared_search(query: &Query) -> Self {
-        Self { strategy: strategy_apart(query), stencil: Stencil::Square(4) }
+        let width = 4 + (3.0 * query.greatest_weight().sqrt()) as usize;
+        match strategy_apart(query) {
+            Strategy::Stored => Self { strategy: Strategy::Stored, stencil: Stencil::Square(4) },
+            strategy => Self { strategy, stencil: Stencil::Square(width) },
+        }
     }
 
     pub fn next(self, query: &Query) -> Self {
@@ -325,8 +347,17 @@ impl Pass {
             Stencil::Faces | Stencil::CoreAndFaces => 3,
             Stencil::Square(width) => width + 1 + width / 6,
         };
-        let strategy = if width > 4 { Strategy::Window } else { self.strategy };
+        let strategy = match self.strategy {
+            Strategy::Scattered if width > 4 => Strategy::Window,
+            strategy => strategy,
+        };
         Self { strategy, stencil: Stencil::Square(width) }
+    }
+
+    /// How many times its usual reach a [`Strategy::Stored`] pass looks. It grows fast enough to get
+    /// from the finest spacing to the coarsest.
+    pub fn effort(self) -> f32 {
+        (self.stencil.width() * self.stencil.width()) as f32 / 16.0
     }
 }
 
@@ -339,6 +370,7 @@ fn can_add_faces(query: &Query) -> bool {
     query.needs == Needs { points: 1, ..Needs::default() }
         && query.metric == Metric::Euclidean
         && query.level.tier() == Tier::Tuned
+        && query.lattice.is_regular()
         && !query.lattice.needs_wrapped_cells(query.dimensions)
 }
 
@@ -346,7 +378,7 @@ fn can_add_faces(query: &Query) -> bool {
 /// kernels of those before it. It is worked out once for a pattern, as a call takes only 12 ns.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) enum SingleKernels {
-    /// There are none at this SIMD level, so a position is searched as a batch.
+    /// There are none for this lattice or at this SIMD level, so a position is searched as a batch.
     None,
     /// Nothing is constant.
     General,
@@ -363,6 +395,7 @@ impl SingleKernels {
     pub fn of(settings: &Settings, lattice: &Lattice, level: Level) -> Self {
         let is_endless_grid = lattice.is_endless_jittered_grid() && settings.metric.is_separable();
         match level.tier() {
+            _ if !lattice.is_regular() => Self::None,
             Tier::Minimal => Self::None,
             Tier::General => Self::General,
             Tier::Tuned if !is_endless_grid => Self::General,

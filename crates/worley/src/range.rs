@@ -6,11 +6,13 @@
 //! fast, which errs on the wide side. The samples have the same bits on every CPU, so the range
 //! does too.
 
+use crate::density::Density;
 use crate::pattern::Layout;
 use crate::pattern::hash::random;
+use crate::pattern::variety::area;
 use crate::samples::Samples;
 use crate::settings::Settings;
-use crate::values::Value;
+use crate::values::{Output, Value};
 use crate::worley::Worley;
 
 /// How many of the most extreme samples a tail is fitted to.
@@ -24,6 +26,13 @@ const CLIPPED_BITS: u32 = 23;
 const SPARSE_CLIPPED_BITS: u32 = 15;
 /// The narrower blends that `round` is tried with first: see [`upper_tail_of_round`].
 const TRIAL_SMOOTHNESS: [f32; 5] = [0.125, 0.25, 0.375, 0.5, 0.7];
+
+/// What a range is of.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Measure {
+    Value(Value),
+    Slope(Value),
+}
 
 impl Worley {
     /// A range that holds `value` at all but one sample in a million, in noise of `dimensions` axes.
@@ -41,9 +50,24 @@ impl Worley {
     /// assert!((0.0..1.0).contains(&grey));
     /// ```
     pub fn range(&self, value: Value, dimensions: usize) -> [f32; 2] {
-        let settings = *self.settings();
+        self.range_under(None, Measure::Value(value), dimensions)
+    }
+
+    /// [`range`](Self::range) for a value's [slope](Output::Slope) along any axis. It does depend on
+    /// the warp.
+    pub fn slope_range(&self, value: Value, dimensions: usize) -> [f32; 2] {
+        self.range_under(None, Measure::Slope(value), dimensions)
+    }
+
+    pub(crate) fn range_under(
+        &self,
+        density: Option<&Density>,
+        measure: Measure,
+        dimensions: usize,
+    ) -> [f32; 2] {
+        let (settings, least) = (*self.settings(), density.map(|density| density.range()[0]));
         let fit = |settings, clipped_bits| {
-            self.survey(settings, value, dimensions)
+            self.survey((settings, least), measure, dimensions)
                 .map_or([f64::NAN; 2], |values| ends(values, clipped_bits))
         };
         let [mut low, mut high] = fit(settings, CLIPPED_BITS);
@@ -65,18 +89,44 @@ impl Worley {
             let margin = if is_narrow || settings.jitter < 0.5 { 1.3 } else { 1.12 };
             [low, high] = [low.min(low * margin), high * margin];
         }
-        let [floor, ceiling] = match value {
-            Value::Offset(_) => [f64::MIN, f64::MAX],
-            Value::Random(_) => [0.0, 1.0],
-            _ => [0.0, f64::MAX],
-        };
-        rounded_outwards(low.max(floor), high.min(ceiling))
+        match measure {
+            Measure::Slope(_) => rounded_outwards(low.min(-high), high.max(-low)),
+            Measure::Value(
+                Value::Offset(_) | Value::SecondOffset(_) | Value::NeighborOffset(_),
+            ) => rounded_outwards(low, high),
+            Measure::Value(Value::Random(_)) => rounded_outwards(low.max(0.0), high.min(1.0)),
+            // Sizes are in proportion only from zero, and with a density cells elsewhere are smaller.
+            Measure::Value(value) if value == Value::Size || least.is_some() => {
+                rounded_outwards(0.0, high)
+            }
+            Measure::Value(_) => rounded_outwards(low.max(0.0), high),
+        }
     }
 
-    /// `value` of the pattern with these `settings`, at the fixed samples.
-    fn survey(&self, settings: Settings, value: Value, dimensions: usize) -> Option<Vec<f32>> {
+    /// A measure of the pattern with these settings and any constant density, at the fixed samples.
+    fn survey(
+        &self,
+        (settings, density): (Settings, Option<f32>),
+        measure: Measure,
+        dimensions: usize,
+    ) -> Option<Vec<f32>> {
         // Neither a warp nor the time changes which values occur, only where.
-        let plain = Settings { warp: 0.0, phase: settings.phase.map(|_| 0.0), ..settings };
+        let warp = if let Measure::Slope(_) = measure { settings.warp } else { 0.0 };
+        let mut plain = Settings { seed: 0, warp, phase: settings.phase.map(|_| 0.0), ..settings };
+        // Stored points are dear to make for each seed, so their samples share a large box instead.
+        let is_stored = density.is_some() || settings.layout == Layout::Spaced;
+        let side = match dimensions {
+            2 => 128.0,
+            3 => 24.0,
+            _ => 6.0,
+        } * area(density.unwrap_or(1.0), dimensions.max(2)).sqrt();
+        if is_stored {
+            plain.period = [0; 4];
+        }
+        let density = match density {
+            Some(count) => Some(Density::from_fn(move |_| count).within(count, count).ok()?),
+            None => None,
+        };
         let cost = (settings.octaves * settings.points).ilog2()
             + [0, 1, 3].get(dimensions.checked_sub(2)?)?;
         let count = 1 << SAMPLE_BITS[1].saturating_sub(cost).max(SAMPLE_BITS[0]);
@@ -86,16 +136,22 @@ impl Worley {
             let mut coordinates = Vec::with_capacity(seeds.len() * dimensions);
             for &seed in seeds {
                 // Near the origin too, where the lattices of the octaves line up.
-                let extent = (2 << (seed % 10)) as f32;
+                let extent = if is_stored { side } else { (2 << (seed % 10)) as f32 };
                 coordinates.extend((0..dimensions as u32).map(|axis| extent * random(seed, axis)));
             }
             let mut values = vec![0.0; seeds.len()];
-            let samples = Samples::interleaved(&coordinates, dimensions).with_seeds(seeds);
-            pattern.fill(samples, value, &mut values).ok()?;
+            let (seeds, density) = ((!is_stored).then_some(seeds), density.as_ref());
+            let samples =
+                Samples { seeds, density, ..Samples::interleaved(&coordinates, dimensions) };
+            let output = match measure {
+                Measure::Value(value) => Output::Value(value, &mut values),
+                Measure::Slope(value) => Output::Slope(value, 0, &mut values),
+            };
+            pattern.fill_many(samples, &mut [output]).ok()?;
             Some(values)
         };
         let seeds: Vec<u32> = (0..count).collect();
-        if value == Value::Round && dimensions > 2 {
+        if measure == Measure::Value(Value::Round) && dimensions > 2 {
             upper_tail_of_round(settings.smoothness, seeds, sample)
         } else {
             sample(settings.smoothness, &seeds)

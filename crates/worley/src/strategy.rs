@@ -18,8 +18,11 @@ pub enum Strategy {
     Coherent,
     /// [`Self::Window`] with everything constant, for distances on a jittered grid.
     Scattered,
-    /// Each SIMD lane hashes the cells around its own sample. This one supports every request.
+    /// Each SIMD lane hashes the cells around its own sample. It supports every request whose
+    /// points are hashed where they are needed.
     Window,
+    /// Each sample gathers the points around it, if those are spaced or follow a density.
+    Stored,
 }
 
 impl Strategy {

@@ -8,7 +8,7 @@ use crate::plan::SingleKernels;
 use crate::query::Query;
 use crate::settings::{Settings, pad_period};
 use crate::strategy::Strategy;
-use crate::values::{Definition, Needs, Value};
+use crate::values::{Definition, Identity, Needs, Value};
 use crate::warp::{Gradient, Warp};
 
 /// A cellular noise pattern in 2D, 3D and 4D: the dimension comes from the samples.
@@ -41,7 +41,7 @@ macro_rules! builder {
         $(#[$doc])*
         ///
         /// # Panics
-        /// If that is out of range.
+        /// If that is out of range, or does not go with the other settings.
         #[must_use]
         #[track_caller]
         pub fn $method(self, $field: $type) -> Self {
@@ -82,6 +82,11 @@ impl Worley {
     builder! {
         /// Sets how far points stray from their cell's centre, from 0 to 1.
         with_jitter(jitter: f32)
+    }
+    builder! {
+        /// Sets how much cells differ in size, from 0 to 1. At 1 they are like gravel: large ones are
+        /// eight times as wide as small ones. It needs the Euclidean metric.
+        with_variety(variety: f32)
     }
     builder! {
         /// Sets how distance is measured.
@@ -156,10 +161,12 @@ impl Worley {
     /// Says whether this pattern has a value.
     ///
     /// # Errors
-    /// `edge` and `round` exist only under the Euclidean metric.
+    /// `edge`, `round` and the neighbour's offset exist only under the Euclidean metric.
     pub fn check(&self, value: Value) -> Result<(), Error> {
         match (value.definition(), self.settings.metric) {
-            (Definition::Borders(_), metric) if metric != Metric::Euclidean => {
+            (Definition::Borders(_) | Definition::Offset(Identity::Neighbor, _), metric)
+                if metric != Metric::Euclidean =>
+            {
                 Err(Error::NeedsEuclidean(value, metric))
             }
             _ => Ok(()),
@@ -170,15 +177,35 @@ impl Worley {
     #[inline(always)]
     pub(crate) fn check_in(&self, value: &Value, dimensions: usize) -> Result<(), Error> {
         match value.definition() {
-            Definition::Offset(axis) if axis >= dimensions => Err(Error::Axis { axis, dimensions }),
-            Definition::Borders(_) => self.check(*value),
+            Definition::Offset(_, axis) if axis >= dimensions => {
+                Err(Error::Axis { axis, dimensions })
+            }
+            Definition::Borders(_) | Definition::Offset(..) => self.check(*value),
             _ => Ok(()),
+        }?;
+        self.check_dimensions(dimensions)
+    }
+
+    /// Says whether this pattern exists in so many dimensions.
+    ///
+    /// # Errors
+    /// [`Layout::Spaced`] has no 4D form. The methods that can't return an error panic with this one.
+    #[inline(always)]
+    pub fn check_dimensions(&self, dimensions: usize) -> Result<(), Error> {
+        if dimensions == 4 && self.settings.layout == Layout::Spaced {
+            return Err(Error::option("layout", "spaced is for 2D and 3D, not 4D"));
         }
+        Ok(())
     }
 
     /// A query of one of this pattern's lattices.
     #[inline]
-    pub(crate) fn query(&self, lattice: Lattice, needs: Needs, dimensions: usize) -> Query {
+    pub(crate) fn query(
+        &self,
+        lattice: Lattice,
+        needs: Needs,
+        dimensions: usize,
+    ) -> Query<'static> {
         Query::new((self.level, self.forced), (&self.settings, lattice), needs, dimensions)
     }
 

@@ -1,8 +1,10 @@
 //! Cells as things, not as distances: their points, neighbours, labels, polygons and regions.
 
+mod around;
 mod labels;
 mod nearby;
 mod neighbors;
+mod occupancy;
 mod points;
 mod polygons;
 mod regions;

@@ -6,11 +6,13 @@ use std::ops::Range;
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
+use super::around::points_within;
 use crate::error::Error;
 use crate::index::advance;
 use crate::pattern::Metric;
 use crate::pattern::geometry::{ABSENT, SLACK};
-use crate::pattern::lattice::Lattice;
+use crate::pattern::lattice::{self, Lattice};
+use crate::query::Query;
 use crate::samples::{Input, Plane, Samples, Strips, vectors};
 use crate::search::Span;
 use crate::specialise::specialise;
@@ -50,7 +52,7 @@ impl Worley {
     ///
     /// Each visit has one point for each of a range of samples, and a sample meets its points in
     /// lattice order. Some are out of reach: ignore those, for they may not even exist. As with
-    /// [`points`](Self::points), the octaves and the warp play no part.
+    /// [`points`](Self::points), the octaves, the warp and the weights play no part.
     ///
     /// ```
     /// let (samples, mut counts) = ([[0.3, 0.4], [7.1, -2.0]], [0; 2]);
@@ -86,6 +88,7 @@ impl Worley {
             let problem = format!("must be from 0 to {MAX_REACH}, not {reach}");
             return Err(Error::option("reach", problem));
         }
+        self.check_dimensions(dimensions)?;
         if len == 0 {
             return Ok(());
         }
@@ -102,10 +105,18 @@ impl Worley {
         input.walk(self.level, (samples, len), Strips::Never, &mut |input, destination| {
             let (seeds, mut steps) = (samples.seeds.and(Some(&*input.seeds)), [0; 4]);
             loop {
-                let count = specialise!(self.level, dimensions, |simd, D| {
-                    let cell = WindowCell { widths, steps };
-                    place::<_, D>(simd, (&self.lattice, reach), (input, seeds), cell, slots)
-                });
+                let count = if self.lattice.is_stored() {
+                    place_stored(
+                        (&self.listing_query(None, dimensions), reach),
+                        (input, seeds),
+                        slots,
+                    )
+                } else {
+                    specialise!(self.level, dimensions, |simd, D| {
+                        let cell = WindowCell { widths, steps };
+                        place::<_, D>(simd, (&self.lattice, reach), (input, seeds), cell, slots)
+                    })
+                };
                 for slot in slots[..count].iter_mut().filter(|slot| slot.is_any_in_reach) {
                     input.invalid.iter().for_each(|&sample| slot.offsets[0][sample] = ABSENT);
                     let len = |axis: usize| if axis < dimensions { destination.width } else { 0 };
@@ -115,7 +126,7 @@ impl Worley {
                         offsets: each!(|axis| &slot.offsets[axis][..len(axis)]),
                     });
                 }
-                if !advance(&mut steps[..dimensions], &widths) {
+                if self.lattice.is_stored() || !advance(&mut steps[..dimensions], &widths) {
                     break;
                 }
             }
@@ -156,7 +167,7 @@ fn place<S: Simd, const D: usize>(
             &cell,
             each!(|axis| spans[axis].shift(steps[axis])),
             #[inline(always)]
-            |number, offset, _| {
+            |lattice::Slot { number, .. }, offset| {
                 if filled == count {
                     open_slot(slots, count, at);
                     count += 1;
@@ -174,6 +185,48 @@ fn place<S: Simd, const D: usize>(
         for slot in &mut slots[filled..count] {
             store(splat(simd, ABSENT), &mut slot.offsets[0], at);
         }
+    }
+    count
+}
+
+/// Writes all the stored points within reach of each sample, and says how many slots they take.
+fn place_stored(
+    (query, reach): (&Query, f32),
+    (input, seeds): (&Input, Option<&[u32]>),
+    slots: &mut Vec<Slot>,
+) -> usize {
+    /// A list serves the samples that follow, for as long as they are this near.
+    const SHARED: f64 = 0.5;
+    let (lattice, positions) = (Lattice { variety: 0.0, ..query.lattice }, &input.positions);
+    let query = &Query { lattice, weights: None, ..*query };
+    let square = |offset: [f64; 4]| offset[..query.dimensions].iter().map(|x| x * x).sum::<f64>();
+    let (mut points, mut listed_for, mut count) = (Vec::new(), None, 0);
+    for sample in 0..positions.len() {
+        let (at, seed) = (positions.get(sample), seeds.map(|seeds| seeds[sample]));
+        let from = |place: [f64; 4]| each!(|axis| place[axis] - at[axis]);
+        if !listed_for
+            .is_some_and(|(centre, own)| own == seed && square(from(centre)) < SHARED * SHARED)
+        {
+            points_within((query, seed), at, reach + SHARED as f32 + SLACK, &mut points);
+            listed_for = Some((at, seed));
+        }
+        let mut filled = 0;
+        for point in points
+            .iter()
+            .filter(|point| square(from(point.position)) < f64::from(reach + SLACK).powi(2))
+        {
+            if filled == count {
+                open_slot(slots, count, sample);
+                slots[count].is_any_in_reach = true;
+                count += 1;
+            }
+            slots[filled].ids[sample] = point.id;
+            for (offsets, offset) in slots[filled].offsets.iter_mut().zip(from(point.position)) {
+                offsets[sample] = offset as f32;
+            }
+            filled += 1;
+        }
+        slots[filled..count].iter_mut().for_each(|slot| slot.offsets[0][sample] = ABSENT);
     }
     count
 }

@@ -15,9 +15,12 @@ use crate::values::{Conversion, Definition, Formula, Output};
 use crate::worley::Worley;
 
 /// The largest block of a grid that is searched at once.
-fn largest_block(size: [usize; 4], octaves: usize) -> [usize; 4] {
-    let is_volume = size[2] > 1;
-    match (octaves, is_volume) {
+fn largest_block(size: [usize; 4], searches: &[OctaveSearch]) -> [usize; 4] {
+    let (is_volume, is_graded) = (size[2] > 1, searches[0].query.lattice.is_graded);
+    match (searches.len(), is_volume) {
+        // Each block is cut up to suit the density in it.
+        (_, false) if is_graded => [128, 128, 1, 1],
+        (_, true) if is_graded => [64, 32, 32, 1],
         // These bound the list of unproven samples, which takes 8 bytes for each.
         (1, false) => [1024, 1024, 1, 1],
         (1, true) => [256, 128, 32, 1],
@@ -46,7 +49,7 @@ impl Goal {
                     Some(Self::Distance(formula))
                 }
                 Definition::Random(n) => Some(Self::Random(n)),
-                Definition::Offset(_) => None,
+                Definition::Offset(..) | Definition::Size => None,
             },
             [Output::Id(_)] => Some(Self::Id),
             _ => None,
@@ -75,7 +78,7 @@ pub(super) fn grid_of<'a>(
 /// A grid, and a strategy that writes blocks for each of its octaves.
 pub(super) struct GridPlan<'a> {
     grid: &'a GridAxes<'a>,
-    searches: &'a [OctaveSearch],
+    searches: &'a [OctaveSearch<'a>],
     strategies: [Strategy; MOST_OCTAVES],
 }
 
@@ -84,7 +87,7 @@ pub(super) struct GridPlan<'a> {
 pub(super) fn plan<'a>(
     pattern: &Worley,
     samples: &'a Samples,
-    searches: &'a [OctaveSearch],
+    searches: &'a [OctaveSearch<'a>],
 ) -> Option<GridPlan<'a>> {
     let (grid, shape) = grid_of(pattern, samples)?;
     let mut strategies = [Strategy::Window; MOST_OCTAVES];
@@ -121,10 +124,7 @@ impl GridPlan<'_> {
     fn search(&self, formula: Formula, mut namer: Option<Namer>, out: &mut [f32]) {
         let Self { grid, searches, strategies } = self;
         let (first, size) = (&searches[0].query, grid.size());
-        let ranks =
-            if first.needs.borders > 0 { RankKind::Border } else { first.metric.rank_kind() };
-        let conversion = Conversion { formula, ranks, smoothness: first.smoothness };
-        let most = largest_block(size, searches.len());
+        let most = largest_block(size, searches);
         let (level, strides) = (first.level, strides(size));
 
         Scratch::with(|Scratch { input, scaled, searcher, block_stragglers, .. }| {
@@ -134,6 +134,9 @@ impl GridPlan<'_> {
                 for (OctaveSearch { octave, query, share }, &strategy) in
                     searches.iter().zip(strategies)
                 {
+                    let ranks =
+                        if query.needs.borders > 0 { RankKind::Border } else { query.rank_kind() };
+                    let conversion = Conversion { formula, ranks, smoothness: query.smoothness };
                     let mut block = Block {
                         axes: input.positions.in_octave(level, octave, scaled),
                         is_even: matches!(grid, GridAxes::Even(_)) && octave.is_unscaled(),

@@ -5,19 +5,23 @@
 //! | `Chunk`, `CoarseGrid`, `FineGrid` | [`blocks`] | One output, a box of a grid (a *block*) at a time |
 //! | `Single` | [`single`] | One distance, a position at a time |
 //! | `Stream` | [`stream`] | One distance at listed points, with no memory in between |
-//! | `Coherent`, `Scattered`, `Window` | [`batches`] | Anything, a *batch* of up to 1024 samples at a time |
+//! | `Coherent`, `Scattered`, `Window`, `Stored` | [`batches`] | Anything, a *batch* of up to 1024 samples at a time |
 
 mod batches;
 mod blocks;
+mod names;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod results;
 mod scratch;
 mod searches;
 pub(crate) mod single;
+mod slopes;
 mod stream;
 mod write;
 
 use crate::error::Error;
+use crate::pattern::Metric;
 use crate::plan::{self, Arrangement, Request};
 use crate::samples::{Points, Samples, Source};
 use crate::search::Namer;
@@ -80,7 +84,7 @@ impl Worley {
     #[doc(hidden)]
     pub fn strategy_for(&self, samples: Samples, outputs: &[Output]) -> Result<Strategy, Error> {
         let len = self.check_outputs(&samples, outputs)?;
-        let searches = Searches::for_outputs(self, samples.dimensions, outputs);
+        let searches = Searches::for_outputs(self, &samples, outputs);
         Ok(match self.route((&samples, len), &searches, outputs) {
             Route::Single(_) => Strategy::Single,
             Route::Stream(..) => Strategy::Stream,
@@ -96,15 +100,28 @@ impl Worley {
         outputs: &[Output],
     ) -> Result<usize, Error> {
         let len = samples.check(outputs.iter().map(Output::len))?;
+        self.check_dimensions(samples.dimensions)?;
         outputs.iter().try_for_each(|output| self.check_output(output, samples.dimensions))?;
         Ok(len)
     }
 
     fn check_output(&self, output: &Output, dimensions: usize) -> Result<(), Error> {
+        let metric = self.settings().metric;
         match *output {
             Output::Value(value, _) => self.check_in(&value, dimensions),
-            Output::Cell(axis, _) | Output::Position(axis, _) if axis >= dimensions => {
+            Output::Cell(axis, _) | Output::Position(axis, _) | Output::Slope(_, axis, _)
+                if axis >= dimensions =>
+            {
                 Err(Error::Axis { axis, dimensions })
+            }
+            Output::Slope(value, ..) if !value.definition().has_slope() => Err(Error::option(
+                "slope",
+                format!("{value} has none: it is the same throughout a cell"),
+            )),
+            Output::Slope(value, ..) => self.check_in(&value, dimensions),
+            Output::Neighbor(_) | Output::Crack(_) if metric != Metric::Euclidean => {
+                let problem = format!("neighbor and crack need the euclidean metric, not {metric}");
+                Err(Error::option("value", problem))
             }
             _ => Ok(()),
         }
@@ -120,7 +137,7 @@ impl Worley {
                 .chunks_mut(1)
                 .for_each(|output| self.fill_checked(samples, len, output));
         }
-        let searches = Searches::for_outputs(self, samples.dimensions, outputs);
+        let searches = Searches::for_outputs(self, samples, outputs);
         match (self.route((samples, len), &searches, outputs), outputs) {
             (Route::Single(formula), [Output::Value(_, out)]) => {
                 single::fill(self, samples, formula, out);
@@ -137,7 +154,7 @@ impl Worley {
     fn route<'a>(
         &self,
         (samples, len): (&'a Samples, usize),
-        searches: &'a Searches,
+        searches: &'a Searches<'a>,
         outputs: &[Output],
     ) -> Route<'a> {
         let listed = self.plan_list((samples, len), searches, outputs);
@@ -155,8 +172,7 @@ impl Worley {
     /// Writes what `namer` calls each sample's nearest point, if the samples are a grid that suits
     /// a search of blocks. Says whether they are.
     pub(crate) fn name_blocks(&self, samples: &Samples, namer: Namer, out: &mut [u32]) -> bool {
-        let searches =
-            Searches::first(self, samples.dimensions, Needs { tag: true, ..Needs::default() });
+        let searches = Searches::first(self, samples, Needs { tag: true, ..Needs::default() });
         let plan = blocks::plan(self, samples, &searches);
         plan.map(|plan| plan.name(namer, bytemuck::cast_slice_mut(out))).is_some()
     }
@@ -183,8 +199,8 @@ impl Worley {
     fn searches_each_output(&self, samples: &Samples, outputs: &[Output]) -> bool {
         outputs.chunks(1).all(|output| Goal::of(output).is_some())
             && blocks::grid_of(self, samples).is_some_and(|(_, shape)| {
-                let query = self.query(self.lattice, Needs::of(outputs), samples.dimensions);
-                plan::searches_each_output(&query, shape, outputs.len())
+                let searches = Searches::first(self, samples, Needs::of(outputs));
+                plan::searches_each_output(&searches[0].query, shape, outputs.len())
             })
     }
 }

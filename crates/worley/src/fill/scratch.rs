@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 
 use super::write::Writer;
-use crate::samples::{Copies, Input, Plane, Positions};
+use crate::samples::{Copies, Frames, Input, Plane, Positions};
 use crate::search::Searcher;
 use crate::warp::Waves;
 
-/// About 500 KB, or a few MB after many points to a cell. The parts are boxed one by one, lest they
+/// About 500 KB, a few MB after many points to a cell, and up to 30 MB after stored points. The parts are boxed one by one, lest they
 /// all pass through a small stack.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -17,6 +17,7 @@ pub(crate) struct Scratch {
     /// The input, in the cells of an octave.
     pub scaled: Box<Positions>,
     pub waves: Waves,
+    pub frames: Frames,
     pub searcher: Searcher,
     pub(super) writer: Box<Writer>,
     pub block_stragglers: Vec<[u16; 4]>,
@@ -36,7 +37,13 @@ pub(super) struct Streaming {
 
 impl Scratch {
     pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
-        thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
-        SCRATCH.with_borrow_mut(work)
+        // There can be several, since a density may sample a pattern in the midst of a search.
+        #[allow(clippy::vec_box, reason = "one is moved in and out for each call")]
+        type Idle = Vec<Box<Scratch>>;
+        thread_local!(static IDLE: RefCell<Idle> = const { RefCell::new(Vec::new()) });
+        let mut scratch = IDLE.with_borrow_mut(Vec::pop).unwrap_or_default();
+        let result = work(&mut scratch);
+        IDLE.with_borrow_mut(|idle| idle.push(scratch));
+        result
     }
 }

@@ -4,111 +4,101 @@ use fearless_simd::f32x16;
 use fearless_simd_macros::simd;
 use worley_simd::{is_tuned, prelude::*};
 
+use super::names::Names;
+use super::results::Results;
+use super::slopes::Slopes;
 use crate::pattern::geometry::RankKind;
-use crate::pattern::hash::random;
-use crate::pattern::lattice::Lattice;
-use crate::query::Query;
+use crate::pattern::hash::{crack, random};
+use crate::pattern::variety::sizes;
 use crate::samples::{BATCH, Destination, MAX_LANES, Plane, vectors};
-use crate::search::{Batch, Hits, untag};
-use crate::values::{Conversion, Definition, Formula, Output, Share};
+use crate::specialise::specialise;
+use crate::values::{Conversion, Definition, Formula, Identity, Output, Share};
 
 /// For a plane that holds the values themselves.
 const UNCHANGED: Conversion =
     Conversion { formula: Formula::First, ranks: RankKind::Distance, smoothness: 0.0 };
 
-/// One octave's results for one batch.
-#[derive(Clone, Copy)]
-pub(super) struct Results<'a> {
-    pub query: &'a Query,
-    pub batch: Batch<'a>,
-    pub hits: &'a Hits,
-    pub destination: Destination,
-    pub share: Share,
-}
-
 #[derive(Default)]
 pub(super) struct Writer {
-    randoms: Plane<f32>,
-    ids: Plane<u32>,
-    slots: Plane<u32>,
-    cells: [Plane<u32>; 4],
+    /// Values that take more than a conversion of ranks.
+    values: Plane<f32>,
+    nearest: Box<Names>,
+    /// The second nearest points or the neighbours, whichever was written last.
+    others: Box<Names>,
+    slopes: Box<Slopes>,
 }
 
 impl Writer {
-    /// Works out the cell, slot and id of each tagged point.
-    #[simd]
-    #[inline(never)]
-    pub fn identify<S: Simd, const D: usize>(&mut self, simd: S, results: &Results) {
-        let (Batch { positions, seeds }, hasher) = (results.batch, results.query.lattice.hasher);
-        for at in vectors::<S>(0..positions.len()) {
-            let corner = each!(|axis| load(simd, &positions.axes[axis].corner, at));
-            let (cell, slots) = untag::<S, D>(load(simd, &results.hits.tags, at), corner);
-            // In a picture, the row above has found the same points as a rule.
-            let above = at.checked_sub(MAX_LANES).filter(
-                #[inline(always)]
-                |&above| {
-                    let mut same = load(simd, &self.slots, above).simd_eq(slots);
-                    for axis in 0..D {
-                        same &= load(simd, &self.cells[axis], above).simd_eq(cell[axis]);
-                    }
-                    if let Some(seeds) = seeds {
-                        same &= load(simd, seeds, above).simd_eq(load(simd, seeds, at));
-                    }
-                    same.all_true()
-                },
-            );
-            let ids = if let Some(above) = above {
-                load(simd, &self.ids, above)
-            } else {
-                let salts = hasher.salts::<S, D>(simd, seeds, at);
-                Lattice::ids::<S, D>(
-                    &each!(|axis| hasher.axis_hash(simd, axis, cell[axis], salts[axis])),
-                    slots,
-                )
-            };
-            store(ids, &mut self.ids, at);
-            store(slots, &mut self.slots, at);
-            for axis in 0..D {
-                store(cell[axis], &mut self.cells[axis], at);
+    /// Writes the outputs, or adds this octave's share to them.
+    pub fn write_all(&mut self, results: &Results, outputs: &mut [Output]) {
+        let Results { query, batch, hits, share, .. } = *results;
+        let identify = |names: &mut Names, tags| {
+            specialise!(query.level, query.dimensions, |simd, D| {
+                names.identify::<_, D>(simd, &query.lattice, batch, tags)
+            });
+        };
+        if query.needs.tag {
+            identify(&mut self.nearest, &hits.tags);
+        }
+        self.slopes.of = None;
+        for output in
+            outputs.iter_mut().filter(|output| output.sums_octaves() || !share.has_earlier)
+        {
+            match *output {
+                Output::Second(_) => identify(&mut self.others, &hits.traced_point(1).tags),
+                Output::Neighbor(_) | Output::Crack(_) => {
+                    identify(&mut self.others, &hits.traced_border(0).tags);
+                }
+                Output::Slope(value, ..) if self.slopes.of != Some(value) => {
+                    specialise!(query.level, query.dimensions, |simd, D| {
+                        self.slopes.find::<_, D>(simd, results, value)
+                    });
+                }
+                _ => {}
             }
+            dispatch!(query.level, simd => self.write(simd, results, output));
         }
     }
 
-    /// Writes an output, or adds this octave's share to it. Ids must be [known](Self::identify).
     #[simd]
     #[inline(never)]
-    pub fn write<S: Simd>(&mut self, simd: S, results: &Results, output: &mut Output) {
-        let Results { query, hits, destination, .. } = *results;
+    fn write<S: Simd>(&mut self, simd: S, results: &Results, output: &mut Output) {
+        let Results { hits, destination, .. } = *results;
         let share = if output.sums_octaves() { results.share } else { Share::WHOLE };
         match output {
             Output::Value(value, out) => {
-                let of =
-                    |formula, ranks| Conversion { formula, ranks, smoothness: query.smoothness };
-                let (planes, conversion) = match value.definition() {
-                    Definition::Points(formula) => {
-                        (hits.points.each_ref(), of(formula, query.metric.rank_kind()))
-                    }
-                    Definition::Borders(formula) => {
-                        (hits.borders.each_ref(), of(formula, RankKind::Border))
-                    }
-                    Definition::Random(n) => {
-                        for index in 0..results.batch.positions.len().min(BATCH) {
-                            self.randoms[index] = random(self.ids[index], n);
-                        }
-                        ([&self.randoms; 4], UNCHANGED)
-                    }
-                    Definition::Offset(axis) => ([&hits.offset[axis]; 4], UNCHANGED),
-                };
-                write_value(simd, (planes, conversion), share, (destination, out));
+                let source = self.planes_of(simd, results, value.definition());
+                write_value(simd, source, share, (destination, out));
             }
-            Output::Id(out) => destination.copy(simd, out, &self.ids),
-            Output::Slot(out) => destination.copy(simd, out, &self.slots),
+            Output::Slope(_, axis, out) => {
+                convert::<S, 1>(
+                    simd,
+                    ([&self.slopes.along[*axis]; 4], UNCHANGED),
+                    share,
+                    (destination, out),
+                );
+            }
+            Output::Id(out) => destination.copy(simd, out, &self.nearest.ids),
+            Output::Slot(out) => destination.copy(simd, out, &self.nearest.slots),
+            Output::Second(out) | Output::Neighbor(out) => {
+                destination.copy(simd, out, &self.others.ids)
+            }
+            Output::Crack(out) => destination.write(
+                simd,
+                out,
+                #[inline(always)]
+                |at, out| {
+                    let [own, other] =
+                        [&self.nearest.ids, &self.others.ids].map(|ids| &ids[at..][..MAX_LANES]);
+                    *out = each!(|lane| crack(own[lane], other[lane]));
+                },
+            ),
             Output::Cell(axis, out) => destination.write(
                 simd,
                 out,
                 #[inline(always)]
                 |at, out| {
-                    *out = each!(|lane| self.cells[*axis][at..][..MAX_LANES][lane] as i32);
+                    *out = each!(|lane| self.nearest.cells[*axis][at..][..MAX_LANES][lane] as i32);
                 },
             ),
             Output::Position(axis, out) => destination.write(
@@ -123,6 +113,58 @@ impl Writer {
                 },
             ),
         }
+    }
+
+    /// The planes that a value is made from, and how.
+    #[inline(always)]
+    fn planes_of<'a, S: Simd>(
+        &'a mut self,
+        simd: S,
+        results: &Results<'a>,
+        value: Definition,
+    ) -> ([&'a Plane<f32>; 4], Conversion) {
+        let (Results { query, hits, batch, .. }, len) = (*results, results.batch.positions.len());
+        let plane = match value {
+            Definition::Points(formula) => {
+                return (hits.points.each_ref(), results.of_points(formula));
+            }
+            Definition::Borders(formula)
+                if !query.blends_by_spacing() && batch.frames.is_none() =>
+            {
+                return (hits.borders.each_ref(), results.of_borders(formula));
+            }
+            Definition::Borders(formula) => {
+                for at in vectors::<S>(0..len) {
+                    let (ranks, unit) = match formula {
+                        Formula::Blend => results.borders_to_blend(simd, at),
+                        _ => ([load(simd, &hits.borders[0], at); 4], splat(simd, 1.0f32)),
+                    };
+                    let mut values = results.of_borders(formula).apply([ranks])[0] * unit;
+                    if let Some(frames) = batch.frames {
+                        values *= load(simd, &frames.scales, at);
+                    }
+                    store(values, &mut self.values, at);
+                }
+                &self.values
+            }
+            Definition::Random(n) => {
+                for index in 0..len.min(BATCH) {
+                    self.values[index] = random(self.nearest.ids[index], n);
+                }
+                &self.values
+            }
+            Definition::Size => {
+                for at in vectors::<S>(0..len) {
+                    let point = hits.traced_point(0).load::<S, 2>(simd, at);
+                    store(sizes::<S>(query.weights, point.area, point.lift), &mut self.values, at);
+                }
+                &self.values
+            }
+            Definition::Offset(Identity::Nearest, axis) => &hits.offset[axis],
+            Definition::Offset(Identity::Second, axis) => &hits.traced_point(1).offset[axis],
+            Definition::Offset(_, axis) => &hits.traced_border(0).offset[axis],
+        };
+        ([plane; 4], UNCHANGED)
     }
 }
 

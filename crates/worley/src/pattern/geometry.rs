@@ -25,9 +25,15 @@ pub(crate) enum RankKind {
     Square,
     /// The square of twice the distance: a [border's rank](border_rank).
     Border,
+    /// A [lifted](super::variety) square, among points with this greatest weight.
+    Lifted(f32),
 }
 
+/// Where a power is zero, a weighted distance's square is the greatest weight over this.
+const KNEE_DIVISOR: f32 = 8.0;
+
 impl RankKind {
+    /// The rank at a distance. For a lifted rank, that is the distance to the lifted point.
     #[inline(always)]
     pub fn rank_of<T>(self, distance: T) -> T
     where
@@ -35,7 +41,7 @@ impl RankKind {
     {
         match self {
             Self::Distance => distance,
-            Self::Square => distance * distance,
+            Self::Square | Self::Lifted(_) => distance * distance,
             Self::Border => (distance + distance) * (distance + distance),
         }
     }
@@ -46,6 +52,13 @@ impl RankKind {
             Self::Distance => rank,
             Self::Square => rank.sqrt(),
             Self::Border => rank.sqrt() * 0.5,
+            // Most of the plane has negative power, which has no root. So below a knee, a hyperbola
+            // takes over smoothly, and falls towards zero.
+            Self::Lifted(weight) => {
+                let (power, knee) = (rank - weight, V::splat(rank.token(), weight / KNEE_DIVISOR));
+                let above = greatest(power, V::splat(rank.token(), 0.0));
+                (above + knee * knee / (knee - (power - above))).sqrt()
+            }
         }
     }
 }
@@ -131,6 +144,42 @@ impl Metric {
         self.rank_kind().distance_of(rank)
     }
 
+    /// The slope of the distance to a point at `offset`, which is `distance` and has ranks of a `kind`.
+    #[inline(always)]
+    pub(crate) fn slope<S: Simd, const D: usize>(
+        self,
+        kind: RankKind,
+        offset: [F32s<S>; D],
+        distance: F32s<S>,
+    ) -> [F32s<S>; D] {
+        let simd = distance.token();
+        let [zero, one] = each!(|n| splat(simd, n as f32));
+        let inverse = one / greatest(distance, splat(simd, 1e-15f32));
+        let signed = {
+            #[inline(always)]
+            |axis: usize, size: F32s<S>| {
+                offset[axis].simd_eq(0.0).select(zero, size.copysign(-offset[axis]))
+            }
+        };
+        match (self, kind) {
+            (_, RankKind::Lifted(weight)) => {
+                let flattening = least(distance * distance * (KNEE_DIVISOR / weight), one);
+                each!(|axis| offset[axis] * -(flattening * flattening * inverse))
+            }
+            (Self::Euclidean, _) => each!(|axis| offset[axis] * -inverse),
+            (Self::Manhattan, _) => each!(|axis| signed(axis, one)),
+            (Self::Chebyshev, _) => {
+                each!(|axis| signed(axis, offset[axis].abs().simd_eq(distance).select(one, zero)))
+            }
+            (Self::Minkowski(p), _) => {
+                each!(|axis| signed(
+                    axis,
+                    power_of(simd, least(offset[axis].abs() * inverse, one), p - 1.0)
+                ))
+            }
+        }
+    }
+
     /// The volume within a distance of 1 of a position, or a little less.
     #[inline]
     pub(crate) fn unit_ball(self, dimensions: usize) -> f32 {
@@ -163,6 +212,25 @@ fn minkowski<S: Simd, const D: usize>(simd: S, p: f32, offset: [F32s<S>; D]) -> 
     sizes[0] * exp2(simd, log2(simd, total) * (1.0 / p))
 }
 
+#[simd]
+#[inline(never)]
+fn power_of<S: Simd>(simd: S, base: F32s<S>, exponent: f32) -> F32s<S> {
+    exp2(simd, log2(simd, base) * exponent)
+}
+
+/// The Euclidean rank of a point with a [lift](super::variety). That goes in before x and y, where a
+/// grid adds it once for each layer. A lift of zero changes no bit.
+#[inline(always)]
+pub(crate) fn lifted_rank<S: Simd, V: SimdFloat<S>, const D: usize>(offset: [V; D], lift: V) -> V {
+    let terms: [V; D] = each!(|axis| offset[axis] * offset[axis]);
+    let layer = match D {
+        2 => lift,
+        3 => terms[D - 1] + lift,
+        _ => terms[D - 1] + terms[D - 2] + lift,
+    };
+    layer + terms[0] + terms[1]
+}
+
 /// Adds the axes in the order w, z, x, y. With y last, a grid reuses the rest from row to row.
 #[inline(always)]
 pub(crate) fn sum<S: Simd, V: SimdFloat<S>, const D: usize>(terms: [V; D]) -> V {
@@ -188,27 +256,34 @@ pub(crate) fn dot<S: Simd, V: SimdFloat<S>, const D: usize>(a: [V; D], b: [V; D]
 /// which their border lies. It is NaN if they coincide.
 ///
 /// `sums` is the sum of their offsets from the sample, and `across` the other minus the nearest.
+/// `higher` is how much the other's lift exceeds the nearest's, which moves the plane towards it.
 /// Unlike a difference of squared distances, this stays accurate when they are close together.
 #[inline(always)]
 pub(crate) fn border_rank<S: Simd, const D: usize>(
     sums: [F32s<S>; D],
-    across: [F32s<S>; D],
+    (across, higher): ([F32s<S>; D], F32s<S>),
     across_squared: F32s<S>,
 ) -> F32s<S> {
-    let along = dot(sums, across);
+    let along = dot(sums, across) + higher;
     along * along / across_squared
 }
 
-/// [`border_rank`] for two offsets from a sample. If they coincide, it orders after any other rank.
+/// [`border_rank`] for the offsets of two unweighted points. If they coincide, it orders after any other rank.
 #[inline(always)]
 pub(crate) fn border_rank_between<S: Simd, const D: usize>(
     nearest: [F32s<S>; D],
     other: [F32s<S>; D],
 ) -> F32s<S> {
     let across: [F32s<S>; D] = each!(|axis| other[axis] - nearest[axis]);
+    // The compiler drops an addition of negative zero.
+    let level = splat(across[0].token(), -0.0f32);
     // The NaN that a division gives has its sign bit set on some processors.
-    border_rank::<S, D>(each!(|axis| other[axis] + nearest[axis]), across, dot(across, across))
-        .abs()
+    border_rank::<S, D>(
+        each!(|axis| other[axis] + nearest[axis]),
+        (across, level),
+        dot(across, across),
+    )
+    .abs()
 }
 
 /// Whether `√a + √b < limit`, found without a square root.

@@ -19,6 +19,21 @@ pub(crate) const fn mix(mut h: u32) -> u32 {
     h ^ (h >> 15)
 }
 
+/// [`mix`] in every lane.
+#[inline(always)]
+pub(crate) fn mix_each<S: Simd>(mut numbers: U32s<S>) -> U32s<S> {
+    for number in numbers.as_mut_slice() {
+        *number = mix(*number);
+    }
+    numbers
+}
+
+/// The id of the border between the points with these ids, in either order.
+#[inline(always)]
+pub(crate) fn crack(a: u32, b: u32) -> u32 {
+    mix(mix(a.min(b)).wrapping_add(a.max(b)))
+}
+
 /// Random value number `n` of the point with this `id`, uniform in `0..1`.
 ///
 /// Values with different `n` are independent of each other and of where the point lies.
@@ -80,4 +95,10 @@ pub(crate) const FIELDS: [u32; 16] = {
 #[inline(always)]
 pub(crate) fn next<S: Simd>(key: U32s<S>) -> U32s<S> {
     (key ^ ((key >> 16) << 1)) * MIXERS[1]
+}
+
+/// The key of a stored point, whose slot may be any number, from its [id's seed](id_seeds).
+#[inline(always)]
+pub(crate) fn stored_key<S: Simd>(id_seeds: U32s<S>) -> U32s<S> {
+    next::<S>(mix_each::<S>(id_seeds) | 1)
 }

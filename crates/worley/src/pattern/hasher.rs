@@ -44,6 +44,26 @@ impl Hasher {
         each!(|axis| self.salt(simd, axis, seeds, at))
     }
 
+    /// The salts for a sample, which may have a seed of its own.
+    #[inline(always)]
+    pub fn salts_of(&self, seed: Option<u32>) -> [u32; 4] {
+        seed.map_or(self.salts, |seed| each!(|axis| hash::salt(seed, self.stream, axis)))
+    }
+
+    /// The hashes of the cells at these `steps` along x from `first`.
+    #[inline(always)]
+    pub fn along_x<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        first: [u32; 4],
+        steps: U32s<S>,
+    ) -> [AxisHash<S>; D] {
+        each!(|axis| {
+            let steps = if axis == 0 { steps } else { splat(simd, 0u32) };
+            self.axis_hash(simd, axis, steps + first[axis], splat(simd, self.salts[axis]))
+        })
+    }
+
     /// Reduces cells, which are signed, to `0..period`.
     #[inline(always)]
     pub fn wrap<S: Simd>(&self, simd: S, axis: usize, cell: U32s<S>) -> U32s<S> {

@@ -6,6 +6,7 @@ use super::geometry::ABSENT;
 use super::hash;
 use super::hasher::{AxisHash, Hasher};
 use super::layout::Layout;
+use super::variety::{self, Weights};
 
 /// Coordinates within a cell come out with this added. Floats from 8 to 16 are 2⁻²⁰ apart, so
 /// hash bits make one without a conversion, and any sum that lands there is snapped for free.
@@ -49,11 +50,20 @@ pub(crate) struct Row<S: Simd> {
 /// A cursor over the slots of a cell in each lane of `N` vectors.
 pub(crate) struct Slots<S: Simd, const N: usize> {
     pub number: u32,
-    keys: [U32s<S>; N],
+    pub keys: [U32s<S>; N],
     /// What decides how many points a Poisson cell has.
     draws: [I32s<S>; N],
     /// The lanes whose cell has a point in this slot.
     present: [Mask<S>; N],
+}
+
+/// One slot of a cell in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot<S: Simd> {
+    pub number: u32,
+    pub key: U32s<S>,
+    /// The lanes whose cell has a point in it.
+    pub present: Mask<S>,
 }
 
 /// One octave's points.
@@ -65,6 +75,9 @@ pub(crate) struct Lattice {
     pub jitter: f32,
     /// The phase, where 2³² is a whole turn.
     pub phase: Option<u32>,
+    pub variety: f32,
+    /// Whether a density decides its points.
+    pub is_graded: bool,
 }
 
 impl Lattice {
@@ -79,10 +92,48 @@ impl Lattice {
         self.layout != Layout::Poisson && self.points == 1
     }
 
-    /// Whether each cell has just one point, which stands still and stays inside it.
+    /// Whether its points are made once and [stored](crate::sites), and not hashed where needed.
+    #[inline(always)]
+    pub fn is_stored(&self) -> bool {
+        self.is_graded || self.layout == Layout::Spaced
+    }
+
+    /// Whether its points are hashed where they are needed, and have no weights.
+    #[inline(always)]
+    pub fn is_regular(&self) -> bool {
+        self.variety == 0.0 && !self.is_stored()
+    }
+
+    /// About how many points a cell holds, but for any density.
+    #[inline]
+    pub fn mean_count(&self, dimensions: usize) -> f32 {
+        match (self.layout, dimensions) {
+            (Layout::Spaced, 2) => 0.5,
+            (Layout::Spaced, _) => 0.25,
+            _ => self.points as f32,
+        }
+    }
+
+    /// The squared spacing of its points, but for any density.
+    pub fn area(&self, dimensions: usize) -> f32 {
+        variety::area(self.mean_count(dimensions), dimensions)
+    }
+
+    #[inline]
+    pub fn weights(&self, dimensions: usize) -> Option<Weights> {
+        if self.variety == 0.0 {
+            return None;
+        }
+        Weights::new(self.variety, self.area(dimensions), &self.hasher.period[..dimensions])
+    }
+
+    /// Whether each cell has just one point, which has no weight, stands still and stays inside it.
     #[inline(always)]
     pub fn is_jittered_grid(&self) -> bool {
-        self.layout == Layout::Grid && self.has_one_point() && self.phase.is_none()
+        self.layout == Layout::Grid
+            && self.has_one_point()
+            && self.phase.is_none()
+            && self.is_regular()
     }
 
     /// Whether it is a jittered grid with no period.
@@ -94,7 +145,14 @@ impl Lattice {
     /// A lattice that [is a jittered grid](Self::is_jittered_grid), in constants that the compiler can fold.
     #[inline(always)]
     pub fn assume_jittered_grid(&self) -> Self {
-        Self { layout: Layout::Grid, points: 1, phase: None, ..*self }
+        Self {
+            layout: Layout::Grid,
+            points: 1,
+            phase: None,
+            variety: 0.0,
+            is_graded: false,
+            ..*self
+        }
     }
 
     /// A lattice that [is an endless jittered grid](Self::is_endless_jittered_grid), in constants
@@ -107,7 +165,8 @@ impl Lattice {
     /// How far every point keeps from its cell's walls across an axis. Negative if it may leave.
     #[inline(always)]
     pub fn inset(&self, axis: usize) -> f32 {
-        0.5 - 0.5 * self.jitter - if axis == 0 { self.overhang() } else { 0.0 }
+        let jitter = if self.is_graded { 1.0 } else { self.jitter };
+        0.5 - 0.5 * jitter - if axis == 0 { self.overhang() } else { 0.0 }
     }
 
     /// How far past its cell's walls along x a point may lie, at full jitter.
@@ -282,15 +341,14 @@ impl Lattice {
         (1..64).contains(&cells)
     }
 
-    /// Visits the slots of one cell in each lane, with the slot's number, its point's
-    /// [offset](Self::offsets) and the lanes whose cell has that many points.
+    /// Visits the slots of one cell in each lane, with each one's point's [offset](Self::offsets).
     #[inline(always)]
     pub fn visit_offsets<S: Simd, const D: usize>(
         &self,
         simd: S,
         cell: &[AxisHash<S>; D],
         shifts: [F32s<S>; D],
-        mut visitor: impl FnMut(u32, [F32s<S>; D], Mask<S>),
+        mut visitor: impl FnMut(Slot<S>, [F32s<S>; D]),
     ) {
         let rows = self.rows::<S, D, 1>(
             simd,
@@ -313,7 +371,10 @@ impl Lattice {
                 #[inline(always)]
                 |_| shifts[axis]
             )[0]);
-            visitor(slots.number, offset, slots.present[0]);
+            visitor(
+                Slot { number: slots.number, key: slots.keys[0], present: slots.present[0] },
+                offset,
+            );
             if !self.next_slot(&mut slots) {
                 return;
             }
@@ -326,7 +387,7 @@ impl Lattice {
         &self,
         simd: S,
         cell: &[AxisHash<S>; D],
-        visitor: impl FnMut(u32, [F32s<S>; D], Mask<S>),
+        visitor: impl FnMut(Slot<S>, [F32s<S>; D]),
     ) {
         self.visit_offsets(simd, cell, [splat(simd, -BIAS); D], visitor);
     }
@@ -334,11 +395,7 @@ impl Lattice {
     /// The ids of the points in these cells and slots.
     #[inline(always)]
     pub fn ids<S: Simd, const D: usize>(cell: &[AxisHash<S>; D], slots: U32s<S>) -> U32s<S> {
-        let mut ids = Self::id_seeds(cell, slots);
-        for id in ids.as_mut_slice() {
-            *id = hash::mix(*id);
-        }
-        ids
+        hash::mix_each::<S>(Self::id_seeds(cell, slots))
     }
 
     /// What is mixed to make those ids.
@@ -350,6 +407,6 @@ impl Lattice {
 
 /// The top 20 bits as a fraction, plus [`BIAS`].
 #[inline(always)]
-fn unit<S: Simd>(bits: U32s<S>) -> F32s<S> {
+pub(super) fn unit<S: Simd>(bits: U32s<S>) -> F32s<S> {
     F32s::<S>::from_bits((bits >> 12) | BIAS.to_bits())
 }

@@ -11,12 +11,15 @@ pub enum Layout {
     /// alternate layers are staggered too.
     Hex,
     /// A Poisson-distributed number of points in each cell, so that no trace of the lattice is left.
+    /// They may lie very close together: for a Poisson-*disc* pattern, see [`Self::Spaced`].
     Poisson,
+    /// No two points closer than one cell, and no rows: a Poisson-disc pattern, in 2D or 3D.
+    Spaced,
 }
 
 impl Layout {
     /// The names that `parse` takes.
-    pub const NAMES: &[&str] = &["grid", "hex", "poisson"];
+    pub const NAMES: &[&str] = &["grid", "hex", "poisson", "spaced"];
 }
 
 impl fmt::Display for Layout {

@@ -9,6 +9,7 @@ mod metric;
 pub(crate) mod octaves;
 mod point;
 pub(crate) mod snap;
+pub(crate) mod variety;
 
 pub use layout::Layout;
 pub use metric::Metric;

@@ -59,6 +59,14 @@ impl Destination {
         );
     }
 
+    /// The index in the caller's buffers of any sample. Padding has that of the sample that it repeats.
+    #[inline(always)]
+    pub fn nearest_index(&self, sample: usize) -> usize {
+        let (row, column) =
+            if self.rows == 1 { (0, sample) } else { (sample / MAX_LANES, sample % MAX_LANES) };
+        self.start + row * self.stride + column.min(self.width - 1)
+    }
+
     /// The index in the caller's buffers of a sample of a batch that is not a strip.
     pub fn index(&self, sample: usize) -> usize {
         self.start + sample

@@ -24,8 +24,20 @@ impl Samples<'_> {
             }
         };
         let seeds = self.seeds.map(|seeds| seeds.split_at(first_len));
-        let first = Self { source: sources[0], seeds: seeds.map(|seeds| seeds.0), ..*self };
-        let second = Self { source: sources[1], seeds: seeds.map(|seeds| seeds.1), ..*self };
+        let jacobians = [0..first_len, first_len..len]
+            .map(|half| self.jacobians.map(|all| all.slice(half, self.dimensions)));
+        let first = Self {
+            source: sources[0],
+            seeds: seeds.map(|seeds| seeds.0),
+            jacobians: jacobians[0],
+            ..*self
+        };
+        let second = Self {
+            source: sources[1],
+            seeds: seeds.map(|seeds| seeds.1),
+            jacobians: jacobians[1],
+            ..*self
+        };
         (first, second, first_len)
     }
 }

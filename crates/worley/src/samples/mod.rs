@@ -2,6 +2,7 @@
 
 mod axis;
 mod batches;
+mod frames;
 mod grid;
 mod halves;
 mod load;
@@ -12,6 +13,7 @@ mod source;
 
 pub(crate) use axis::Axis;
 pub(crate) use batches::{Destination, Input, Strips};
+pub(crate) use frames::{Bend, Frames};
 pub use grid::Grid;
 pub(crate) use load::transpose;
 pub(crate) use plane::{BATCH, MAX_LANES, Plane, packs, vectors};

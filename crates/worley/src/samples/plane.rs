@@ -41,6 +41,20 @@ impl<T> DerefMut for Plane<T> {
     }
 }
 
+impl<T> AsRef<[T]> for Plane<T> {
+    #[inline(always)]
+    fn as_ref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> AsMut<[T]> for Plane<T> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
+
 /// Where each vector of a range of a batch starts. The range starts at a whole vector.
 #[inline(always)]
 pub(crate) fn vectors<S: Simd>(range: std::ops::Range<usize>) -> impl Iterator<Item = usize> {

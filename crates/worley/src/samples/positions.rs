@@ -34,6 +34,11 @@ impl Positions {
         self.axes[0].len
     }
 
+    /// One of a batch's samples.
+    pub fn get(&self, index: usize) -> [f64; 4] {
+        each!(|axis| self.axes[axis].coordinate(index))
+    }
+
     /// How many samples a block has along each axis.
     #[inline(always)]
     pub fn size(&self) -> [usize; 4] {

@@ -1,7 +1,9 @@
 //! The forms in which callers give samples.
 
+use super::frames::{Jacobians, MOST_COLUMNS};
 use super::grid::Grid;
 use super::points::Points;
+use crate::density::Density;
 use crate::error::Error;
 use crate::index::strides;
 use crate::pattern::snap::in_range;
@@ -18,6 +20,9 @@ pub struct Samples<'a> {
     pub(crate) source: Source<'a>,
     pub(crate) dimensions: usize,
     pub(crate) seeds: Option<&'a [u32]>,
+    pub(crate) jacobians: Option<Jacobians<'a>>,
+    /// That of the pattern that they are for. It is kept here so that a pattern can be `Copy`.
+    pub(crate) density: Option<&'a Density>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -108,7 +113,7 @@ mod sealed {
 
 impl<'a> Samples<'a> {
     pub(crate) fn new(source: Source<'a>, dimensions: usize) -> Self {
-        Self { source, dimensions, seeds: None }
+        Self { source, dimensions, seeds: None, jacobians: None, density: None }
     }
 
     /// Points as `x, y, x, y, …` or the like, with `dimensions` coordinates each.
@@ -136,6 +141,18 @@ impl<'a> Samples<'a> {
         Self { seeds: Some(seeds), ..self }
     }
 
+    /// Measures borders as a picture shows them, however it is stretched or sliced: `edge` and
+    /// `round` are then in the picture's units, and `neighbor` and `crack` go by the border that is
+    /// nearest there. The pattern's own warp and octaves are allowed for. It is right to first order.
+    ///
+    /// `matrices` holds one Jacobian for all samples, or one for each. A Jacobian has a *column* for
+    /// each of the picture's 1 to 3 axes: how far a sample moves along each of its own, in cells,
+    /// for one unit along that.
+    #[must_use]
+    pub fn with_jacobian(self, matrices: &'a [f32], columns: usize) -> Self {
+        Self { jacobians: Some(Jacobians { matrices, columns }), ..self }
+    }
+
     /// The number of samples, once they and these buffer lengths are known to fit together.
     pub(crate) fn check(&self, buffers: impl Iterator<Item = usize>) -> Result<usize, Error> {
         let dimensions = self.dimensions;
@@ -157,6 +174,14 @@ impl<'a> Samples<'a> {
                 (lines.size().into_iter().fold(1, usize::saturating_mul), &[][..])
             }
         };
+        if let Some(Jacobians { matrices, columns }) = self.jacobians {
+            let lens =
+                [1, samples].map(|count| count.saturating_mul(columns).saturating_mul(dimensions));
+            if !(1..=MOST_COLUMNS).contains(&columns) || !lens.contains(&matrices.len()) {
+                let problem = "must be one matrix of 1 to 3 columns, or one for each sample";
+                return Err(Error::option("jacobian", problem));
+            }
+        }
         let inputs = columns.iter().map(|column| column.len()).chain(self.seeds.map(<[u32]>::len));
         match inputs.chain(buffers).find(|&len| len != samples) {
             Some(buffer) => Err(Error::Length { samples, buffer }),

@@ -4,13 +4,22 @@ use fearless_simd::u16x8;
 use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
-use crate::samples::{BATCH, Plane, Positions};
+use super::trace::Traced;
+use crate::samples::{BATCH, Frames, Plane, Positions};
 
-/// Samples to search, and their own seeds if they have them.
+/// Samples to search, and their own seeds and frames if they have them.
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
     pub positions: &'a Positions,
     pub seeds: Option<&'a [u32]>,
+    pub frames: Option<&'a Frames>,
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    pub fn of(positions: &'a Positions) -> Self {
+        Self { positions, seeds: None, frames: None }
+    }
 }
 
 /// Raw results for each sample of a batch. Only those that the query needs are sure to be written.
@@ -24,7 +33,45 @@ pub(crate) struct Hits {
     pub offset: [Plane<f32>; 4],
     /// The nearest point's [tag](super::tag).
     pub tags: Plane<u32>,
+    /// The points behind the ranks of `points` and of `borders`. Few calls need them, so they are
+    /// allocated as they are written.
+    traced: [Vec<Traced>; 2],
     pub(super) stragglers: Stragglers,
+}
+
+impl Hits {
+    #[inline(always)]
+    pub fn traced_point(&self, rank: usize) -> &Traced {
+        &self.traced[0][rank]
+    }
+
+    #[inline(always)]
+    pub fn traced_border(&self, rank: usize) -> &Traced {
+        &self.traced[1][rank]
+    }
+
+    #[inline(always)]
+    pub(super) fn traced_point_mut(&mut self, rank: usize) -> &mut Traced {
+        allocated(&mut self.traced[0], rank)
+    }
+
+    #[inline(always)]
+    pub(super) fn traced_border_mut(&mut self, rank: usize) -> &mut Traced {
+        allocated(&mut self.traced[1], rank)
+    }
+}
+
+#[inline(always)]
+fn allocated(traced: &mut Vec<Traced>, rank: usize) -> &mut Traced {
+    #[cold]
+    #[inline(never)]
+    fn grow(traced: &mut Vec<Traced>, len: usize) {
+        traced.resize_with(len, Traced::default);
+    }
+    if traced.len() <= rank {
+        grow(traced, rank + 1);
+    }
+    &mut traced[rank]
 }
 
 /// For each byte, the numbers of its set bits, in rising order.

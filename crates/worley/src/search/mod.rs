@@ -11,8 +11,8 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`searcher`] | Runs the strategies on a batch or a block |
-//! | [`window`], [`scattered`], [`stream`], [`coherent`], [`grid`], [`single`] | The strategies |
-//! | [`reduce`], [`ranks`], [`hits`] | What a search keeps of the points that it sees |
+//! | [`window`], [`scattered`], [`stream`], [`stored`], [`coherent`], [`grid`], [`single`] | The strategies |
+//! | [`reduce`], [`trace`], [`ranks`], [`hits`] | What a search keeps of the points that it sees |
 //! | [`candidates`], [`borders`] | The points and the borders that matter in a box of samples |
 //! | [`span`], [`stencil`], [`runs`] | The cells around a sample, and their hashes |
 //! | [`tag`] | Short names for points |
@@ -31,14 +31,17 @@ mod searcher;
 pub(crate) mod single;
 mod span;
 mod stencil;
+mod stored;
 mod stream;
 mod tag;
+mod trace;
 mod widen;
 mod window;
 
+pub(crate) use candidates::{Bounds, Candidates};
 pub(crate) use grid::{Block, NameFunction, Namer};
 pub(crate) use hits::{Batch, Hits};
 pub(crate) use searcher::Searcher;
 pub(crate) use span::Span;
 pub(crate) use stream::Stream;
-pub(crate) use tag::untag;
+pub(crate) use tag::Packing;

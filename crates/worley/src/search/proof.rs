@@ -38,8 +38,13 @@ pub(super) fn of_query<S: Simd, const N: usize>(
     let mut proven = [Mask::<S>::splat(simd, true); N];
     if needs.borders > 0 {
         let (points, borders) = (ranks(&hits.points[0]), ranks(&hits.borders[0]));
-        proven =
-            each!(|n| of_borders::<S>([points[n], borders[n]], query.border_blend(), horizons[n]));
+        let blend = if needs.borders > 1 { query.smoothness } else { 0.0 };
+        let mut blends = [splat(simd, blend); N];
+        if query.blends_by_spacing() {
+            let areas = ranks(&hits.traced_point(0).area);
+            blends = each!(|n| areas[n].sqrt() * blend);
+        }
+        proven = each!(|n| of_borders::<S>([points[n], borders[n]], blends[n], horizons[n]));
     }
     // A proven border has a proven nearest point.
     if needs.borders == 0 || needs.points > 1 {
@@ -78,10 +83,10 @@ pub(super) fn of_range<S: Simd>(
 #[inline(always)]
 pub(super) fn of_borders<S: Simd>(
     [point, border]: [F32s<S>; 2],
-    blend: f32,
+    blend: F32s<S>,
     horizon: F32s<S>,
 ) -> Mask<S> {
     // A point at distance r has its bisector at least (r − F1) / 2 away. So the horizon must be
     // beyond F1 + 2·(edge + blend), and a border's rank is the square of 2·edge.
-    roots_sum_below::<S>(point, border, horizon - 2.0 * blend)
+    roots_sum_below::<S>(point, border, horizon - blend * 2.0)
 }

@@ -22,7 +22,6 @@ pub(crate) struct Searcher {
     apart: Box<Positions>,
     passes: Passes,
     packed: Box<Packed>,
-    candidates: Candidates,
     clusters: Box<coherent::Memory>,
     tiles: Box<grid::Tile>,
 }
@@ -30,12 +29,18 @@ pub(crate) struct Searcher {
 impl Searcher {
     /// Answers a query at every sample of a batch.
     pub fn search(&mut self, query: &Query, batch: Batch) -> &Hits {
-        let Self { hits, apart, passes, packed, candidates, clusters, .. } = self;
+        let Self { hits, apart, passes, packed, clusters, .. } = self;
         let len = batch.positions.len();
         let mut searched = coherent::Groups::default();
         if Request::in_batch(query, len, Arrangement::Unknown).is_supported_by(Strategy::Coherent) {
             searched = specialise!(General, query.level, query.dimensions, |simd, D| {
-                coherent::search::<_, D>(simd, query, batch, (candidates, clusters), hits)
+                coherent::search::<_, D>(
+                    simd,
+                    query,
+                    batch,
+                    (&mut passes.candidates, clusters),
+                    hits,
+                )
             });
         }
         if !searched.is_empty() {
@@ -57,6 +62,11 @@ impl Searcher {
         &self.hits
     }
 
+    /// The memory for lists of points, with the thread's stored points.
+    pub fn candidates(&mut self) -> &mut Candidates {
+        &mut self.passes.candidates
+    }
+
     /// Streams some points through one pass, and says how many of their values are unproven.
     pub fn stream(&mut self, query: &Query, stencil: Stencil, stream: Stream) -> usize {
         let memory = (&mut *self.apart, &mut *self.passes.runs, &mut *self.hits);
@@ -67,11 +77,10 @@ impl Searcher {
 
     /// Writes every sample of a block of a grid, by a strategy that writes blocks.
     pub fn fill_block(&mut self, query: &Query, strategy: Strategy, block: &mut Block) {
-        let Self { hits, apart, passes, packed, candidates, tiles, .. } = self;
-        grid::fill(query, strategy, block, (candidates, tiles));
+        let Self { hits, apart, passes, packed, tiles, .. } = self;
+        grid::fill(query, strategy, block, (&mut passes.candidates, tiles));
         while block.load_stragglers(apart) {
-            let (batch, pass) =
-                (Batch { positions: apart, seeds: None }, Pass::after_shared_search(query));
+            let (batch, pass) = (Batch::of(apart), Pass::after_shared_search(query));
             passes.run(query, pass, (batch, 0..apart.len()), hits);
             packed.widen(passes, (query, pass.next(query)), batch, hits);
             specialise!(Tuned, query.level, query.dimensions, |simd, D| {

@@ -50,7 +50,7 @@ pub(super) fn run<S: Simd, const D: usize>(
         );
         // The buffer goes on past this range as a rule, and a hint that is wrong does no harm.
         prefetch(simd, out.as_ptr().wrapping_add(stage.end), stage.len());
-        let batch = Batch { positions, seeds: None };
+        let batch = Batch::of(positions);
         measure_stage::<S, D>(simd, (query, stencil), (batch, 0..stage.len()), runs, hits);
 
         let (out, unproven) = (&mut out[stage.clone()], &mut *unproven);

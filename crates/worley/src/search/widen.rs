@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use worley_simd::{prelude::*, with_token};
 
+use super::candidates::Candidates;
 use super::hits::{Batch, Hits};
 use super::runs::Runs;
-use super::{scattered, window};
+use super::trace::{Seen, Traced};
+use super::{scattered, stored, window};
 use crate::plan::{Pass, Stencil};
 use crate::query::Query;
-use crate::samples::{BATCH, Plane, Positions};
+use crate::samples::{BATCH, Frames, Plane, Positions};
 use crate::specialise::specialise;
 use crate::strategy::Strategy;
 
@@ -17,7 +19,9 @@ use crate::strategy::Strategy;
 #[derive(Default)]
 pub(super) struct Passes {
     pub runs: Box<Runs>,
+    pub candidates: Candidates,
     list: window::List,
+    seen: Seen,
 }
 
 impl Passes {
@@ -34,9 +38,15 @@ impl Passes {
             specialise!(Tuned, level, dimensions, |simd, D| {
                 scattered::search::<_, D>(simd, work, samples, &mut self.runs, hits)
             });
-        } else {
+        } else if pass.strategy == Strategy::Stored {
+            let memory = (&mut self.candidates, &mut self.seen);
             specialise!(level, dimensions, |simd, D| {
-                window::search::<_, D>(simd, work, samples, (&mut self.runs, &mut self.list), hits)
+                stored::search::<_, D>(simd, (query, pass.effort()), samples, memory, hits)
+            });
+        } else {
+            let memory = (&mut *self.runs, &mut self.list, &mut self.seen);
+            specialise!(level, dimensions, |simd, D| {
+                window::search::<_, D>(simd, work, samples, memory, hits)
             });
         }
     }
@@ -51,6 +61,7 @@ pub(super) struct Packed {
     again: Plane<u16>,
     positions: Positions,
     seeds: Plane<u32>,
+    frames: Frames,
     hits: Hits,
 }
 
@@ -71,8 +82,11 @@ impl Packed {
             if pass.stencil == Stencil::Faces {
                 gather(&mut self.hits.points[0], &hits.points[0], &self.indices[..len]);
             }
-            let packed =
-                Batch { positions: &self.positions, seeds: batch.seeds.and(Some(&self.seeds)) };
+            let packed = Batch {
+                positions: &self.positions,
+                seeds: batch.seeds.and(Some(&self.seeds)),
+                frames: batch.frames.and(Some(&self.frames)),
+            };
             passes.run(query, pass, (packed, 0..len), &mut self.hits);
             self.unpack(query, len, hits);
 
@@ -85,7 +99,7 @@ impl Packed {
         }
     }
 
-    /// Copies the first `len` stragglers' positions and seeds out of their batch.
+    /// Copies the first `len` stragglers' positions, seeds and frames out of their batch.
     fn pack(&mut self, query: &Query, batch: Batch, len: usize) {
         let (indices, positions) = (&self.indices[..len], &mut self.positions);
         match query.dimensions {
@@ -98,6 +112,13 @@ impl Packed {
         }
         if let Some(seeds) = batch.seeds {
             gather(&mut self.seeds, seeds, indices);
+        }
+        if let Some(frames) = batch.frames {
+            self.frames.set_columns(frames.columns.len());
+            let planes = self.frames.columns.iter_mut().flatten();
+            planes
+                .zip(frames.columns.iter().flatten())
+                .for_each(|(to, from)| gather(to, from, indices));
         }
     }
 
@@ -118,7 +139,20 @@ impl Packed {
         if needs.tag {
             scatter(&mut hits.tags, &packed.tags, indices);
         }
+        for rank in 0..needs.traced_points.into() {
+            scatter_traced(hits.traced_point_mut(rank), packed.traced_point(rank), indices);
+        }
+        for rank in 0..needs.traced_borders.into() {
+            scatter_traced(hits.traced_border_mut(rank), packed.traced_border(rank), indices);
+        }
     }
+}
+
+fn scatter_traced(to: &mut Traced, from: &Traced, indices: &[u16]) {
+    to.offset.iter_mut().zip(&from.offset).for_each(|(to, from)| scatter(to, from, indices));
+    scatter(&mut to.lift, &from.lift, indices);
+    scatter(&mut to.area, &from.area, indices);
+    scatter(&mut to.tags, &from.tags, indices);
 }
 
 fn gather<T: Copy>(to: &mut [T], from: &[T], indices: &[u16]) {

@@ -29,9 +29,10 @@ impl Settings {
     /// The points of one of the octaves.
     #[inline]
     pub(crate) fn lattice(&self, octave: &Octave) -> Lattice {
-        let Self { seed, layout, points, jitter, phase, .. } = *self;
+        let Self { seed, layout, points, jitter, phase, variety, .. } = *self;
         let hasher = Hasher::new(seed, octave.stream, octave.period);
-        Lattice { hasher, layout, points, jitter, phase: phase.map(Lattice::fixed_phase) }
+        let phase = phase.map(Lattice::fixed_phase);
+        Lattice { hasher, layout, points, jitter, phase, variety, is_graded: false }
     }
 
     #[inline]
@@ -55,6 +56,12 @@ impl Settings {
     /// The octaves of the cells, for other back ends to reproduce.
     pub fn cell_layers(&self) -> Vec<Octave> {
         self.fractal().octaves().collect()
+    }
+
+    /// An octave's `a`, `b` and `W` of docs/pattern.md, for other back ends to check theirs against.
+    pub fn weights(&self, dimensions: usize, octave: &Octave) -> [f32; 3] {
+        let weights = self.lattice(octave).weights(dimensions);
+        weights.map_or([0.0; 3], |weights| [weights.common, weights.rare, weights.greatest])
     }
 
     /// The octaves of the warp, for other back ends to reproduce.

@@ -34,6 +34,8 @@ pub struct Settings {
     pub points: u32,
     /// How far points stray from their cell's centre: at 1, anywhere in the cell.
     pub jitter: f32,
+    /// How much cells differ in size, from 0 to 1. Euclidean only.
+    pub variety: f32,
     /// How distance is measured.
     pub metric: Metric,
     /// The width, in cells, over which `round` and `smooth` blend.
@@ -64,6 +66,7 @@ impl Default for Settings {
             layout: Layout::Grid,
             points: 1,
             jitter: 1.0,
+            variety: 0.0,
             metric: Metric::Euclidean,
             smoothness: 0.25,
             phase: None,
@@ -97,6 +100,7 @@ impl Settings {
         choice("layout", Layout::NAMES, "How points are scattered"),
         whole("points", 1, 8, "Points in each cell; with poisson, on average"),
         number("jitter", 0.0, 1.0, "How far points stray from their cell's centre"),
+        number("variety", 0.0, 1.0, "How much cells differ in size"),
         choice("metric", Metric::NAMES, "How distance is measured"),
         number("smoothness", 0.0, 1.0, "Width over which round and smooth blend, in cells"),
         number("phase", -1e6, 1e6, "Animates the points; loops from 0 to 1"),
@@ -115,6 +119,7 @@ impl Settings {
             Field::Layout(&mut self.layout),
             Field::Whole(&mut self.points),
             Field::Number(&mut self.jitter),
+            Field::Number(&mut self.variety),
             Field::Metric(&mut self.metric),
             Field::Number(&mut self.smoothness),
             Field::Optional(&mut self.phase),
@@ -173,7 +178,11 @@ impl Settings {
     /// The work for each sample, roughly, where one octave of plain cells is 1. A recipe's limit is
     /// in these units, so the formula is part of the recipe language.
     pub fn cost(&self) -> u32 {
-        let layout = if self.layout == Layout::Poisson { 2 } else { 1 };
+        let layout = match self.layout {
+            Layout::Spaced => 8,
+            Layout::Poisson => 2,
+            _ => 1,
+        } * if self.variety > 0.0 { 2 } else { 1 };
         let metric = if matches!(self.metric, Metric::Minkowski(_)) { 4 } else { 1 };
         let warp = if self.warp == 0.0 { 0 } else { self.warp_octaves };
         let layers = self.octaves.saturating_mul(self.points);
@@ -192,8 +201,27 @@ impl Settings {
                 Field::Optional(None) | Field::Layout(_) => {}
             }
         }
+        self.check_combination()?;
         self.fractal().check()?;
         self.warp_fractal().map_or(Ok(()), |fractal| fractal.check())?;
         Ok(self)
+    }
+
+    /// Refuses options that mean nothing together.
+    fn check_combination(&self) -> Result<(), Error> {
+        if self.variety > 0.0 && self.metric != Metric::Euclidean {
+            let problem = format!("needs the euclidean metric, not {}", self.metric);
+            return Err(Error::option("variety", problem));
+        }
+        let problem = "does not go with layout spaced, which places the points itself";
+        let unusual = [
+            ("points", self.points != 1),
+            ("jitter", self.jitter != 1.0),
+            ("phase", self.phase.is_some()),
+        ];
+        match unusual.into_iter().find(|option| option.1) {
+            Some((name, _)) if self.layout == Layout::Spaced => Err(Error::option(name, problem)),
+            _ => Ok(()),
+        }
     }
 }

@@ -1,10 +1,10 @@
-//! Layouts, metrics and values from their names.
+//! Layouts, metrics, values and ids from their names.
 
 use std::{fmt, str::FromStr};
 
 use crate::error::Error;
 use crate::pattern::{Layout, Metric};
-use crate::values::Value;
+use crate::values::{Identity, Value};
 
 impl FromStr for Layout {
     type Err = Error;
@@ -14,6 +14,7 @@ impl FromStr for Layout {
             "grid" => Ok(Self::Grid),
             "hex" => Ok(Self::Hex),
             "poisson" => Ok(Self::Poisson),
+            "spaced" => Ok(Self::Spaced),
             _ => Err(Error::not_one_of("layout", Self::NAMES, text)),
         }
     }
@@ -57,14 +58,26 @@ impl FromStr for Value {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let find = |names: &[&str], text: &str| names.iter().position(|&name| name == text);
+        let axis = |axis: &str| find(&["x", "y", "z", "w"], axis).or(axis.parse().ok());
         let value = match text.split_once(':') {
             Some(("random", n)) => n.parse().ok().map(Self::Random),
-            Some(("offset", axis)) => {
-                find(&["x", "y", "z", "w"], axis).or(axis.parse().ok()).map(Self::Offset)
-            }
+            Some(("offset", name)) => axis(name).map(Self::Offset),
+            Some(("second-offset", name)) => axis(name).map(Self::SecondOffset),
+            Some(("neighbor-offset", name)) => axis(name).map(Self::NeighborOffset),
             _ => find(Self::NAMES, text).map(|index| Self::NAMED[index]),
         };
         let choices = || [Self::NAMES, Self::FORMS].concat();
         value.ok_or_else(|| Error::not_one_of("value", &choices(), text))
+    }
+}
+
+impl FromStr for Identity {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let index = Self::NAMES.iter().position(|&name| name == text);
+        index
+            .map(|index| Self::NAMED[index])
+            .ok_or_else(|| Error::not_one_of("value", Self::NAMES, text))
     }
 }

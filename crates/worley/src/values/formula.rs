@@ -3,7 +3,7 @@
 use fearless_simd::f32x4;
 use worley_simd::{greatest, least, prelude::*};
 
-use crate::pattern::geometry::{RankKind, SLACK};
+use crate::pattern::geometry::{ABSENT, RankKind, SLACK};
 
 /// A function of up to four distances, which are in order.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,8 +66,12 @@ impl Conversion {
             Formula::Blend if const { K > 3 } && self.smoothness >= 1e-20 => {
                 // Distances that are too far to add anything need no square root.
                 let first: [V; N] = each!(|n| distance!(n, 0));
-                let too_far: [V; N] =
-                    each!(|n| self.ranks.rank_of(first[n] + (self.smoothness + SLACK)));
+                let margin = match self.ranks {
+                    // A weighted distance doesn't tell a rank so simply.
+                    RankKind::Lifted(_) => ABSENT,
+                    _ => self.smoothness + SLACK,
+                };
+                let too_far: [V; N] = each!(|n| self.ranks.rank_of(first[n] + margin));
                 let are_too_far = {
                     #[inline(always)]
                     |rank: usize| {
@@ -100,6 +104,30 @@ impl Conversion {
         }
     }
 
+    /// How fast the value changes with each of its distances.
+    #[inline(always)]
+    pub fn rates<S: Simd, V: SimdFloat<S, Element = f32>>(self, distances: [V; 4]) -> [V; 4] {
+        let [zero, one] = each!(|n| V::splat(distances[0].token(), n as f32));
+        match self.formula {
+            Formula::Difference => [-one, one, zero, zero],
+            Formula::Product => [distances[1], distances[0], zero, zero],
+            Formula::Blend if self.smoothness >= 1e-20 => {
+                let steps: [[V; 1]; 3] = each!(|n| {
+                    [least((distances[n + 1] - distances[0]) * (1.0 / self.smoothness), one)]
+                });
+                let [level] = level(steps);
+                let is_flat = blend([distances[0]], steps, self.smoothness)[0].simd_le(0.0);
+                each!(|n| {
+                    let weight =
+                        if n == 0 { level } else { greatest(level - steps[n - 1][0], zero) };
+                    is_flat.select(zero, weight)
+                })
+            }
+            Formula::Blend => [one, zero, zero, zero],
+            formula => each!(|n| if n + 1 == formula.terms() { one } else { zero }),
+        }
+    }
+
     /// The value at one sample.
     #[inline(always)]
     pub fn apply_once<S: Simd, const K: usize>(self, simd: S, ranks: [f32; K]) -> f32 {
@@ -119,16 +147,23 @@ fn blend<S: Simd, V: SimdFloat<S, Element = f32>, const N: usize>(
     steps: [[V; N]; 3],
     width: f32,
 ) -> [V; N] {
-    let [zero, one] = each!(|n| V::splat(first[0].token(), n as f32));
-    let (mut total, mut level) = ([one; N], [one; N]);
-    for (count, steps) in (2..).zip(steps) {
-        total = each!(|n| total[n] + steps[n]);
-        level = each!(|n| least(level[n], total[n] * (1.0 / count as f32)));
-    }
+    let (zero, level) = (V::splat(first[0].token(), 0.0), level(steps));
     let mut squares: [V; N] = each!(|n| level[n] * level[n]);
     for steps in steps {
         let weights: [V; N] = each!(|n| greatest(level[n] - steps[n], zero));
         squares = each!(|n| squares[n] + weights[n] * weights[n]);
     }
     each!(|n| greatest(first[n] + (level[n] - 0.5 - squares[n] * 0.5) * width, zero))
+}
+
+/// The level to which the weights of a [`blend`] fill. It is the first value's weight.
+#[inline(always)]
+fn level<S: Simd, V: SimdFloat<S, Element = f32>, const N: usize>(steps: [[V; N]; 3]) -> [V; N] {
+    let one = V::splat(steps[0][0].token(), 1.0);
+    let (mut total, mut level) = ([one; N], [one; N]);
+    for (count, steps) in (2..).zip(steps) {
+        total = each!(|n| total[n] + steps[n]);
+        level = each!(|n| least(level[n], total[n] * (1.0 / count as f32)));
+    }
+    level
 }

@@ -3,12 +3,14 @@
 //! A new value takes a row in [`table`], and an arm in [`formula`] unless one there suits it.
 
 mod formula;
+mod identity;
 mod needs;
 mod output;
 mod share;
 mod table;
 
 pub(crate) use formula::{Conversion, Formula};
+pub use identity::Identity;
 pub(crate) use needs::Needs;
 pub use output::Output;
 pub(crate) use share::Share;

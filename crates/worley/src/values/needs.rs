@@ -1,6 +1,7 @@
 //! What a search must find for a set of outputs.
 
 use super::formula::Formula;
+use super::identity::Identity;
 use super::output::Output;
 use super::table::Definition;
 
@@ -16,6 +17,12 @@ pub(crate) struct Needs {
     pub tag: bool,
     /// Where that point is.
     pub offset: bool,
+    /// How many of the nearest points must be [traced](crate::search), so that all is known of them.
+    pub traced_points: u8,
+    /// The same for the points across the nearest borders.
+    pub traced_borders: u8,
+    /// Whether borders are measured in the samples' [frames](crate::samples::Frames).
+    pub is_stretched: bool,
 }
 
 impl Needs {
@@ -25,6 +32,12 @@ impl Needs {
             Output::Value(value, _) => needs.with(value.definition()),
             Output::Id(_) | Output::Cell(..) | Output::Slot(_) => Self { tag: true, ..needs },
             Output::Position(..) => Self { offset: true, ..needs },
+            Output::Second(_) => needs.tracing(Definition::Points(Formula::Second)),
+            Output::Neighbor(_) => needs.tracing(Definition::Borders(Formula::First)),
+            Output::Crack(_) => {
+                Self { tag: true, ..needs }.tracing(Definition::Borders(Formula::First))
+            }
+            Output::Slope(value, ..) => needs.tracing(value.definition()),
         })
     }
 
@@ -36,9 +49,50 @@ impl Needs {
             Definition::Points(formula) => self.points = self.points.max(formula.terms()),
             Definition::Borders(formula) => self.borders = self.borders.max(formula.terms()),
             Definition::Random(_) => self.tag = true,
-            Definition::Offset(_) => self.offset = true,
+            Definition::Offset(Identity::Nearest, _) => self.offset = true,
+            Definition::Offset(Identity::Second, _) => {
+                (self.points, self.traced_points) = (self.points.max(2), self.traced_points.max(2));
+            }
+            Definition::Offset(..) => {
+                self.borders = self.borders.max(1);
+                self.traced_points = self.traced_points.max(1);
+                self.traced_borders = self.traced_borders.max(1);
+            }
+            Definition::Size => self.traced_points = self.traced_points.max(1),
         }
         self
+    }
+
+    /// These needs, a value's, and the points that it is made from.
+    fn tracing(self, value: Definition) -> Self {
+        let (points, borders) = match value {
+            Definition::Points(formula) => (formula.terms() as u8, 0),
+            Definition::Borders(formula) => (1, formula.terms() as u8),
+            _ => return self,
+        };
+        let traced_points = self.traced_points.max(points);
+        Self { traced_points, traced_borders: self.traced_borders.max(borders), ..self.with(value) }
+    }
+
+    /// These needs, for samples that have frames.
+    pub fn stretched(self) -> Self {
+        if self.borders == 0 {
+            self
+        } else {
+            Self { is_stretched: true, ..self.with(Definition::Size) }
+        }
+    }
+
+    /// Whether some point must be traced. The nearest always is then.
+    #[inline(always)]
+    pub fn is_traced(&self) -> bool {
+        self.traced_points > 0
+    }
+
+    /// How many of the nearest points a search that traces has to, for its own use as well.
+    #[inline(always)]
+    pub fn points_to_trace(&self) -> usize {
+        usize::from(self.traced_points).max(self.nearest_point().into())
     }
 
     /// How many of the nearest points must be proven.
@@ -62,6 +116,6 @@ impl Needs {
     /// Whether it matters which point is the nearest, and not only how far it is.
     #[inline(always)]
     pub fn nearest_point(&self) -> bool {
-        self.tag || self.offset || self.borders > 0
+        self.tag || self.offset || self.borders > 0 || self.is_traced()
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::formula::Formula;
+use super::identity::Identity;
 
 /// A number that a pattern gives at every position. Distances are in cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,6 +33,13 @@ pub enum Value {
     Random(u32),
     /// The nearest point minus the sample, along an axis (0 is x).
     Offset(usize),
+    /// The second nearest point minus the sample, along an axis.
+    SecondOffset(usize),
+    /// The point across the nearest border minus the sample, along an axis. Euclidean only.
+    NeighborOffset(usize),
+    /// About how wide the nearest point's cell is, judging by its weight and the density there. It
+    /// is the same throughout the cell, and comes from the first octave.
+    Size,
 }
 
 /// What a value is made from.
@@ -43,8 +51,10 @@ pub(crate) enum Definition {
     Borders(Formula),
     /// The nearest point's id.
     Random(u32),
-    /// The nearest point's offset along an axis.
-    Offset(usize),
+    /// A point's offset along an axis.
+    Offset(Identity, usize),
+    /// The nearest point's weight and spacing.
+    Size,
 }
 
 /// Makes the lists and the `match` that go with the table below.
@@ -52,17 +62,20 @@ macro_rules! values {
     ($($value:ident = $name:literal: $source:ident($formula:ident),)*) => {
         impl Value {
             /// The usual names that `parse` takes. It also reads the [`FORMS`](Self::FORMS).
-            pub const NAMES: &[&str] = &[$($name,)* "random"];
+            pub const NAMES: &[&str] = &[$($name,)* "random", "size"];
 
             /// The values with those names.
-            pub(crate) const NAMED: &[Self] = &[$(Self::$value,)* Self::Random(0)];
+            pub(crate) const NAMED: &[Self] = &[$(Self::$value,)* Self::Random(0), Self::Size];
 
             #[inline(always)]
             pub(crate) fn definition(&self) -> Definition {
                 match *self {
                     $(Self::$value => Definition::$source(Formula::$formula),)*
                     Self::Random(n) => Definition::Random(n),
-                    Self::Offset(axis) => Definition::Offset(axis),
+                    Self::Offset(axis) => Definition::Offset(Identity::Nearest, axis),
+                    Self::SecondOffset(axis) => Definition::Offset(Identity::Second, axis),
+                    Self::NeighborOffset(axis) => Definition::Offset(Identity::Neighbor, axis),
+                    Self::Size => Definition::Size,
                 }
             }
         }
@@ -83,6 +96,7 @@ values! {
 
 impl Value {
     /// How the values that take a number or an axis are written. An axis may be a number too.
+    /// `second-offset` and `neighbor-offset` take one as `offset` does.
     pub const FORMS: &[&str] = &["random:N", "offset:x", "offset:y", "offset:z", "offset:w"];
 
     /// The value that is this formula of the nearest points' distances.
@@ -93,10 +107,15 @@ impl Value {
 }
 
 impl Definition {
+    /// Whether it has a slope, and is not the same throughout a cell.
+    pub fn has_slope(self) -> bool {
+        !matches!(self, Self::Random(_) | Self::Size)
+    }
+
     /// Whether every octave adds to the value, or the first alone gives it.
     #[inline(always)]
     pub fn sums_octaves(self) -> bool {
-        !matches!(self, Self::Offset(_))
+        !matches!(self, Self::Offset(..) | Self::Size)
     }
 }
 
@@ -106,6 +125,8 @@ impl fmt::Display for Value {
             (_, Some(index)) => f.pad(Self::NAMES[index]),
             (Self::Random(n), _) => f.pad(&format!("random:{n}")),
             (Self::Offset(axis), _) => f.pad(&format!("offset:{axis}")),
+            (Self::SecondOffset(axis), _) => f.pad(&format!("second-offset:{axis}")),
+            (Self::NeighborOffset(axis), _) => f.pad(&format!("neighbor-offset:{axis}")),
             _ => unreachable!("every other value is named"),
         }
     }

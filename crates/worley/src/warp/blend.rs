@@ -9,7 +9,7 @@ use crate::pattern::hash;
 use crate::values::Share;
 
 /// Brings a gradient's 32-bit components to ±1, and the noise to about ±1.
-const SCALE: f32 = 1.5 / (1u32 << 31) as f32;
+pub(super) const SCALE: f32 = 1.5 / (1u32 << 31) as f32;
 
 /// What one octave of one channel adds to a buffer. Its weight goes in along x.
 #[derive(Clone, Copy)]

@@ -20,6 +20,12 @@ impl Warp {
         Self { level, amount, seeded, noise: noise.map(Gradient::sum) }
     }
 
+    /// Puts the slopes of its noise in `waves`, and gives the amount that scales them, if there is a warp.
+    pub fn find_slopes(&self, input: &Input, waves: &mut Waves) -> Option<f32> {
+        self.noise.as_ref()?.fill_slopes(input, self.seeded, input.positions.dimensions, waves);
+        Some(self.amount)
+    }
+
     /// Gives the input back, with its samples. A strip's are put in `expanded`.
     pub fn apply<'a>(
         &self,

@@ -37,6 +37,9 @@ pub struct Gradient {
     is_unscaled: bool,
 }
 
+// Kept for each thread, so that small calls needn't allocate it.
+thread_local!(static MEMORY: RefCell<(Box<Input>, Waves)> = RefCell::default());
+
 impl Gradient {
     /// One octave, with one wave for each cell, that never repeats.
     pub fn new(seed: u32) -> Self {
@@ -162,6 +165,39 @@ impl Gradient {
         self.fill_samples(&samples.into(), outs)
     }
 
+    /// Writes the analytic slopes of the first [channels](Self::fill_channels). For `D` dimensions,
+    /// buffer `channel * D + axis` takes that channel's slope along that axis.
+    ///
+    /// # Errors
+    /// If a buffer has the wrong length, or there are too many.
+    pub fn fill_slopes<'a>(
+        &self,
+        samples: impl Into<Samples<'a>>,
+        outs: &mut [&mut [f32]],
+    ) -> Result<(), Error> {
+        self.fill_sample_slopes(&samples.into(), outs)
+    }
+
+    fn fill_sample_slopes(&self, samples: &Samples, outs: &mut [&mut [f32]]) -> Result<(), Error> {
+        let (len, dimensions) =
+            (samples.check(outs.iter().map(|out| out.len()))?, samples.dimensions);
+        let (channels, sum) = (outs.len().div_ceil(dimensions), self.sum());
+        if channels > dimensions {
+            return Err(Error::Axis { axis: channels - 1, dimensions });
+        }
+        MEMORY.with_borrow_mut(|(input, waves)| {
+            input.walk(self.level, (samples, len), Strips::Never, &mut |input, place| {
+                sum.fill_slopes(input, samples.seeds.is_some(), channels, waves);
+                let planes = waves.slopes.iter().flat_map(|channel| &channel[..dimensions]);
+                for (out, plane) in outs.iter_mut().zip(planes) {
+                    out[place.start..][..place.width].copy_from_slice(&plane[..place.width]);
+                    input.invalid.iter().for_each(|&sample| out[place.index(sample)] = f32::NAN);
+                }
+            });
+        });
+        Ok(())
+    }
+
     pub(super) fn sum(&self) -> Sum {
         Sum::new(self.level, self.seed, &self.fractal)
     }
@@ -175,8 +211,6 @@ impl Gradient {
         if len == 0 || outs.is_empty() {
             return Ok(());
         }
-        // Kept for each thread, so that small calls needn't allocate it.
-        thread_local!(static MEMORY: RefCell<(Box<Input>, Waves)> = RefCell::default());
         MEMORY.with_borrow_mut(|(input, waves)| {
             let (sum, mut rest, mut done) = (self.sum(), *samples, 0);
             match (&samples.source, samples.seeds) {

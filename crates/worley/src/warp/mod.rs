@@ -7,6 +7,7 @@ mod grid;
 mod points;
 mod ruler;
 mod single;
+mod slopes;
 mod sum;
 
 pub(crate) use displace::Warp;

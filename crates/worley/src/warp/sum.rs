@@ -4,8 +4,8 @@ use worley_simd::{Level, prelude::*};
 
 use super::blend::Part;
 use super::grid::{self, Block, Tables};
-use super::points;
 use super::ruler::{Ruler, start_at_points};
+use super::{points, slopes};
 use crate::index::{offset, pieces, strides};
 use crate::pattern::hasher::Hasher;
 use crate::pattern::octaves::{Fractal, Octave};
@@ -29,6 +29,8 @@ pub(crate) struct Waves {
     scaled: Box<Positions>,
     /// The channels of the last batch.
     pub channels: Box<[Plane<f32>; 4]>,
+    /// Their slopes, by channel and then by axis.
+    pub slopes: Vec<[Plane<f32>; 4]>,
 }
 
 /// A noise, ready for many samples.
@@ -49,7 +51,7 @@ impl Sum {
         (positions, seeds): (&Positions, Option<&[u32]>),
         (rulers, scaled): (&mut [Ruler; 4], &mut Positions),
         channels: usize,
-        write: &mut dyn FnMut(&[Ruler; 4], Part),
+        write: &mut dyn FnMut(&[Ruler; 4], &Octave, Part),
     ) {
         for (index, (octave, hasher)) in self.layers.iter().enumerate() {
             let axes = &positions.in_octave(self.level, octave, scaled).axes;
@@ -60,25 +62,18 @@ impl Sum {
                 });
             }
             for channel in 0..channels {
-                write(rulers, Part { channel, share: Share::new(index, octave.weight) });
+                write(rulers, octave, Part { channel, share: Share::new(index, octave.weight) });
             }
         }
     }
 
     /// Writes the first `count` of the channels in `waves`, for a batch.
     pub fn fill_batch(&self, input: &Input, seeded: bool, count: usize, waves: &mut Waves) {
-        let Waves { rulers, tables, listed, scaled, channels } = waves;
-        let (level, dimensions, mut positions) =
-            (self.level, input.positions.dimensions, &input.positions);
-        if input.is_strip && seeded {
-            dispatch!(level, simd => {
-                listed.expand(simd, positions, None);
-                listed.split_local(simd);
-            });
-            positions = listed;
-        }
+        let Waves { rulers, tables, listed, scaled, channels, .. } = waves;
+        let (level, dimensions) = (self.level, input.positions.dimensions);
+        let positions = if seeded { self.one_by_one(input, listed) } else { &input.positions };
         let seeds = seeded.then_some(&*input.seeds);
-        self.each_part((positions, seeds), (rulers, scaled), count, &mut |rulers, part| {
+        self.each_part((positions, seeds), (rulers, scaled), count, &mut |rulers, _, part| {
             let out = &mut *channels[part.channel];
             if input.is_strip && !seeded {
                 let size = [MAX_LANES, positions.axes[1].len, 1, 1];
@@ -93,6 +88,31 @@ impl Sum {
                 });
             }
         });
+    }
+
+    /// Writes the slopes of the first `count` channels in `waves`, for a batch.
+    pub fn fill_slopes(&self, input: &Input, seeded: bool, count: usize, waves: &mut Waves) {
+        let Waves { rulers, listed, scaled, slopes, .. } = waves;
+        let (positions, seeds) = (self.one_by_one(input, listed), seeded.then_some(&*input.seeds));
+        let len = positions.len().next_multiple_of(MAX_LANES);
+        slopes.resize_with(count.max(slopes.len()), Default::default);
+        self.each_part((positions, seeds), (rulers, scaled), count, &mut |rulers, octave, part| {
+            specialise!(self.level, positions.dimensions, |simd, D| {
+                slopes::fill::<_, D>(simd, (rulers, len), (octave, part), &mut slopes[part.channel])
+            });
+        });
+    }
+
+    /// A batch's samples. Those of a strip are put in `listed`.
+    fn one_by_one<'a>(&self, input: &'a Input, listed: &'a mut Positions) -> &'a Positions {
+        if !input.is_strip {
+            return &input.positions;
+        }
+        dispatch!(self.level, simd => {
+            listed.expand(simd, &input.positions, None);
+            listed.split_local(simd);
+        });
+        listed
     }
 
     /// Writes a grid that is in range and at least [`MAX_LANES`] across, straight to the buffers.
@@ -112,7 +132,7 @@ impl Sum {
         axes.dimensions = dimensions;
         for (start, size) in pieces(whole, most) {
             dispatch!(level, simd => axes.load_grid(simd, grid_axes, start, size));
-            self.each_part((axes, None), (rulers, scaled), outs.len(), &mut |rulers, part| {
+            self.each_part((axes, None), (rulers, scaled), outs.len(), &mut |rulers, _, part| {
                 let out = &mut outs[part.channel][offset(start, strides)..];
                 specialise!(level, dimensions, |simd, D| {
                     grid::fill::<_, D>(simd, (rulers, tables), part, Block { size, out, strides })

@@ -16,4 +16,7 @@ mod randomness;
 mod regions;
 mod same_bits;
 mod shapes;
+mod sizes;
+mod slopes;
 mod strategies;
+mod varied;

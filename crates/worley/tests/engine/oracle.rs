@@ -33,7 +33,7 @@ pub fn distance<const D: usize>(metric: Metric, a: [f64; D], b: [f64; D]) -> f64
 }
 
 /// The smooth minimum by its definition, with the water level found by bisection.
-fn blend(values: &[f64], width: f64) -> f64 {
+pub fn blend(values: &[f64], width: f64) -> f64 {
     if width == 0.0 {
         return values[0];
     }

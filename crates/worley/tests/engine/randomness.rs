@@ -13,7 +13,7 @@ fn deviations(observed_and_expected: impl Iterator<Item = (f64, f64)>, freedom: 
 }
 
 /// How far pairs of numbers in `0..1` are from independent.
-fn surprise(pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
+pub fn surprise(pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
     let mut counts = [[0.0; BINS]; BINS];
     pairs.for_each(|(a, b)| counts[(a * BINS as f64) as usize][(b * BINS as f64) as usize] += 1.0);
     let rows = counts.map(|row| row.iter().sum::<f64>());
@@ -24,7 +24,7 @@ fn surprise(pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
 }
 
 /// How far numbers in `0..1` are from uniform.
-fn unevenness(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
+pub fn unevenness(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
     let (mut counts, expected) = ([0.0; 1024], numbers.len() as f64 / 1024.0);
     numbers.for_each(|x| counts[(x * 1024.0) as usize] += 1.0);
     deviations(counts.into_iter().map(|count| (count, expected)), 1023)
@@ -32,7 +32,7 @@ fn unevenness(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
 
 /// Each of many tests must be unremarkable, and so must their mean, which shows faint structure.
 #[track_caller]
-fn assert_random(results: &[(f64, String)]) {
+pub fn assert_random(results: &[(f64, String)]) {
     for (surprise, what) in results {
         assert!(surprise.abs() < 5.0, "{what}: {surprise} standard deviations");
     }

@@ -26,7 +26,7 @@ const LARGEST_TABLE: usize = 1 << 25;
 const LONGEST_SIDE: usize = 1 << 30;
 
 /// A point's name.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Owner {
     pub cell: [i32; 4],
     pub slot: u32,
@@ -224,9 +224,9 @@ impl Census {
                 simd,
                 &self.hashes(simd, cell),
                 #[inline(always)]
-                |slot, place, present| {
-                    let end = cells as u32 + u32::from(slot < slots);
-                    let mut counted = present & ahead.simd_lt(end);
+                |slot, place| {
+                    let end = cells as u32 + u32::from(slot.number < slots);
+                    let mut counted = slot.present & ahead.simd_lt(end);
                     for axis in 0..if SURE { 0 } else { D } {
                         let Range { start: low, end: high } = self.walls[axis];
                         counted &= reaches::<S>(cell[axis], place[axis], low)
@@ -249,8 +249,8 @@ impl Census {
             simd,
             &self.hashes(simd, cell),
             #[inline(always)]
-            |slot, place, _| {
-                if slot == owner.slot {
+            |slot, place| {
+                if slot.number == owner.slot {
                     found = each!(|axis| place[axis.min(D - 1)][0]);
                 }
             },

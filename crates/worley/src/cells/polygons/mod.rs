@@ -5,8 +5,10 @@
 //! to the left whose circle through the two holds no other. That circle's centre is the corner
 //! between them. [`quick`] walks in floats and proves each step, and [`exact`] takes over in
 //! integers where that fails, as it does when four points share a circle. Either walk is right
-//! once every circle lies within the reach that it searched.
+//! once every circle lies within the reach that it searched. Points with weights, and stored ones,
+//! have their cells [`clipped`] instead.
 
+mod clipped;
 mod corner;
 mod exact;
 mod quick;
@@ -17,6 +19,8 @@ use std::{f64::consts::PI, fmt};
 
 use worley_simd::prelude::*;
 
+use super::points::Listing;
+use crate::density::Density;
 use crate::error::Error;
 use crate::pattern::{Layout, Metric, Point};
 use crate::settings::Settings;
@@ -32,6 +36,9 @@ use sites::Sites;
 pub struct Polygons {
     points: Vec<Point<2>>,
     rings: Rings,
+    /// Where the box starts, and its length along each axis where that is the period.
+    min: [f64; 2],
+    wraps: [u32; 2],
 }
 
 /// The part of the plane that is nearest to one point.
@@ -42,7 +49,8 @@ pub struct Polygon<'a> {
     pub point: &'a Point<2>,
     /// Its corners, turning from x towards y, as indices into [`Polygons::corners`].
     ///
-    /// There are none if a later point lies in just the same place: that one owns the cell.
+    /// There are none if a later point lies in just the same place: that one owns the cell. Nor
+    /// are there if heavier points [leave it no cell](Point::has_cell).
     pub corner_indices: &'a [u32],
     /// For each corner, who is across the side from there to the next corner, as an index into
     /// [`Polygons::points`]. Cells that touch only at a corner are not neighbours.
@@ -100,6 +108,21 @@ impl Polygons {
         (0..self.len()).map(|index| self.polygon(index))
     }
 
+    /// The index of a point's copy within the box, along the axes where the box spans one period. So
+    /// neighbours wrap around a tile. A point with no such copy keeps its own index.
+    ///
+    /// # Panics
+    /// If `index` is not one of [`points`](Self::points).
+    pub fn wrapped(&self, index: u32) -> u32 {
+        let mut point = self.points[index as usize];
+        for axis in (0..2).filter(|&axis| self.wraps[axis] > 0) {
+            let tiles = (point.position[axis] - self.min[axis]) / f64::from(self.wraps[axis]);
+            point.cell[axis] -= tiles.floor() as i32 * self.wraps[axis] as i32;
+        }
+        let found = self.points[..self.len()].binary_search_by_key(&point.order(), Point::order);
+        found.map_or(index, |found| found as u32)
+    }
+
     fn polygon(&self, index: usize) -> Polygon<'_> {
         let sides = self.rings.starts[index] as usize..self.rings.starts[index + 1] as usize;
         Polygon {
@@ -130,18 +153,51 @@ impl Worley {
     /// Unless the pattern is Euclidean, with one octave and no warp; as [`points`](Self::points);
     /// or past [`Polygons::MAX_POINTS`].
     pub fn polygons(&self, min: [f64; 2], max: [f64; 2]) -> Result<Polygons, Error> {
+        self.polygons_under(None, min, max)
+    }
+
+    /// [`Self::polygons`], under any density.
+    pub(crate) fn polygons_under(
+        &self,
+        density: Option<&Density>,
+        min: [f64; 2],
+        max: [f64; 2],
+    ) -> Result<Polygons, Error> {
         check(self.settings())?;
-        if self.points(min, max).map(|_| min[0] >= max[0] || min[1] >= max[1])? {
+        self.check_box(&min, &max)?;
+        if min[0] >= max[0] || min[1] >= max[1] {
             return Ok(Polygons::default());
         }
         let cells = (max[0] - min[0]).ceil() * (max[1] - min[1]).ceil();
-        let (count, limit) = (cells * f64::from(self.settings().points), Polygons::MAX_POINTS);
+        let least = density.map_or(self.lattice.mean_count(2), |density| density.range()[0]);
+        let (count, limit) = (cells * f64::from(least), Polygons::MAX_POINTS);
         if count > limit as f64 {
             let problem =
                 format!("the box holds about {count:.0} points, and the limit is {limit}");
             return Err(Error::option("cells", problem));
         }
+        let polygons = if density.is_none() && self.lattice.is_regular() {
+            self.walk_around_sites(min, max)
+        } else {
+            let inside =
+                Listing::new(*self, density, &min, &max).filter(|point| point.is_in(&min, &max));
+            let points: Vec<_> = inside.map(Point::truncated).take(limit + 1).collect();
+            if points.len() > limit {
+                return Err(Error::option(
+                    "cells",
+                    format!("the box holds over {limit} points, the limit"),
+                ));
+            }
+            clipped::polygons(&self.listing_query(density, 2), points)
+        };
+        let wraps = each!(|axis| {
+            let period = self.settings().period[axis];
+            if min[axis] + f64::from(period) == max[axis] { period } else { 0 }
+        });
+        Ok(Polygons { min, wraps, ..polygons })
+    }
 
+    fn walk_around_sites(&self, min: [f64; 2], max: [f64; 2]) -> Polygons {
         let mut sites = Sites::new(self, min, max, short_reach(self.settings()));
         let (mut rings, mut group) = (Rings::new(sites.inside), Group::new());
         let (mut offsets, mut sides) = (Vec::new(), Vec::new());
@@ -169,7 +225,7 @@ impl Worley {
             }
             rings.close();
         });
-        Ok(Polygons { points: sites.points, rings })
+        Polygons { points: sites.points, rings, ..Polygons::default() }
     }
 
     /// Finds a site's sides, looking ever farther until they are proven.
@@ -214,7 +270,7 @@ impl Worley {
             let [x, y] = [0, 1].map(|axis| point.position[axis] - centre[axis]);
             x * x + y * y <= reach * reach
         };
-        let all = self.points_around(&min, &max);
+        let all = Listing::new(*self, None, &min, &max);
         all.map(Point::truncated).filter(near).collect()
     }
 }

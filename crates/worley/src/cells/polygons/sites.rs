@@ -51,6 +51,7 @@ impl Sites {
         // A window is rounded up to whole cells, which takes at most two more.
         let listing = Listing::new(
             *pattern,
+            None,
             &min.map(|at| at - reach - 1.0),
             &max.map(|at| at + reach + 2.0),
         );

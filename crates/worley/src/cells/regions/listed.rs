@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use worley_simd::{greatest, prelude::*};
 
 use crate::cells::points::Listing;
+use crate::density::Density;
 use crate::pattern::snap::split;
 use crate::pattern::{Metric, Point};
 use crate::samples::MAX_LANES;
@@ -70,7 +71,7 @@ impl Listed {
     pub fn find<S: Simd, const D: usize>(
         &mut self,
         simd: S,
-        (pattern, metric): (&Worley, Metric),
+        (pattern, density, metric): (&Worley, Option<&Density>, Metric),
         around: &Surroundings<D>,
         near: &mut Vec<usize>,
     ) {
@@ -82,7 +83,7 @@ impl Listed {
             each!(|axis| centre[axis] + f64::from(around.half[axis] + around.reach));
         if (0..D).any(|axis| min[axis] < self.bounds[0][axis] || max[axis] >= self.bounds[1][axis])
         {
-            self.list(pattern, &min, &max);
+            self.list((pattern, density), &min, &max);
         }
         let centre: [f32; D] = each!(|axis| (centre[axis] - self.bounds[0][axis]) as f32);
         near.clear();
@@ -101,7 +102,7 @@ impl Listed {
     }
 
     #[inline(never)]
-    fn list(&mut self, pattern: &Worley, min: &[f64], max: &[f64]) {
+    fn list(&mut self, (pattern, density): (&Worley, Option<&Density>), min: &[f64], max: &[f64]) {
         let dimensions = min.len();
         let [low, high] = &mut self.bounds;
         for axis in 0..dimensions {
@@ -110,7 +111,7 @@ impl Listed {
             low[axis] = (min[axis] - overhang).floor() + overhang;
             high[axis] = (max[axis] + overhang).ceil() - overhang;
         }
-        let mut listing = Listing::new(*pattern, &low[..dimensions], &high[..dimensions]);
+        let mut listing = Listing::new(*pattern, density, &low[..dimensions], &high[..dimensions]);
         listing.pending = std::mem::take(&mut self.spare);
         self.candidates.clear();
         self.candidates.extend(listing.by_ref().map(|point| {

@@ -9,6 +9,7 @@ mod weights;
 
 use std::fmt;
 
+use crate::density::Density;
 use crate::error::Error;
 use crate::pattern::Point;
 use crate::samples::{Coordinate, Samples};
@@ -48,10 +49,19 @@ impl Worley {
     /// ```
     ///
     /// # Errors
-    /// Unless `radius` is from 0.001 to 2, and the pattern has one octave.
+    /// Unless `radius` is from 0.001 to 2, and the pattern has one octave and no variety.
     pub fn regions<const D: usize>(&self, radius: f32) -> Result<Regions<D>, Error> {
+        self.regions_under(None, radius)
+    }
+
+    /// [`Self::regions`], under any density.
+    pub(crate) fn regions_under<const D: usize>(
+        &self,
+        density: Option<&Density>,
+        radius: f32,
+    ) -> Result<Regions<D>, Error> {
         const { assert!(2 <= D && D <= 4, "a position has 2, 3 or 4 coordinates") };
-        Ok(Regions { weights: Weights::new(*self, radius, D)?, points: Vec::new() })
+        Ok(Regions { weights: Weights::new(*self, density, radius, D)?, points: Vec::new() })
     }
 }
 

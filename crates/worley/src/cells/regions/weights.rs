@@ -5,10 +5,12 @@ use std::ops::Range;
 use worley_simd::{max, min, prelude::*};
 
 use super::listed::{Listed, Surroundings};
+use crate::density::Density;
 use crate::error::Error;
 use crate::fill::Scratch;
 use crate::pattern::Metric;
 use crate::pattern::geometry::SLACK;
+use crate::pattern::octaves::Octave;
 use crate::samples::{Destination, MAX_LANES, Plane, Positions, Samples, Strips};
 use crate::search::Batch;
 use crate::specialise::specialise;
@@ -29,6 +31,7 @@ struct Layer {
 
 pub(super) struct Weights {
     pattern: Worley,
+    density: Option<Density>,
     radius: f32,
     dimensions: usize,
     pub len: usize,
@@ -44,13 +47,23 @@ pub(super) struct Weights {
 }
 
 impl Weights {
-    pub fn new(pattern: Worley, radius: f32, dimensions: usize) -> Result<Box<Self>, Error> {
+    pub fn new(
+        pattern: Worley,
+        density: Option<&Density>,
+        radius: f32,
+        dimensions: usize,
+    ) -> Result<Box<Self>, Error> {
         let octaves = pattern.settings().octaves;
         if octaves != 1 {
             let problem =
                 format!("regions need 1, not {octaves}: each octave has cells of its own");
             return Err(Error::option("octaves", problem));
         }
+        if pattern.settings().variety > 0.0 {
+            let problem = "regions need 0: they blend by distance, which weights don't keep";
+            return Err(Error::option("variety", problem));
+        }
+        pattern.check_dimensions(dimensions)?;
         if !(0.001..=2.0).contains(&radius) {
             return Err(Error::option("radius", format!("must be from 0.001 to 2, not {radius}")));
         }
@@ -58,6 +71,7 @@ impl Weights {
         let (len, row) = (0, 1);
         Ok(Box::new(Self {
             pattern,
+            density: density.cloned(),
             radius,
             dimensions,
             len,
@@ -127,12 +141,14 @@ impl Weights {
 
         let (settings, level) = (*self.pattern.settings(), self.pattern.level);
         let needs = Needs { points: 1, ..Needs::default() };
+        let (density, octave) = (self.density.clone(), Octave::lone(settings.period));
         let query = self.pattern.query(self.pattern.lattice, needs, dimensions);
+        let query = query.graded(density.as_ref(), &octave);
         let warp = self.pattern.warp(false);
         Scratch::with(|Scratch { input, expanded, waves, searcher, .. }| {
             input.walk(level, (samples, len), Strips::Eagerly, &mut |input, place| {
                 let (input, positions) = warp.apply(input, expanded, waves);
-                let hits = searcher.search(&query, Batch { positions, seeds: None });
+                let hits = searcher.search(&query, Batch::of(positions));
                 let ranks = &hits.points[0][..positions.len().next_multiple_of(MAX_LANES)];
                 dispatch!(level, simd => distances(simd, settings.metric, ranks, &mut self.f1));
                 self.f1[positions.len()..][..MAX_LANES].fill(NO_SAMPLE);
@@ -207,7 +223,12 @@ impl Weights {
             Metric::Euclidean | Metric::Manhattan => Metric::Euclidean,
             _ => Metric::Chebyshev,
         };
-        self.listed.find(simd, (&self.pattern, metric), &around, &mut self.near);
+        self.listed.find(
+            simd,
+            (&self.pattern, self.density.as_ref(), metric),
+            &around,
+            &mut self.near,
+        );
         true
     }
 

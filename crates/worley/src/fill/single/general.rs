@@ -4,6 +4,7 @@ use fearless_simd_macros::simd;
 use worley_simd::{prelude::*, with_token};
 
 use super::kernels;
+use crate::error::or_panic;
 use crate::fill::batches;
 use crate::fill::searches::Searches;
 use crate::pattern::hash::random;
@@ -15,7 +16,7 @@ use crate::plan::SingleKernels;
 use crate::samples::Samples;
 use crate::search::single;
 use crate::settings::Settings;
-use crate::values::{Definition, Formula, Output, Share, Value};
+use crate::values::{Definition, Formula, Identity, Output, Share, Value};
 use crate::worley::Worley;
 
 /// Any value that has been checked.
@@ -80,8 +81,9 @@ pub(super) fn as_batch(
 
 #[cold]
 fn fill_batch_of_one(pattern: &Worley, position: &[f64], output: Output) {
+    or_panic(pattern.check_dimensions(position.len()));
     let (samples, outputs) = (Samples::interleaved(position, position.len()), &mut [output]);
-    let searches = Searches::for_outputs(pattern, position.len(), outputs);
+    let searches = Searches::for_outputs(pattern, &samples, outputs);
     batches::fill(pattern, (&samples, 1), &searches, outputs);
 }
 
@@ -184,7 +186,9 @@ pub(crate) fn octave<const D: usize>(
     let Some(nearest) = nearest::<D>(pattern, lattice, [x, y, z, w]) else { return f32::NAN };
     match value.definition() {
         Definition::Random(n) => random(nearest.id, n),
-        Definition::Offset(axis) => nearest.offset[axis],
+        Definition::Offset(Identity::Nearest, axis) => nearest.offset[axis],
+        // Only a batch traces points.
+        Definition::Offset(..) | Definition::Size => f32::NAN,
         Definition::Borders(formula) | Definition::Points(formula) => {
             with_token!(General, level, simd => {
                 kernels::borders::<_, D>(simd, octave, (formula, &nearest), x, y, z, w)

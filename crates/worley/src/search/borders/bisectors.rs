@@ -8,7 +8,7 @@ use crate::search::candidates::{Candidates, List, View};
 use crate::search::hits::list_lanes;
 
 /// Added to signed distances in a list's frame, makes them positive, so that they order as integers.
-const LIFT: f32 = 64.0;
+const BIAS: f32 = 64.0;
 
 /// The plane halfway between an owner and another point.
 #[derive(Clone, Copy, Default)]
@@ -16,6 +16,10 @@ pub(super) struct Bisector {
     /// The other point minus the owner.
     pub across: [f32; 4],
     pub across_squared: f32,
+    /// How much the other point's lift exceeds the owner's.
+    pub higher: f32,
+    /// Where the other point is in the list.
+    pub index: u16,
 }
 
 /// The bisectors with a vector of the list's points.
@@ -24,10 +28,11 @@ pub(super) struct Bisector {
 struct Lanes {
     across: [[f32; MAX_LANES]; 4],
     across_squared: [f32; MAX_LANES],
-    /// A bisector is `level - dot(normal, position) - LIFT` beyond a position.
+    higher: [f32; MAX_LANES],
+    /// A bisector is `level - dot(normal, position) - BIAS` beyond a position.
     normal: [[f32; MAX_LANES]; 4],
     level: [f32; MAX_LANES],
-    /// That distance plus [`LIFT`], at the centre of the box at hand.
+    /// That distance plus [`BIAS`], at the centre of the box at hand.
     at_centre: [f32; MAX_LANES],
 }
 
@@ -41,13 +46,13 @@ pub(super) struct Bisectors {
 }
 
 impl Bisectors {
-    /// Becomes the bisectors of the owner at `place`.
+    /// Becomes the bisectors of the owner at `place`, with this lift.
     #[inline(always)]
     pub fn set_up<S: Simd, const D: usize>(
         &mut self,
         simd: S,
         (candidates, list): (&Candidates, List),
-        place: [f32; D],
+        (place, lift): ([f32; D], f32),
     ) {
         self.vectors = list.len.div_ceil(lanes::<S>());
         if self.all.len() < self.vectors {
@@ -63,7 +68,8 @@ impl Bisectors {
             // The owner itself, and any point that coincides with it, gets NaNs, and is never kept.
             let scale = splat(simd, 1.0f32) / across_squared.sqrt();
             let normal: [F32s<S>; D] = each!(|axis| across[axis] * scale);
-            let level = dot(normal, place) + across_squared * scale * 0.5 + LIFT;
+            let higher = candidates.traits(simd, list, index * lanes::<S>())[0] - lift;
+            let level = dot(normal, place) + (across_squared + higher) * scale * 0.5 + BIAS;
             // Rounded ranks can give a sample to the farther of two points that nearly coincide.
             // Their bisector is then behind it, so it is always kept, and never culls another.
             let level = across_squared.simd_gt(1e-4).select(level, splat(simd, -ABSENT));
@@ -72,6 +78,7 @@ impl Bisectors {
                 store(normal[axis], &mut to.normal[axis], 0);
             }
             store(across_squared, &mut to.across_squared, 0);
+            store(higher, &mut to.higher, 0);
             store(level, &mut to.level, 0);
         }
     }
@@ -105,7 +112,7 @@ impl Bisectors {
         let (distance, normal): (_, [F32s<S>; D]) =
             (some.at_centre[lane], each!(|axis| splat(simd, some.normal[axis][lane])));
         let swing = sum::<S, _, D>(each!(|axis| normal[axis].abs() * view.half[axis]))[0];
-        if distance > 0.0 && distance + swing < LIFT - SLACK {
+        if distance > 0.0 && distance + swing < BIAS - SLACK {
             return false;
         }
 
@@ -122,7 +129,12 @@ impl Bisectors {
             let (some, lane) =
                 (&all[usize::from(index) / lanes::<S>()], usize::from(index) % lanes::<S>());
             let across = each!(|axis| if axis < D { some.across[axis][lane] } else { 0.0 });
-            Bisector { across, across_squared: some.across_squared[lane] }
+            Bisector {
+                across,
+                across_squared: some.across_squared[lane],
+                higher: some.higher[lane],
+                index,
+            }
         }));
         true
     }

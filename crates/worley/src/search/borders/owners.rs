@@ -6,15 +6,15 @@ use fearless_simd_macros::simd;
 use worley_simd::{align_stack, greatest, least, prelude::*};
 
 use super::bisectors::{Bisector, Bisectors};
-use crate::pattern::Metric;
-use crate::pattern::geometry::{ABSENT, border_rank};
+use crate::pattern::geometry::{ABSENT, border_rank, lifted_rank};
 use crate::query::Query;
-use crate::search::candidates::{Bounds, Candidates, List, View};
+use crate::search::candidates::{Bounds, Candidates, Lifted, List, View};
 use crate::search::proof;
 use crate::search::ranks::{keep_least, no_ranks};
 
 struct Owner {
     place: [f32; 4],
+    lift: f32,
     tag: u32,
     /// Its part of [`Owners::kept`].
     bisectors: Range<usize>,
@@ -55,21 +55,26 @@ impl Owners {
         align_stack(simd);
         self.in_box[..bounds.len()].iter_mut().for_each(Vec::clear);
         self.kept.clear();
-        self.assign::<S, D>(simd, each!(|axis| candidates.coordinates(list, axis)), bounds);
-        for (index, (&boxes, &tag)) in self.boxes_of.iter().zip(candidates.tags(list)).enumerate() {
+        self.assign::<S, D>(simd, candidates.lifted(list), bounds);
+        for (index, &boxes) in self.boxes_of.iter().enumerate() {
             if boxes == 0 {
                 continue;
             }
-            let (mut boxes, place) =
-                (boxes, each!(|axis| candidates.coordinates(list, axis)[index]));
-            self.bisectors.set_up::<S, D>(simd, (candidates, list), place);
+            let (mut boxes, (place, [lift, area], tag)) =
+                (boxes, candidates.point::<D>(list, index));
+            let blend = match query.blends_by_spacing() {
+                true => query.smoothness * area.sqrt(),
+                false => query.border_blend(),
+            };
+            self.bisectors.set_up::<S, D>(simd, (candidates, list), (place, lift));
             while boxes != 0 {
                 let (number, first) = (boxes.trailing_zeros() as usize, self.kept.len());
                 let view = View::<S, D>::of(simd, &bounds[number]);
-                if self.bisectors.cull(simd, (&view, query.border_blend()), &mut self.kept) {
+                if self.bisectors.cull(simd, (&view, blend), &mut self.kept) {
                     let place = each!(|axis| place[axis.min(D - 1)]);
                     self.in_box[number].push(Owner {
                         place,
+                        lift,
                         tag,
                         bisectors: first..self.kept.len(),
                     });
@@ -79,25 +84,31 @@ impl Owners {
         }
     }
 
-    /// Sets `boxes_of` for the points at these places. The boxes go in the lanes.
+    /// Sets `boxes_of` for these points. The boxes go in the lanes.
     #[inline(always)]
-    fn assign<S: Simd, const D: usize>(&mut self, simd: S, places: [&[f32]; D], bounds: &[Bounds]) {
-        let len = places[0].len();
+    fn assign<S: Simd, const D: usize>(&mut self, simd: S, points: Lifted<D>, bounds: &[Bounds]) {
         self.boxes_of.clear();
-        self.boxes_of.resize(len, 0);
-        let place = {
-            #[inline(always)]
-            |point: usize| each!(|axis| splat(simd, places[axis][..len][point]))
-        };
+        self.boxes_of.resize(points.len(), 0);
         for (first, some) in (0..u32::BITS).step_by(lanes::<S>()).zip(bounds.chunks(lanes::<S>())) {
             let view = View::<S, D>::of_each(simd, some);
-            let pivots = view.pivots::<1>(len, place);
+            let pivots = view.pivots::<1>(points);
             for (point, boxes) in self.boxes_of.iter_mut().enumerate() {
-                let bits =
-                    view.matters(place(point), &pivots).to_bitmask() & ((1 << some.len()) - 1);
+                let bits = view.matters(points.splat(simd, point), &pivots).to_bitmask()
+                    & ((1 << some.len()) - 1);
                 *boxes |= (bits as u32) << first;
             }
         }
+    }
+
+    /// Sets `indices` to those of the list's points that may be across a border in a box, in order.
+    pub fn list_across(&self, box_number: usize, indices: &mut Vec<u16>) {
+        let owners = self.in_box[box_number].iter();
+        indices.clear();
+        indices.extend(
+            owners.flat_map(|owner| &self.kept[owner.bisectors.clone()]).map(|one| one.index),
+        );
+        indices.sort_unstable();
+        indices.dedup();
     }
 
     /// Measures `N` vectors of samples in a box. They are in the list's frame.
@@ -118,7 +129,7 @@ impl Owners {
         let mut points = no_ranks::<S, N>(simd);
         for owner in owners {
             let offsets = offsets(owner);
-            points = each!(|n| least(points[n], Metric::Euclidean.rank(simd, offsets[n])));
+            points = each!(|n| least(points[n], lifted_rank(offsets[n], splat(simd, owner.lift))));
         }
 
         let (mut tags, mut borders) = ([splat(simd, 0u32); N], [no_ranks::<S, K>(simd); N]);
@@ -130,7 +141,7 @@ impl Owners {
                 break;
             }
             let owned: [Mask<S>; N] =
-                each!(|n| Metric::Euclidean.rank(simd, offsets[n]).simd_eq(points[n]));
+                each!(|n| lifted_rank(offsets[n], splat(simd, owner.lift)).simd_eq(points[n]));
             if owned[1..]
                 .iter()
                 .fold(
@@ -161,10 +172,11 @@ impl Owners {
         let mut ranks = [[splat(simd, ABSENT * ABSENT); K]; N];
         for bisector in &self.kept[owner.bisectors.clone()] {
             let across: [F32s<S>; D] = each!(|axis| splat(simd, bisector.across[axis]));
-            let squared = splat(simd, bisector.across_squared);
+            let [squared, higher] =
+                each!(|n| splat(simd, [bisector.across_squared, bisector.higher][n]));
             for n in 0..N {
                 let sums = each!(|axis| twice[n][axis] + across[axis]);
-                keep_least(&mut ranks[n], border_rank::<S, D>(sums, across, squared));
+                keep_least(&mut ranks[n], border_rank::<S, D>(sums, (across, higher), squared));
             }
         }
         ranks
@@ -194,7 +206,7 @@ impl<S: Simd, const K: usize, const N: usize> Measured<S, K, N> {
 fn proven<S: Simd>(query: &Query, ranks: [F32s<S>; 2]) -> Mask<S> {
     proof::of_borders::<S>(
         ranks,
-        query.border_blend(),
+        splat(ranks[0].token(), query.border_blend()),
         splat(ranks[0].token(), query.proven_distance()),
     )
 }

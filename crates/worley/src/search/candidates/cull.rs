@@ -9,6 +9,7 @@ use crate::pattern::Metric;
 use crate::pattern::geometry::{ABSENT, SLACK};
 use crate::query::Query;
 use crate::samples::MAX_LANES;
+use crate::search::hits::list_lanes;
 
 impl Candidates {
     /// Stacks, on top of `list`, those of its points that may be among the nearest somewhere in a
@@ -32,6 +33,26 @@ impl Candidates {
         }
     }
 
+    /// Sets `indices` to those of a list's points that are within reach of a box.
+    #[inline(always)]
+    pub fn list_in_reach<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        query: &Query,
+        (list, bounds): (List, &Bounds),
+        indices: &mut Vec<u16>,
+    ) {
+        let (view, mut len) = (View::<S, D>::of(simd, bounds), 0);
+        indices.resize(list.len + 2 * MAX_LANES, 0);
+        for at in (0..list.len).step_by(lanes::<S>()) {
+            let (place, lift) =
+                (self.vector::<S, D>(simd, list, at).place, self.traits(simd, list, at)[0]);
+            let is_near = view.reaches(query, Metric::Euclidean, place, lift);
+            len += list_lanes(simd, is_near, at, &mut indices[len..]);
+        }
+        indices.truncate(len);
+    }
+
     /// Drops a point if as many *pivots* as there are ranks to fill beat it all over the box. Any
     /// points would do as pivots; those nearest the centre drop the most.
     #[inline(always)]
@@ -45,7 +66,7 @@ impl Candidates {
     ) -> List {
         for at in (0..list.len).step_by(lanes::<S>()) {
             let offset = view.offset(self.vector::<S, D>(simd, list, at).place);
-            store(metric.rank(simd, offset), &mut self.ranks, at);
+            store(metric.rank(simd, offset) + self.traits(simd, list, at)[0], &mut self.ranks, at);
         }
         let ranks = query.needs.points_to_prove();
         let mut pivots = [(view.centre, splat(simd, ABSENT * ABSENT)); 4];
@@ -89,7 +110,10 @@ impl Candidates {
                     keep |= view.may_beat((points.place, rank), pivot);
                 }
             }
-            self.push(&mut near, points, keep & view.reaches(query, metric, points.place));
+            let traits = self.traits(simd, list, at);
+            keep &= view.reaches(query, metric, points.place, traits[0]);
+            self.push_traits::<S>(near, traits, keep);
+            self.push(&mut near, points, keep);
         }
         self.close(simd, near);
         near

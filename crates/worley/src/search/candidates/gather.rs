@@ -9,6 +9,7 @@ use crate::index::advance;
 use crate::pattern::Metric;
 use crate::pattern::hasher::AxisHash;
 use crate::pattern::lattice::Lattice;
+use crate::pattern::variety::Weights;
 use crate::query::Query;
 use crate::samples::MAX_LANES;
 use crate::search::tag::tag_part;
@@ -41,6 +42,11 @@ impl Candidates {
         bounds: &Bounds,
     ) -> List {
         let lattice = query.lattice;
+        let is_uniform = query.weights.is_none() && !lattice.is_graded;
+        self.shared_traits = is_uniform.then_some([0.0, query.area]);
+        if lattice.is_stored() {
+            return self.gather_stored::<S, D>(simd, (query, salts), origin, bounds);
+        }
         let mut runs =
             [AxisCells { wrapped: [0; _], hashes: [0; _], walls: [0.0; _], tags: [0; _] }; D];
         let mut cells = [0; D];
@@ -65,9 +71,15 @@ impl Candidates {
         {
             // With these as constants, the loop has no branches.
             let lattice = lattice.assume_jittered_grid();
-            self.list(simd, query, (&lattice, Metric::Euclidean), (&runs, cells), &view)
+            self.list(simd, query, (&lattice, None, Metric::Euclidean), (&runs, cells), &view)
         } else {
-            self.list(simd, query, (&lattice, query.metric.separable()), (&runs, cells), &view)
+            self.list(
+                simd,
+                query,
+                (&lattice, query.weights, query.metric.separable()),
+                (&runs, cells),
+                &view,
+            )
         }
     }
 
@@ -78,7 +90,7 @@ impl Candidates {
         &mut self,
         simd: S,
         query: &Query,
-        (lattice, metric): (&Lattice, Metric),
+        (lattice, weights, metric): (&Lattice, Option<Weights>, Metric),
         (runs, cells): (&[AxisCells; D], [usize; D]),
         view: &View<S, D>,
     ) -> List {
@@ -106,11 +118,23 @@ impl Candidates {
                     simd,
                     &cell,
                     #[inline(always)]
-                    |slot, place, present| {
+                    |slot, place| {
                         let place: [F32s<S>; D] = each!(|axis| place[axis] + along!(axis, walls));
-                        let keep = present & view.reaches(query, metric, place);
+                        let area = splat(simd, query.area);
+                        let lift = match weights {
+                            Some(weights) => weights.lifts::<S>(slot.key, area),
+                            None => splat(simd, -0.0f32),
+                        };
+                        let keep = slot.present & view.reaches(query, metric, place, lift);
                         self.reserve(list.len + 2 * MAX_LANES);
-                        self.push::<S, D>(&mut list, Candidate { place, tag: tag + slot }, keep);
+                        if weights.is_some() {
+                            self.push_traits::<S>(list, [lift, area], keep);
+                        }
+                        self.push::<S, D>(
+                            &mut list,
+                            Candidate { place, tag: tag + slot.number },
+                            keep,
+                        );
                     },
                 );
             }

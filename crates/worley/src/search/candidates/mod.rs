@@ -6,7 +6,11 @@
 mod cull;
 mod gather;
 mod stack;
+mod stored;
 mod view;
 
-pub(super) use stack::{Candidates, FRAME, List};
-pub(super) use view::{Bounds, View};
+pub(crate) use stack::Candidates;
+pub(super) use stack::{FRAME, Lifted, List};
+pub(super) use stored::LONGEST_SHARED;
+pub(crate) use view::Bounds;
+pub(super) use view::View;

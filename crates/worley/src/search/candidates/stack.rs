@@ -5,13 +5,14 @@ use worley_simd::prelude::*;
 use crate::pattern::geometry::ABSENT;
 use crate::samples::MAX_LANES;
 use crate::search::tag::lattice_order;
+use crate::sites::Store;
 
 /// Samples must lie within this many cells of a list's origin. With the query's reach added,
 /// coordinates then stay below 16, where they are exact.
 pub(in crate::search) const FRAME: f32 = 8.5;
 
 #[derive(Clone, Copy)]
-pub(in crate::search) struct List {
+pub(crate) struct List {
     pub(super) start: usize,
     pub len: usize,
 }
@@ -25,17 +26,51 @@ impl List {
 
 /// A point in each lane.
 #[derive(Clone, Copy)]
-pub(in crate::search) struct Candidate<S: Simd, const D: usize> {
+pub(crate) struct Candidate<S: Simd, const D: usize> {
     pub place: [F32s<S>; D],
     pub tag: U32s<S>,
 }
 
+/// What decides the ranks of a list's points.
+#[derive(Clone, Copy)]
+pub(crate) struct Lifted<'a, const D: usize> {
+    places: [&'a [f32]; D],
+    /// Empty if all are zero.
+    lifts: &'a [f32],
+}
+
+impl<const D: usize> Lifted<'_, D> {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.places[0].len()
+    }
+
+    /// A point's place and lift.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> ([f32; D], f32) {
+        let lift = self.lifts.get(index).copied().unwrap_or(0.0);
+        (each!(|axis| self.places[axis][..self.len()][index]), lift)
+    }
+
+    /// A point's place and lift, in every lane.
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self, simd: S, index: usize) -> ([F32s<S>; D], F32s<S>) {
+        let (place, lift) = self.get(index);
+        (each!(|axis| splat(simd, place[axis])), splat(simd, lift))
+    }
+}
+
 #[derive(Default)]
-pub(in crate::search) struct Candidates {
+pub(crate) struct Candidates {
     pub(super) places: [Vec<f32>; 4],
     tags: Vec<u32>,
+    /// Each point's *traits*: its lift and its area.
+    traits: [Vec<f32>; 2],
+    /// The traits that all points share, if they do. They then have none of their own.
+    pub(super) shared_traits: Option<[f32; 2]>,
     /// For the list being culled, each point's rank as seen from the box's centre.
     pub(super) ranks: Vec<f32>,
+    pub store: Store,
 }
 
 impl Candidates {
@@ -52,12 +87,15 @@ impl Candidates {
 
     /// Puts a list in lattice order.
     pub fn sort(&mut self, list: List) {
-        let point = |at: usize| (self.tags[at], self.places.each_ref().map(|places| places[at]));
+        let [x, y, z, w] = &mut self.places;
+        let [lifts, areas] = &mut self.traits;
+        let mut fields = [x, y, z, w, lifts, areas];
+        let point = |at: usize| (self.tags[at], fields.each_ref().map(|field| field[at]));
         let mut points: Vec<_> = (list.start..).take(list.len).map(point).collect();
         points.sort_unstable_by_key(|&(tag, _)| lattice_order(tag, self.tags[list.start]));
-        for (at, (tag, place)) in (list.start..).zip(points) {
+        for (at, (tag, numbers)) in (list.start..).zip(points) {
             self.tags[at] = tag;
-            (0..4).for_each(|axis| self.places[axis][at] = place[axis]);
+            fields.iter_mut().zip(numbers).for_each(|(field, number)| field[at] = number);
         }
     }
 
@@ -70,7 +108,9 @@ impl Candidates {
     pub(super) fn reserve(&mut self, len: usize) {
         #[cold]
         fn grow(stack: &mut Candidates, len: usize) {
-            for numbers in stack.places.iter_mut().chain([&mut stack.ranks]) {
+            for numbers in
+                stack.places.iter_mut().chain(&mut stack.traits).chain([&mut stack.ranks])
+            {
                 numbers.resize(len, 0.0);
             }
             stack.tags.resize(len, 0);
@@ -93,6 +133,40 @@ impl Candidates {
         }
         store(points.tag.compress(keep), &mut self.tags, at);
         list.len += keep.to_bitmask().count_ones() as usize;
+    }
+
+    /// Adds the traits of points that are about to be [pushed](Self::push).
+    #[inline(always)]
+    pub(super) fn push_traits<S: Simd>(&mut self, list: List, traits: [F32s<S>; 2], keep: Mask<S>) {
+        if self.shared_traits.is_none() {
+            for n in 0..2 {
+                store(traits[n].compress(keep), &mut self.traits[n], list.start + list.len);
+            }
+        }
+    }
+
+    /// The lifts and areas of the vector of a list's points from `at` on.
+    #[inline(always)]
+    pub fn traits<S: Simd>(&self, simd: S, list: List, at: usize) -> [F32s<S>; 2] {
+        match self.shared_traits {
+            Some(traits) => each!(|n| splat(simd, traits[n])),
+            None => each!(|n| load(simd, &self.traits[n], list.start + at)),
+        }
+    }
+
+    /// A list's places and lifts.
+    #[inline(always)]
+    pub fn lifted<const D: usize>(&self, list: List) -> Lifted<'_, D> {
+        let lifts = if self.shared_traits.is_some() { &[] } else { &self.traits[0][list.start..] };
+        Lifted { places: each!(|axis| self.coordinates(list, axis)), lifts }
+    }
+
+    /// One of a list's points: its place, its traits and its tag.
+    #[inline(always)]
+    pub fn point<const D: usize>(&self, list: List, index: usize) -> ([f32; D], [f32; 2], u32) {
+        let at = list.start + index;
+        let traits = self.shared_traits.unwrap_or_else(|| each!(|n| self.traits[n][at]));
+        (each!(|axis| self.places[axis][at]), traits, self.tags[at])
     }
 
     #[inline(always)]

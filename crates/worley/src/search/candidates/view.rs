@@ -2,14 +2,14 @@
 
 use worley_simd::{greatest, least, prelude::*};
 
-use super::FRAME;
+use super::{FRAME, Lifted};
 use crate::pattern::Metric;
-use crate::pattern::geometry::{ABSENT, SLACK, sum};
+use crate::pattern::geometry::{ABSENT, SLACK, dot, lifted_rank, sum};
 use crate::query::Query;
 
 /// A box of samples, measured from the list's origin.
 #[derive(Clone, Copy)]
-pub(in crate::search) struct Bounds {
+pub(crate) struct Bounds {
     pub low: [f32; 4],
     pub high: [f32; 4],
 }
@@ -66,23 +66,18 @@ impl<S: Simd, const D: usize> View<S, D> {
     }
 
     #[inline(always)]
-    pub fn ranked(&self, place: [F32s<S>; D]) -> Seen<S, D> {
-        let offset = self.offset(place);
-        (place, Metric::Euclidean.rank(place[0].token(), offset))
+    pub fn ranked(&self, (place, lift): ([F32s<S>; D], F32s<S>)) -> Seen<S, D> {
+        (place, lifted_rank(self.offset(place), lift))
     }
 
-    /// The `K` points nearest to the centre, out of `count`.
+    /// The `K` points nearest to the centre.
     #[inline(always)]
-    pub fn pivots<const K: usize>(
-        &self,
-        count: usize,
-        place: impl Fn(usize) -> [F32s<S>; D],
-    ) -> [Seen<S, D>; K] {
+    pub fn pivots<const K: usize>(&self, points: Lifted<D>) -> [Seen<S, D>; K] {
         let simd = self.centre[0].token();
         let mut pivots: [Seen<S, D>; K] =
             [([splat(simd, ABSENT); D], splat(simd, ABSENT * ABSENT)); K];
-        for point in 0..count {
-            let (place, rank) = self.ranked(place(point));
+        for point in 0..points.len() {
+            let (place, rank) = self.ranked(points.splat(simd, point));
             for n in (0..K).rev() {
                 // The point takes this pivot's place, unless it moves the one before it here.
                 let mut newcomer = place;
@@ -103,8 +98,8 @@ impl<S: Simd, const D: usize> View<S, D> {
 
     /// Whether the pivots don't all beat a point throughout the box.
     #[inline(always)]
-    pub fn matters(&self, place: [F32s<S>; D], pivots: &[Seen<S, D>]) -> Mask<S> {
-        let point = self.ranked(place);
+    pub fn matters(&self, point: ([F32s<S>; D], F32s<S>), pivots: &[Seen<S, D>]) -> Mask<S> {
+        let point = self.ranked(point);
         let mut matters = self.may_beat(point, pivots[0]);
         for &pivot in &pivots[1..] {
             matters |= self.may_beat(point, pivot);
@@ -132,6 +127,12 @@ impl<S: Simd, const D: usize> View<S, D> {
         Metric::Euclidean.rank(place[0].token(), offset)
     }
 
+    /// [`Self::farthest`] for a point that may have a lift. That is in its rank.
+    #[inline(always)]
+    pub fn farthest_seen(&self, (place, rank): Seen<S, D>) -> F32s<S> {
+        rank + dot(self.half, each!(|axis| self.offset(place)[axis].abs() * 2.0 + self.half[axis]))
+    }
+
     /// The rank of a point from the nearest place in the box.
     #[inline(always)]
     pub fn gap(&self, metric: Metric, place: [F32s<S>; D]) -> F32s<S> {
@@ -144,7 +145,13 @@ impl<S: Simd, const D: usize> View<S, D> {
 
     /// Whether points are within the query's reach of the box. Absent ones never are.
     #[inline(always)]
-    pub(super) fn reaches(&self, query: &Query, metric: Metric, place: [F32s<S>; D]) -> Mask<S> {
-        self.gap(metric, place).simd_le(metric.rank_of(query.reach))
+    pub(super) fn reaches(
+        &self,
+        query: &Query,
+        metric: Metric,
+        place: [F32s<S>; D],
+        lift: F32s<S>,
+    ) -> Mask<S> {
+        (self.gap(metric, place) + lift).simd_le(metric.rank_of(query.reach))
     }
 }

@@ -7,15 +7,16 @@ use worley_simd::{greatest, is_tuned, prelude::*};
 
 use super::groups::{Boxes, GROUPS, Groups, extremes, samples_of, union};
 use super::patches;
+use crate::pattern::Metric;
 use crate::pattern::geometry::ABSENT;
-use crate::pattern::{Metric, hash};
 use crate::plan::{self, Arrangement, GROUP, Request};
 use crate::query::Query;
 use crate::samples::{Plane, Positions, packs, vectors};
 use crate::search::borders::Owners;
-use crate::search::candidates::{Bounds, Candidates, List};
+use crate::search::candidates::{Bounds, Candidates, LONGEST_SHARED, List};
 use crate::search::hits::{Batch, Hits};
 use crate::search::ranks::keep_least;
+use crate::search::trace::{Seen, Sighting};
 use crate::search::{proof, reduce};
 use crate::strategy::Strategy;
 
@@ -25,6 +26,9 @@ pub(in crate::search) struct Memory {
     /// The samples, measured from the list's origin, unless they are local already.
     local: [Plane<f32>; 4],
     owners: Owners,
+    seen: Seen,
+    /// The points of the list that are traced for a group.
+    indices: Vec<u16>,
 }
 
 /// Searches the groups of samples that lie close together, and says which those were.
@@ -41,28 +45,50 @@ pub(in crate::search) fn search<S: Simd, const D: usize>(
     if hopeful.is_empty() {
         return hopeful;
     }
-    let (bounds, searched) =
-        ([Bounds { low: [0.0; 4], high: [0.0; 4] }; GROUPS], Groups::default());
-    let mut search = Search::<D> {
-        query,
-        batch,
-        candidates,
-        memory,
-        hits,
-        boxes: Boxes::default(),
-        bounds,
-        searched,
-    };
-    let seed_of = |group: usize| batch.seeds.map(|seeds| seeds[group * GROUP]);
+    let (spacings, mut searched) = (spacings(query, batch.positions), Groups::default());
+    let kind_of = |group: usize| (batch.seeds.map(|seeds| seeds[group * GROUP]), spacings[group]);
     for mut run in hopeful.runs() {
         while !run.is_empty() {
-            let seed = seed_of(run.start);
-            let end = run.clone().find(|&group| seed_of(group) != seed).unwrap_or(run.end);
+            let kind @ (seed, spacing) = kind_of(run.start);
+            let end = run.clone().find(|&group| kind_of(group) != kind).unwrap_or(run.end);
+            let fitted = query.lattice.is_graded.then(|| query.shared_at(spacing));
+            let mut search = Search::<D> {
+                query: fitted.as_ref().unwrap_or(query),
+                batch,
+                candidates,
+                memory,
+                hits,
+                boxes: Boxes::default(),
+                bounds: [Bounds { low: [0.0; 4], high: [0.0; 4] }; GROUPS],
+                searched: &mut searched,
+            };
             search.find_clusters(simd, run.start..end, seed);
             run.start = end;
         }
     }
-    search.searched
+    searched
+}
+
+/// The spacing of the points near each group. Neighbours that differ little are given the same.
+#[inline]
+fn spacings(query: &Query, positions: &Positions) -> [f32; GROUPS] {
+    /// A strip's group has these at its corners.
+    const PROBES: [usize; 4] = [0, 15, 48, 63];
+    let mut spacings = [1.0; GROUPS];
+    if query.lattice.is_graded {
+        let last = positions.len() - 1;
+        let indices = (0..=last).step_by(GROUP).flat_map(|first| PROBES.map(|probe| first + probe));
+        let probed = query.spacings(&mut indices.map(|index| positions.get(index.min(last))));
+        let mut shared = 0.0;
+        for (spacing, probed) in spacings.iter_mut().zip(probed.chunks(PROBES.len())) {
+            let widest = probed.iter().copied().fold(0.0, f32::max);
+            if !(0.6 * shared..=shared).contains(&widest) {
+                shared = 1.15 * widest;
+            }
+            *spacing = shared;
+        }
+    }
+    spacings
 }
 
 /// The samples, measured from the list's origin.
@@ -75,7 +101,7 @@ fn local<'a, const D: usize>(
 }
 
 struct Search<'a, const D: usize> {
-    query: &'a Query,
+    query: &'a Query<'a>,
     batch: Batch<'a>,
     candidates: &'a mut Candidates,
     memory: &'a mut Memory,
@@ -83,7 +109,7 @@ struct Search<'a, const D: usize> {
     /// The boxes of the cluster at hand, in its list's frame.
     boxes: Boxes,
     bounds: [Bounds; GROUPS],
-    searched: Groups,
+    searched: &'a mut Groups,
 }
 
 impl<const D: usize> Search<'_, D> {
@@ -125,8 +151,10 @@ impl<const D: usize> Search<'_, D> {
             Request::in_batch(query, samples.len(), Arrangement::Cluster { cells }).strategy()
                 == Strategy::Coherent
         };
+        let per_cell = 1.0 / query.spacing;
         // The box of the first and last samples is a quick guess at that of them all.
-        let guess: f32 = (0..D).map(|axis| axes[axis].extent(samples.clone()) + 1.0).product();
+        let guess: f32 =
+            (0..D).map(|axis| axes[axis].extent(samples.clone()) * per_cell + 1.0).product();
         if is_planned(guess) {
             let origin = each!(|axis| axes[axis].corner[samples.start.midpoint(samples.end)]);
             self.boxes = Boxes {
@@ -136,15 +164,13 @@ impl<const D: usize> Search<'_, D> {
             self.localise(simd, run.clone(), origin);
             let bounds @ Bounds { low, high } = self.bounds(run.clone());
             if bounds.fits_frame::<D>()
-                && is_planned((0..D).map(|axis| high[axis] - low[axis] + 1.0).product())
+                && is_planned(
+                    (0..D).map(|axis| (high[axis] - low[axis]) * per_cell + 1.0).product(),
+                )
             {
-                let hasher = &query.lattice.hasher;
-                let salts = seed.map_or(hasher.salts, |seed| {
-                    each!(|axis| hash::salt(seed, hasher.stream, axis))
-                });
+                let salts = query.lattice.hasher.salts_of(seed);
                 let list = self.candidates.gather::<S, D>(simd, query, salts, origin, &bounds);
-                // Culls name points by 16 bits. So long a list would save nothing in any case.
-                if list.len < 1 << 15 {
+                if list.len <= LONGEST_SHARED {
                     return self.search_cluster(simd, run, list);
                 }
             }
@@ -166,18 +192,19 @@ impl<const D: usize> Search<'_, D> {
             self.candidates.sort(list);
         }
         // The search for borders finds the nearest point's rank and tag as well.
-        let needs_more_points = needs.borders == 0 || needs.points_to_keep() > 1 || needs.offset;
+        let needs_more_points =
+            needs.borders == 0 || needs.points_to_keep() > 1 || needs.offset || needs.is_traced();
         if needs_more_points {
             self.descend(simd, run.clone(), list);
         }
-        if needs.borders > 0 {
-            let Memory { local: localised, owners } = &mut *self.memory;
-            owners.find::<S, D>(
-                simd,
-                query,
-                (self.candidates, list),
-                &self.bounds[self.boxes.around(&run)],
-            );
+        if needs.borders > 0 && !needs.is_stretched {
+            let bounds = &self.bounds[self.boxes.around(&run)];
+            self.memory.owners.find::<S, D>(simd, query, (self.candidates, list), bounds);
+        }
+        if needs.is_stretched || needs.traced_borders > 0 {
+            self.trace_borders(simd, run.clone(), list);
+        } else if needs.borders > 0 {
+            let Memory { local: localised, owners, .. } = &*self.memory;
             let measure = match needs.borders {
                 1 if const { is_tuned::<S>() } => patches::measure::<S, D, 1, 4>,
                 _ => patches::measure::<S, D, 4, 2>,
@@ -209,7 +236,56 @@ impl<const D: usize> Search<'_, D> {
             (true, _) if const { is_tuned::<S>() } => {
                 self.find_ranks::<S, 2, 2>(simd, samples, near)
             }
+            _ if query.is_traced() => {
+                self.memory.indices.clear();
+                self.memory.indices.extend(0..near.len as u16);
+                for at in vectors::<S>(samples) {
+                    self.see(simd, near, at);
+                    self.memory.seen.nearest_points::<S, D>(simd, query, at, self.hits);
+                }
+            }
             _ => self.reduce(simd, samples, near),
+        }
+    }
+
+    /// Finds and traces the borders of a run of groups, whose nearest points are traced.
+    #[simd]
+    #[inline(never)]
+    fn trace_borders<S: Simd>(&mut self, simd: S, run: Range<usize>, list: List) {
+        let (query, frames) = (self.query, self.batch.frames);
+        for group in run {
+            let (number, Memory { owners, indices, .. }) =
+                (self.boxes.number_of(group), &mut *self.memory);
+            if query.needs.is_stretched {
+                // Under a stretch any border may be the nearest, so only the reach culls them.
+                self.candidates.list_in_reach::<S, D>(
+                    simd,
+                    query,
+                    (list, &self.bounds[number]),
+                    indices,
+                );
+            } else {
+                owners.list_across(number, indices);
+            }
+            for at in vectors::<S>(self.samples(&(group..group + 1))) {
+                self.see(simd, list, at);
+                self.memory.seen.nearest_borders::<S, D>(simd, (query, frames), at, self.hits);
+            }
+        }
+    }
+
+    /// Writes down the chosen points of a list, as the vector of samples from `at` on sees them.
+    #[inline(always)]
+    fn see<S: Simd>(&mut self, simd: S, list: List, at: usize) {
+        let Memory { local: localised, seen, indices, .. } = &mut *self.memory;
+        let local = local::<D>(self.batch.positions, localised);
+        let samples: [F32s<S>; D] = each!(|axis| load(simd, local[axis], at));
+        seen.clear();
+        for &index in &*indices {
+            let (place, traits, tag) = self.candidates.point::<D>(list, index.into());
+            let [lift, area] = each!(|n| splat(simd, traits[n]));
+            let offset = each!(|axis| splat(simd, place[axis]) - samples[axis]);
+            seen.push(Sighting::<S, D> { offset, lift, area, tag: splat(simd, tag) });
         }
     }
 

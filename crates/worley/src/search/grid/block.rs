@@ -38,6 +38,17 @@ impl Block<'_, '_> {
         ordered
     }
 
+    /// The widest spacing that the density gives at a few places in it.
+    pub(super) fn spacing(&self, query: &Query) -> f32 {
+        let size = self.axes.size();
+        let steps = size.map(|side| side.div_ceil(if size[2] > 1 { 2 } else { 4 }));
+        let mut probes =
+            pieces(each!(|axis| size[axis] + steps[axis] - 1), steps).map(|(index, _)| {
+                each!(|axis| self.axes.axes[axis].coordinate(index[axis].min(size[axis] - 1)))
+            });
+        query.spacings(&mut probes).into_iter().fold(0.0, f32::max)
+    }
+
     /// Writes the vector of samples from `index` on, though it may overhang the block or have
     /// `unproven` lanes.
     #[inline(always)]
@@ -123,7 +134,7 @@ impl Block<'_, '_> {
                 let corner = each!(|axis| load(simd, &batch.axes[axis].corner, at));
                 namer.names::<S, D>(
                     simd,
-                    &query.lattice.hasher,
+                    &query.lattice,
                     (load(simd, &hits.tags, at), indices.len()),
                     corner,
                 )

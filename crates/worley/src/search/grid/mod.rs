@@ -44,7 +44,11 @@ pub(super) fn fill(
         });
     if !is_written {
         // It proves all of the ranks that it keeps, so it must reach as far as the last of them.
-        let query = &query.proving_all_it_keeps();
+        let mut query = query.proving_all_it_keeps();
+        if query.lattice.is_graded {
+            query = query.shared_at(block.spacing(&query));
+        }
+        let query = &query;
         specialise!(Tuned, level, dimensions, |simd, D| {
             fine::fill::<_, D>(simd, query, block, candidates, tile)
         });

@@ -4,9 +4,8 @@ use fearless_simd_macros::simd;
 use worley_simd::prelude::*;
 
 use crate::pattern::hash::random;
-use crate::pattern::hasher::Hasher;
 use crate::pattern::lattice::Lattice;
-use crate::search::tag::untag;
+use crate::search::tag::Packing;
 
 /// Gives a point 32 bits.
 pub(crate) enum Namer<'a> {
@@ -26,11 +25,12 @@ impl Namer<'_> {
     pub(super) fn names<S: Simd, const D: usize>(
         &mut self,
         simd: S,
-        hasher: &Hasher,
+        lattice: &Lattice,
         (tags, count): (U32s<S>, usize),
         corner: [U32s<S>; D],
     ) -> F32s<S> {
-        let (cell, mut names) = untag::<S, D>(tags, corner);
+        let hasher = &lattice.hasher;
+        let (cell, mut names) = Packing::of(lattice).untag::<S, D>(tags, corner);
         if let Self::Function(function) = self {
             let cell: [I32s<S>; D] = each!(|axis| cell[axis].cast_signed());
             function(

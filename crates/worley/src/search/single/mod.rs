@@ -105,7 +105,7 @@ pub(crate) fn borders<S: Simd, const D: usize>(
     };
     let value = Conversion { formula, ranks: RankKind::Border, smoothness }.apply_once(simd, ranks);
     let nearest = [Metric::Euclidean.rank(simd, nearest), splat(simd, ranks[0])];
-    proof::of_borders::<S>(nearest, blend, window.horizon).all_true().then_some(value)
+    proof::of_borders::<S>(nearest, splat(simd, blend), window.horizon).all_true().then_some(value)
 }
 
 /// Calls `found` with each point whose rank is at most `limit`, and that rank, in no order.
@@ -140,6 +140,9 @@ pub(crate) fn within<S: Simd, const D: usize>(
                     id: hash::mix(
                         Lattice::id_seeds::<S, D>(&hashes, splat(simd, point.slot))[lane],
                     ),
+                    weight: 0.0,
+                    size: lattice.area(D).sqrt(),
+                    has_cell: true,
                 };
                 found(
                     rank[lane],

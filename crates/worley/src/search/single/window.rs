@@ -109,7 +109,7 @@ impl<S: Simd, const D: usize, const DEPTH: usize> Window<S, D, DEPTH> {
                     &each!(|axis| cell[axis].hash),
                     each!(|axis| cell[axis].shift),
                     #[inline(always)]
-                    |slot, offset, _| visit(Sighting { cell, slot, offset }),
+                    |slot, offset| visit(Sighting { cell, slot: slot.number, offset }),
                 );
                 cell[1] = cell[1].turned();
             }

@@ -9,7 +9,9 @@ use crate::index::advance;
 use crate::pattern::Layout;
 use crate::pattern::hasher::Hasher;
 use crate::pattern::lattice::Lattice;
+use crate::pattern::variety::Weights;
 use crate::plan::Stencil;
+use crate::query::Query;
 use crate::samples::{BATCH, Positions};
 use crate::search::reduce::Source;
 use crate::search::runs::{Runs, Step};
@@ -34,6 +36,8 @@ pub(in crate::search) struct List {
     offsets: Vec<f32>,
     /// Each point's tag, less that of its window's first cell.
     tags: Vec<u32>,
+    /// Each point's lifts, if the points have weights.
+    lifts: Vec<f32>,
 }
 
 impl List {
@@ -79,18 +83,19 @@ impl List {
     pub(super) fn fill<S: Simd, const D: usize, const N: usize>(
         &mut self,
         simd: S,
-        lattice: &Lattice,
+        query: &Query,
         runs: &Runs,
         pack: (&Positions, usize),
     ) -> Points<'_, S, N> {
         // The list seldom has to grow, so it does that only once it has proved too short.
         loop {
-            match self.try_fill::<S, D, N>(simd, lattice, runs, pack) {
+            match self.try_fill::<S, D, N>(simd, query, runs, pack) {
                 Some(len) => {
                     return Points {
                         simd,
                         offsets: &self.offsets[self.skip()..],
                         tags: &self.tags[..len],
+                        lifts: if query.weights.is_some() { &self.lifts } else { &[] },
                     };
                 }
                 None => self.grow(),
@@ -103,6 +108,7 @@ impl List {
         self.offsets.resize(2 * self.offsets.len() + 4096, 0.0);
         // The smallest point has two axes of four lanes.
         self.tags.resize(self.offsets.len() / 8, 0);
+        self.lifts.resize(self.offsets.len() / 2, 0.0);
     }
 
     /// Says how many points there are, unless there is no room for them all.
@@ -111,38 +117,45 @@ impl List {
     fn try_fill<S: Simd, const D: usize, const N: usize>(
         &mut self,
         simd: S,
-        lattice: &Lattice,
+        query: &Query,
         runs: &Runs,
         pack: (&Positions, usize),
     ) -> Option<usize> {
         align_stack(simd);
-        let runs = (runs, &lattice.hasher);
+        let (lattice, runs) = (&query.lattice, (runs, &query.lattice.hasher));
+        let weights = query.weights.map(|weights| (weights, query.area));
         // The cheapest lattices are compiled with what is known of them as constants.
-        match lattice.phase {
-            None if const { is_tuned::<S>() } && lattice.has_one_point() => {
+        match (lattice.phase, weights) {
+            (None, None) if const { is_tuned::<S>() } && lattice.has_one_point() => {
                 let layout = if lattice.layout == Layout::Hex { Layout::Hex } else { Layout::Grid };
                 self.place::<S, D, N>(
                     simd,
-                    &Lattice { layout, points: 1, phase: None, ..*lattice },
+                    (&Lattice { layout, points: 1, phase: None, ..*lattice }, None),
                     runs,
                     pack,
                 )
             }
-            None if const { is_tuned::<S>() && D < 4 } && lattice.layout == Layout::Grid => self
-                .place::<S, D, N>(
+            (None, None)
+                if const { is_tuned::<S>() && D < 4 } && lattice.layout == Layout::Grid =>
+            {
+                self.place::<S, D, N>(
                     simd,
-                    &Lattice { layout: Layout::Grid, phase: None, ..*lattice },
+                    (&Lattice { layout: Layout::Grid, phase: None, ..*lattice }, None),
                     runs,
                     pack,
-                ),
-            None if const { is_tuned::<S>() && D < 4 } && lattice.layout == Layout::Poisson => self
-                .place::<S, D, N>(
+                )
+            }
+            (None, None)
+                if const { is_tuned::<S>() && D < 4 } && lattice.layout == Layout::Poisson =>
+            {
+                self.place::<S, D, N>(
                     simd,
-                    &Lattice { layout: Layout::Poisson, phase: None, ..*lattice },
+                    (&Lattice { layout: Layout::Poisson, phase: None, ..*lattice }, None),
                     runs,
                     pack,
-                ),
-            _ => self.place::<S, D, N>(simd, &{ *lattice }, runs, pack),
+                )
+            }
+            _ => self.place::<S, D, N>(simd, (&{ *lattice }, weights), runs, pack),
         }
     }
 
@@ -150,7 +163,7 @@ impl List {
     fn place<S: Simd, const D: usize, const N: usize>(
         &mut self,
         simd: S,
-        lattice: &Lattice,
+        (lattice, weights): (&Lattice, Option<(Weights, f32)>),
         (runs, hasher): (&Runs, &Hasher),
         pack: (&Positions, usize),
     ) -> Option<usize> {
@@ -199,6 +212,17 @@ impl List {
                 );
                 loop {
                     let (point, tag) = room.next()?;
+                    if let Some((weights, area)) = weights {
+                        let lifts =
+                            &mut self.lifts[(capacity - room.len() - 1) * N * lanes::<S>()..];
+                        for n in 0..N {
+                            store(
+                                weights.lifts::<S>(slots.keys[n], splat(simd, area)),
+                                lifts,
+                                n * lanes::<S>(),
+                            );
+                        }
+                    }
                     *tag = cell_tag + slots.number;
                     for axis in 0..D {
                         let offsets = lattice.offsets(
@@ -235,6 +259,18 @@ pub(super) struct Points<'a, S, const N: usize> {
     simd: S,
     offsets: &'a [f32],
     tags: &'a [u32],
+    lifts: &'a [f32],
+}
+
+impl<S: Simd, const N: usize> Points<'_, S, N> {
+    /// The lifts of the point at `index`, for the vector of samples that has this `number` in the pack.
+    #[inline(always)]
+    pub fn lifts(self, index: usize, number: usize) -> F32s<S> {
+        match self.lifts {
+            [] => splat(self.simd, 0.0f32),
+            lifts => load(self.simd, lifts, (index * N + number) * lanes::<S>()),
+        }
+    }
 }
 
 impl<'a, S: Simd, const D: usize, const N: usize> Source<S, D> for Points<'a, S, N> {

@@ -10,7 +10,7 @@ use super::tiling::Tiling;
 use crate::pattern::Metric;
 use crate::pattern::geometry::{ABSENT, SLACK};
 use crate::query::Query;
-use crate::search::candidates::View;
+use crate::search::candidates::{Lifted, View};
 
 impl Tile {
     /// Sets each patch's members, given the points' coordinates, and gives a bit for each patch
@@ -21,9 +21,9 @@ impl Tile {
         &mut self,
         simd: S,
         (query, tiling): (&Query, &Tiling),
-        places: [&[f32]; D],
+        places: Lifted<D>,
     ) -> u64 {
-        let (mut proven, words) = (0, places[0].len().div_ceil(64));
+        let (mut proven, words) = (0, places.len().div_ceil(64));
         self.members.resize(2 * words, [[0; _]; 2]);
         self.first_horizon = if tiling.has_pivots {
             query.horizon()
@@ -56,7 +56,7 @@ impl Tile {
 /// A vector of patches. Each way of assigning points gives a rank that no sample's last one exceeds.
 struct Patches<'a, S: Simd, const D: usize> {
     view: View<S, D>,
-    places: [&'a [f32]; D],
+    places: Lifted<'a, D>,
     /// The number of the first patch.
     at: usize,
 }
@@ -64,23 +64,18 @@ struct Patches<'a, S: Simd, const D: usize> {
 type Tiers<'a> = [&'a mut [[u32; MOST_PATCHES]]; 2];
 
 impl<S: Simd, const D: usize> Patches<'_, S, D> {
-    #[inline(always)]
-    fn place(&self, simd: S, point: usize) -> [F32s<S>; D] {
-        each!(|axis| splat(simd, self.places[axis][..self.places[0].len()][point]))
-    }
-
     /// Sets each point's bit in the tiers where it `matters`.
     #[inline(always)]
     fn mark(
         &self,
         simd: S,
         [first, second]: Tiers,
-        matters: impl Fn([F32s<S>; D]) -> [Mask<S>; 2],
+        matters: impl Fn(([F32s<S>; D], F32s<S>)) -> [Mask<S>; 2],
     ) {
         for (word, (first, second)) in first.iter_mut().zip(second).enumerate() {
             let mut bits = [splat(simd, 0i32); 2];
-            for point in (32 * word..self.places[0].len().min(32 * word + 32)).rev() {
-                let matters = matters(self.place(simd, point));
+            for point in (32 * word..self.places.len().min(32 * word + 32)).rev() {
+                let matters = matters(self.places.splat(simd, point));
                 bits = each!(|tier| bits[tier] + bits[tier] - matters[tier].to_vector());
             }
             store(bits[0].cast_unsigned(), first, self.at);
@@ -97,8 +92,8 @@ impl<S: Simd, const D: usize> Patches<'_, S, D> {
             simd,
             tiers,
             #[inline(always)]
-            |place| {
-                let gap = self.view.gap(metric, place);
+            |(place, lift)| {
+                let gap = self.view.gap(metric, place) + lift;
                 each!(|tier| gap.simd_le(limits[tier]))
             },
         );
@@ -110,11 +105,7 @@ impl<S: Simd, const D: usize> Patches<'_, S, D> {
     #[inline(always)]
     fn by_pivots<const K: usize>(&self, simd: S, tiers: Tiers) -> F32s<S> {
         let view = &self.view;
-        let pivots = view.pivots::<K>(
-            self.places[0].len(),
-            #[inline(always)]
-            |point| self.place(simd, point),
-        );
+        let pivots = view.pivots::<K>(self.places);
         self.mark(
             simd,
             tiers,
@@ -122,8 +113,8 @@ impl<S: Simd, const D: usize> Patches<'_, S, D> {
             |place| [view.matters(place, &pivots), Mask::<S>::splat(simd, false)],
         );
         let mut farthest = splat(simd, 0.0f32);
-        for (place, _) in pivots {
-            farthest = greatest(farthest, view.farthest(place));
+        for pivot in pivots {
+            farthest = greatest(farthest, view.farthest_seen(pivot));
         }
         farthest
     }

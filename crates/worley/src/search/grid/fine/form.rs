@@ -11,6 +11,8 @@ pub(super) trait Form {
     /// Whether a group of F2 or F2 − F1 is written while the next is measured. Such a form has no
     /// other formula for two ranks.
     const WRITES_LATE: bool = false;
+    /// Whether the values that it writes are of points with weights.
+    const IS_WEIGHTED: bool = false;
 }
 
 /// 2D noise.
@@ -19,6 +21,8 @@ pub(super) struct Image;
 pub(super) struct Volume;
 /// Any grid under the Euclidean metric.
 pub(super) struct Euclidean;
+/// Any grid of points with weights.
+pub(super) struct Weighted;
 pub(super) struct Manhattan;
 pub(super) struct Chebyshev;
 
@@ -33,6 +37,10 @@ impl Form for Volume {
 }
 
 impl Form for Euclidean {}
+
+impl Form for Weighted {
+    const IS_WEIGHTED: bool = true;
+}
 
 impl Form for Manhattan {
     const METRIC: Metric = Metric::Manhattan;

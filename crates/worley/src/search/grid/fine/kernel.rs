@@ -3,7 +3,7 @@
 use worley_simd::prelude::*;
 
 use super::borders;
-use super::form::{Chebyshev, Euclidean, Form, Image, Manhattan, Volume};
+use super::form::{Chebyshev, Euclidean, Form, Image, Manhattan, Volume, Weighted};
 use super::measure::measure;
 use super::tile::Tile;
 use super::tiling::Tiling;
@@ -35,9 +35,13 @@ impl<S: Simd> Kernel<S> {
         let (is_named, ranks) = (block.namer.is_some(), query.needs.points_to_keep());
         let (is_image, is_volume) = (query.dimensions == 2, block.axes.size()[2] >= 4);
         let is_product = block.conversion.formula == Formula::Product;
+        let is_weighted = query.weights.is_some();
         match (query.metric, is_named, ranks) {
             (Metric::Manhattan, ..) => Self::any::<Manhattan>(is_named, ranks),
             (Metric::Chebyshev, ..) => Self::any::<Chebyshev>(is_named, ranks),
+            (_, false, 1) if is_weighted => Self::of::<Weighted, 1, false, 2, 8>(),
+            (_, false, 2) if is_weighted => Self::of::<Weighted, 2, false, 1, 4>(),
+            (_, false, _) if is_weighted => Self::of::<Weighted, 4, false, 1, 2>(),
             (_, _, 4) => Self::of::<Euclidean, 4, false, 1, 2>(),
             (_, true, _) if is_volume => Self::of::<Volume, 1, true, 1, 4>(),
             (_, false, 1) if is_volume => Self::of::<Volume, 1, false, 1, 8>(),

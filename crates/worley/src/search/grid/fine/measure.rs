@@ -9,6 +9,7 @@ use super::terms::{Group, MOST, MOST_PATCHES};
 use super::tile::Tile;
 use super::tiling::Tiling;
 use crate::index::offset;
+use crate::pattern::geometry::RankKind;
 use crate::query::Query;
 use crate::samples::MAX_LANES;
 use crate::search::grid::block::{Block, store_share};
@@ -35,7 +36,12 @@ pub(super) fn measure<
         (ACROSS * lanes::<S>(), N / ACROSS, tile.points.as_chunks::<64>().0);
     let first_points = &points[0];
     let (share, strides, horizon) = (block.share, block.strides, query.horizon());
-    let conversion = Conversion { ranks: F::METRIC.rank_kind(), ..block.conversion };
+    let ranks = if F::IS_WEIGHTED {
+        RankKind::Lifted(query.greatest_weight())
+    } else {
+        F::METRIC.rank_kind()
+    };
+    let conversion = Conversion { ranks, ..block.conversion };
     let (is_whole, words) = (share == Share::WHOLE, tile.members.len() / 2);
     let [start, next] = [tile.start, tile.next].map(|tile| offset(tile, strides));
 

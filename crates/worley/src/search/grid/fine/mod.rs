@@ -23,10 +23,13 @@ use crate::index::pieces;
 use crate::pattern::Metric;
 use crate::query::Query;
 use crate::samples::MAX_LANES;
-use crate::search::candidates::{Bounds, Candidates};
+use crate::search::candidates::{Bounds, Candidates, LONGEST_SHARED};
 use kernel::Kernel;
 pub(in crate::search) use tile::Tile;
 use tiling::Tiling;
+
+/// A tile with more stored points than this is quicker sample by sample.
+const LONGEST_LIST: usize = 1 << 13;
 
 /// Writes a block, tile by tile.
 #[simd]
@@ -59,9 +62,16 @@ pub(super) fn fill<S: Simd, const D: usize>(
         }
         (tile.start, tile.size) = (start, size);
         tile.next = tiles.peek().map_or([0; 4], |next| next.0);
-        let list =
+        let mut list =
             candidates.gather::<S, D>(simd, query, query.lattice.hasher.salts, origin, &bounds);
-        if list.len == 0 {
+        // Light points and crowded ones make lists long, but few of them matter.
+        if !query.lattice.is_regular()
+            && query.needs.borders == 0
+            && (64..=LONGEST_SHARED).contains(&list.len)
+        {
+            list = candidates.cull::<S, D>(simd, query, list, &bounds);
+        }
+        if list.len == 0 || (query.lattice.is_stored() && list.len > LONGEST_LIST) {
             block.give_up(start, size);
             continue;
         }
@@ -73,7 +83,7 @@ pub(super) fn fill<S: Simd, const D: usize>(
             (kernel.run)(simd, (query, &tiling), tile, block);
             continue;
         }
-        let places = each!(|axis| candidates.coordinates(list, axis));
+        let places = candidates.lifted::<D>(list);
         match query.metric {
             Metric::Euclidean if const { D > 2 } && kernel.is_spread => {
                 tile.tabulate::<S, D, true>(simd, Metric::Euclidean, places)
@@ -85,7 +95,7 @@ pub(super) fn fill<S: Simd, const D: usize>(
             let corner = each!(|axis| splat(simd, origin[axis]));
             for (index, points) in tile.points[..list.len].chunks_mut(lanes::<S>()).enumerate() {
                 let tags = (candidates.tags_from(simd, list, index * lanes::<S>()), points.len());
-                let names = namer.names::<S, D>(simd, &query.lattice.hasher, tags, corner);
+                let names = namer.names::<S, D>(simd, &query.lattice, tags, corner);
                 points
                     .iter_mut()
                     .zip(names.as_slice())

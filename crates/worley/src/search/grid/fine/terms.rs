@@ -20,7 +20,7 @@ pub(super) const MOST_SPREAD: [usize; 3] = [64, 16, 16];
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(super) struct Terms {
-    /// For each layer: the term of w, and of z.
+    /// For each layer: the term of w, that of z, and the lift.
     layers: [f32; MOST[2]],
     x: f32,
     /// The bits that the block's namer gave the point.
@@ -56,7 +56,7 @@ impl Terms {
         &mut self,
         simd: S,
         metric: Metric,
-        place: [f32; D],
+        (place, lift): ([f32; D], f32),
         (local, size): (&[Plane<f32>; 4], [usize; 4]),
     ) {
         self.x = place[0];
@@ -85,7 +85,7 @@ impl Terms {
                 let term = metric.term(samples - place[axis]);
                 layer = if axis == 2 { term } else { metric.join(layer, term) };
             }
-            store(layer, &mut self.layers, at);
+            store(layer + lift, &mut self.layers, at);
         }
     }
 

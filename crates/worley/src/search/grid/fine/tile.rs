@@ -7,6 +7,7 @@ use super::tiling::Tiling;
 use crate::pattern::Metric;
 use crate::samples::Plane;
 use crate::search::borders::Owners;
+use crate::search::candidates::Lifted;
 
 /// All that is known of a tile.
 #[derive(Default)]
@@ -46,19 +47,14 @@ impl Tile {
         &mut self,
         simd: S,
         metric: Metric,
-        places: [&[f32]; D],
+        places: Lifted<D>,
     ) {
-        let len = places[0].len();
+        let len = places.len();
         if self.points.len() < len {
             self.points.resize_with(len.next_multiple_of(64), Terms::default);
         }
         for (index, point) in self.points[..len].iter_mut().enumerate() {
-            point.set::<S, D, SPREAD>(
-                simd,
-                metric,
-                each!(|axis| places[axis][..len][index]),
-                (&self.local, self.size),
-            );
+            point.set::<S, D, SPREAD>(simd, metric, places.get(index), (&self.local, self.size));
         }
     }
 }

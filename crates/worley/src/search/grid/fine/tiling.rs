@@ -41,11 +41,11 @@ impl Tiling {
         // The distance between samples, in reaches.
         let steps: [f32; 3] = from_fn(|axis| match size[axis] {
             1 => 0.0,
-            len => block.axes.axes[axis].extent(0..len) / ((len - 1) as f32 * query.reach),
+            len => block.axes.axes[axis].extent(0..len) / ((len - 1) as f32 * query.plain_reach),
         });
         // Whole `unit`s, as far as the tables of terms, the block and a list's frame allow.
         let fit = |axis: usize, units: f32, unit: usize| {
-            let framed = (2.0 * FRAME - 1.0) / (steps[axis] * query.reach * unit as f32);
+            let framed = (2.0 * FRAME - 1.0) / (steps[axis] * query.plain_reach * unit as f32);
             let units = (units.min(framed) as usize).min(most[axis] / unit);
             unit * units.min(size[axis].div_ceil(unit)).max(1)
         };
