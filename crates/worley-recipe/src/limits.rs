@@ -26,6 +26,8 @@ pub(crate) const MAX_COST: u32 = 256;
 pub(crate) const MAX_REACH: f32 = 3.0;
 /// The terms of a scatter's body, summed over the points in reach, that add 1 to the cost.
 pub(crate) const TERMS_PER_COST: u32 = 64;
+/// How many times as much a pattern costs if it has a `density`.
+pub(crate) const DENSITY_COST: u32 = 3;
 /// How many times over a pattern pays for the calls in its `density`, which a search reads often.
 pub(crate) const DENSITY_READS: u32 = 4;
 /// Cells along one side of the tile.

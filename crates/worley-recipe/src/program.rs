@@ -3,6 +3,7 @@
 //! Parameters, seed and phase are still symbols here, and vectors are still whole. The CPU
 //! compiler and the shader printer both start from this form.
 
+use crate::limits::DENSITY_COST;
 use crate::op::Op;
 use crate::{Color, Param, Word};
 use std::fmt;
@@ -261,14 +262,17 @@ pub(crate) struct Pattern {
 impl Pattern {
     /// The work per sample, roughly, where one octave of plain cells is 1.
     pub fn cost(&self) -> u32 {
-        // A warp that a parameter can turn on counts as on.
-        let warp = if self.warps() { 1.0 } else { 0.0 };
-        Settings { warp, ..self.settings }.cost()
+        self.utmost().cost() * if self.density.is_some() { DENSITY_COST } else { 1 }
     }
 
-    /// Whether the option `warp` is in use, or may be.
-    pub fn warps(&self) -> bool {
-        self.settings.warp != 0.0 || self.adjustable.iter().any(|(name, _)| *name == "warp")
+    /// Its settings, with each option that a parameter can turn on turned on.
+    pub fn utmost(&self) -> Settings {
+        let mut settings = self.settings;
+        for &(name, _) in &self.adjustable {
+            let number = if name == "variety" { 1.0 } else { 0.5 };
+            settings.set_number(name, number).expect("it is in the option's range");
+        }
+        settings
     }
 
     fn expressions(&self) -> impl Iterator<Item = &Expr> {

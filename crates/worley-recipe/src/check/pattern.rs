@@ -8,10 +8,10 @@ use crate::error::{SourceError, Span, suggest};
 use crate::limits::{MAX_COST, MAX_COUNT, MAX_PATTERNS};
 use crate::program::{Expr, ExprKind, Pattern, Rate};
 use crate::syntax::{Argument, Term, TermKind, Word};
-use worley::{OptionInfo, OptionKind, Settings};
+use worley::{Density, OptionInfo, OptionKind, Settings};
 
 /// The options that a shader can take as uniforms. The rest shape its code, so they are constants.
-const ADJUSTABLE: [&str; 5] = ["jitter", "smoothness", "phase", "gain", "warp"];
+const ADJUSTABLE: [&str; 6] = ["jitter", "variety", "smoothness", "phase", "gain", "warp"];
 
 impl Checker<'_> {
     pub(super) fn pattern(&mut self, function: &Word, arguments: &[Argument]) -> Result<Expr> {
@@ -54,6 +54,9 @@ impl Checker<'_> {
             own_p: self.instance().own_p(),
             is_seen: false,
         });
+        if let Some((density, term)) = pattern.density.as_ref().zip(options.get("density")) {
+            self.within(density, term, "density", 1.0, Density::MAX)?;
+        }
         for option in Settings::OPTIONS.iter().filter(|option| option.name != "seed") {
             if let Some(term) = options.get(&spelled(option.name)) {
                 self.option(&mut pattern, option, term)?;
@@ -148,9 +151,12 @@ impl Checker<'_> {
             ));
         }
         self.charge(pattern.cost() * repeats, &function.span)?;
-        let warp = if pattern.warps() { 1.0 } else { 0.0 };
-        let finest = Settings { period: [MAX_COUNT as u32; 4], warp, ..pattern.settings };
-        if finest.build().is_err() {
+        let settings = pattern.utmost();
+        let density = pattern.density.as_ref().map(|_| Density::from_fn(|_| Density::MAX));
+        if let Err(error) = settings.build().and_then(|cells| cells.with_density(density)) {
+            return Err(SourceError::new(&function.span, error.to_string()));
+        }
+        if (Settings { period: [MAX_COUNT as u32; 4], ..settings }).build().is_err() {
             return refuse("the last octave is too fine to tile".to_owned());
         }
         Ok(())

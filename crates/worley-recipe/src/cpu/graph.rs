@@ -4,7 +4,7 @@ use super::engine::{Reading, Source};
 use super::kernel::Kernel;
 use crate::Image;
 use std::collections::HashMap;
-use worley::{Level, Value};
+use worley::{Density, Level, Value};
 
 /// The totals of one scatter. Each has a bit in a `u32`.
 const MAX_TOTALS: usize = 32;
@@ -56,6 +56,7 @@ pub(super) struct Call {
     pub position: Vec<Ref>,
     /// The rows of [`has_jacobian`](crate::form::Pattern::has_jacobian), or nothing.
     pub jacobian: Vec<Ref>,
+    pub density: Option<Density>,
     /// The seed, if it varies.
     pub seeds: Option<Ref>,
 }
@@ -118,8 +119,13 @@ impl Graph {
     ) -> [Ref; 4] {
         let image = place_of(image.clone(), &mut self.images, Image::is_same);
         let source = Source::Image { image, clamps, slope };
-        let call =
-            self.call(Call { source, position: position.into(), jacobian: vec![], seeds: None });
+        let call = self.call(Call {
+            source,
+            position: position.into(),
+            jacobian: vec![],
+            density: None,
+            seeds: None,
+        });
         [0, 1, 2, 3].map(|channel| self.node(Node::Read(call, Reading::Channel(channel))))
     }
 

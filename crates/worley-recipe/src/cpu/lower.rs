@@ -296,7 +296,7 @@ impl Builder<'_> {
         let [tiles, counts, seed, options @ ..] = given else {
             unreachable!("see `form::Pattern`")
         };
-        let form::Pattern { mut settings, ref adjustable, has_jacobian, .. } =
+        let form::Pattern { mut settings, ref adjustable, has_jacobian, density, .. } =
             self.module.patterns[index];
         for (&name, value) in adjustable.iter().zip(options) {
             let number = self.known(value[0]);
@@ -309,12 +309,18 @@ impl Builder<'_> {
             settings.period[axis] = if self.inputs.is_endless { 0 } else { across[axis] };
             position.push(self.graph.apply(Kernel::Multiply, &[tiles[axis], counts[axis]]));
         }
+        let density = density.and_then(|function| {
+            let body = &self.module.functions[function].body;
+            let (graph, value) = graph_of(self.inputs, self.module, self.dimensions, body, &[]);
+            super::density::density(&graph, value[0], across)
+        });
         let fixed_seed = self.graph.constant(seed[0]).map(f32::to_bits);
         settings.seed = fixed_seed.unwrap_or(0);
         Call {
             source: source(settings, across),
             position,
             jacobian: if has_jacobian { options[adjustable.len()..].concat() } else { Vec::new() },
+            density,
             seeds: fixed_seed.is_none().then_some(seed[0]),
         }
     }

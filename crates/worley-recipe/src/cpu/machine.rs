@@ -1,6 +1,6 @@
 //! Runs a tape on one block of samples at a time, small enough to stay in the cache.
 
-use super::engine::Engine;
+use super::engine::{Engine, Scratch};
 use super::registers::{Place, Registers};
 use super::tape::{CallStep, Position, Step, Tape};
 use super::{kernel, scatter, texture};
@@ -27,7 +27,9 @@ pub(super) struct Machine<'a> {
     pub registers: Registers<'a>,
     /// One for each of the tape's scatters.
     pub lists: Vec<scatter::List>,
-    scratch: [Vec<f64>; 3],
+    scratch: Scratch,
+    /// The Jacobians of the call at hand.
+    matrices: Vec<f32>,
 }
 
 impl<'a> Machine<'a> {
@@ -35,7 +37,7 @@ impl<'a> Machine<'a> {
     pub fn new(tape: &'a Tape, level: Level, samples: usize, memory: &'a mut Vec<f32>) -> Self {
         let registers = Registers::new(&tape.layout, samples, memory);
         let lists = (0..tape.scatters).map(|_| scatter::List::default()).collect();
-        Self { tape, level, registers, lists, scratch: Default::default() }
+        Self { tape, level, registers, lists, scratch: Default::default(), matrices: Vec::new() }
     }
 
     pub fn run(&mut self, block: &dyn Block) -> Result<(), Error> {
@@ -70,6 +72,7 @@ impl<'a> Machine<'a> {
         range: Range<usize>,
         block: &dyn Block,
     ) -> Result<(), Error> {
+        self.gather_matrices(&call.jacobian, range.clone());
         let axes: &[Place] = if let Position::Columns(axes) = &call.position { axes } else { &[] };
         let inputs = [axes, call.seeds.as_slice()].concat();
         let (inputs, mut results) = self.registers.lend(&inputs, &call.results, range);
@@ -85,7 +88,24 @@ impl<'a> Machine<'a> {
         if let [seeds] = seeds {
             samples = samples.with_seeds(bytemuck::cast_slice(seeds));
         }
+        if !call.jacobian.is_empty() {
+            samples = samples.with_jacobian(&self.matrices, call.jacobian.len().isqrt());
+        }
         Ok(call.engine.fill(samples, &call.readings, &mut results, &mut self.scratch)?)
+    }
+
+    /// One matrix for all the samples if its entries are scalars, and otherwise one for each.
+    fn gather_matrices(&mut self, entries: &[Place], samples: Range<usize>) {
+        let count = if let [Place::Scalar(_), ..] = entries { 1 } else { samples.len() };
+        self.matrices.resize(count * entries.len(), 0.0);
+        for (at, &entry) in entries.iter().enumerate() {
+            let numbers = match entry {
+                Place::Scalar(number) => &self.registers.scalars[number..],
+                _ => self.registers.read(entry, samples.start),
+            };
+            let matrices = self.matrices.chunks_exact_mut(entries.len());
+            matrices.zip(numbers).for_each(|(matrix, &number)| matrix[at] = number);
+        }
     }
 
     /// A root's samples, as they are.

@@ -6,6 +6,7 @@
 //! a `machine`, one block of samples at a time: arithmetic by `kernel`s, noise by the `engine`, loops
 //! over points by `scatter`, and images by `texture`.
 
+mod density;
 mod dependence;
 mod engine;
 mod graph;

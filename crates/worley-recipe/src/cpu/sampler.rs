@@ -117,6 +117,7 @@ impl Sampler {
         let Position::Lines(lines) = &call.position else { return Ok(false) };
         let plain = |reading: &Reading| matches!(reading, Reading::Value(_) | Reading::Channel(_));
         let direct = call.results == tape.results
+            && call.jacobian.is_empty()
             && outputs.len() == call.results.len()
             && call.readings.iter().all(plain)
             && whole.lines.iter().flatten().all(|coordinate| coordinate.abs() <= MAX_COORDINATE);

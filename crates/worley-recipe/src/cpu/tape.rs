@@ -37,6 +37,8 @@ pub(super) struct CallStep {
     pub engine: Engine,
     pub position: Position,
     pub seeds: Option<Place>,
+    /// The columns of a Jacobian, one after another, or nothing.
+    pub jacobian: Vec<Place>,
     pub readings: Vec<Reading>,
     pub results: Vec<Place>,
 }

@@ -15,6 +15,7 @@ mod pinned;
 mod pixels;
 mod sampling;
 mod scatter;
+mod sizes;
 mod slopes;
 
 use worley_recipe::{Grid, Recipe};

@@ -130,7 +130,7 @@ impl Builder<'_> {
             Node::Call(index) => {
                 let call = &self.graph.calls[index];
                 let columns = call.position.iter().filter(|_| !self.is_on_lines(call));
-                columns.chain(&call.seeds).copied().collect()
+                columns.chain(&call.seeds).chain(&call.jacobian).copied().collect()
             }
             Node::Scatter(index) => {
                 let scatter = &self.graph.scatters[index];
@@ -272,14 +272,15 @@ impl Builder<'_> {
                 _ => None,
             })
             .collect();
-        let channel = |&(reading, _): &(Reading, Ref)| match reading {
-            Reading::Channel(channel) => Some(channel),
-            _ => None,
-        };
-        let readings: Vec<Reading> = match reads.iter().filter_map(channel).max() {
-            Some(last) => (0..=last).map(Reading::Channel).collect(),
-            None => reads.iter().map(|read| read.0).collect(),
-        };
+        let (wanted, axes) = (reads.iter().map(|read| read.0).collect(), call.position.len());
+        let readings = Reading::completed(wanted, axes);
+        // The graph has rows. A matrix of constants stays one of scalars.
+        let is_fixed = call.jacobian.iter().all(|&entry| graph.constant(entry).is_some());
+        let entries =
+            (0..call.jacobian.len()).map(|at| call.jacobian[at % axes * axes + at / axes]);
+        let jacobian = entries
+            .map(|at| if is_fixed { self.place(at) } else { self.column(sequence, at) })
+            .collect();
         let results: Vec<Place> = readings.iter().map(|_| self.allocate(sequence, true)).collect();
         for (reading, &place) in readings.iter().zip(&results) {
             match reads.iter().find(|read| read.0 == *reading) {
@@ -287,8 +288,8 @@ impl Builder<'_> {
                 None => sequence.free.push(place),
             }
         }
-        let engine = Engine::new(call.source, &graph.images, graph.level)?;
-        let step = CallStep { engine, position, seeds, readings, results };
+        let engine = Engine::new(call, graph)?;
+        let step = CallStep { engine, position, seeds, jacobian, readings, results };
         sequence.steps.push(Step::Call(Box::new(step)));
         Ok(())
     }
