@@ -18,15 +18,25 @@ const RUNS: &[(&str, &str, usize, &str)] = &[
     ("noise 256³ ktx2", "f1", 1 << 24, "noise --size 256x256x256 -o a.ktx2"),
     ("noise 256³ dds", "f1", 1 << 24, "noise --size 256x256x256 -o a.dds"),
     ("noise 256³ atlas", "f1", 1 << 24, "noise --size 256x256x256 -o a.png"),
-    ("render 1024² png", "mud", 1 << 20, "render mud -o a.png"),
+    ("render 2048×1024 equirect", "mud", 1 << 21, "render mud --projection equirect --size 2048 -o a.png"),
+    ("render 256² × 16 sheet", "caustics", 1 << 20, "render caustics --size 256 --sheet 4x4 -o a.png"),
     ("render 256² × 16 apng", "caustics", 1 << 20, "render caustics --size 256 --frames 16 -o a.png"),
     ("render 256² × 16 gif", "caustics", 1 << 20, "render caustics --size 256 --frames 16 -o a.gif"),
     ("render 128³ ktx2", "cloud-shape", 1 << 21, "render cloud-shape -o a.ktx2"),
-    ("material 2048²", "mud", 1 << 22, "material mud -o ."),
     ("material 2048² gltf", "stone", 1 << 22, "material stone --for gltf -o ."),
 ];
 
+/// The looks for surfaces that every release has. How many samples one takes depends on its detail.
+const LOOKS: &str = "giraffe mud lakebed foam bubbles stained-glass mosaic scales crystals paper \
+                     stone caustics tissue circuit ceramic clouds";
+
 pub fn run() {
+    time(LOOKS.split(' ').flat_map(|look| {
+        [
+            ("render 1024² png", look.into(), 1 << 20, format!("render {look} -o a.png")),
+            ("material 2048²", look.into(), 1 << 22, format!("material {look} -o .")),
+        ]
+    }));
     time(
         RUNS.iter().map(|&(workload, value, samples, line)| {
             (workload, value.into(), samples, line.into())

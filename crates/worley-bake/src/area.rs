@@ -1,7 +1,7 @@
 use worley::{Grid, MAX_COORDINATE as REACH, Settings, Worley};
 
-use crate::Error;
 use crate::size::crossed;
+use crate::{Edges, Error};
 
 /// A box of the pattern: the options `cells`, `origin` and `tile` of every interface.
 ///
@@ -38,16 +38,29 @@ impl Area {
     /// An origin with more coordinates than `size` has axes takes a slice. The slice's own axes
     /// tile with their number in `cells`, or with its only number.
     pub fn grid(&self, settings: Settings, size: &[usize]) -> Result<(Worley, Grid), Error> {
+        self.grid_with(Edges::Inside, settings, size)
+    }
+
+    /// As [`grid`](Self::grid), with the outermost samples where `edges` puts them.
+    pub fn grid_with(
+        &self,
+        edges: Edges,
+        settings: Settings,
+        size: &[usize],
+    ) -> Result<(Worley, Grid), Error> {
         if !(2..=4).contains(&size.len()) {
             return Err(worley::Error::Dimensions(size.len()).into());
         }
-        let cells = self.cells_under(size)?;
-        let mut step: Vec<f64> = size.iter().zip(&cells).map(|(&n, c)| c / n as f64).collect();
+        let steps = edges.steps(size)?;
+        let cells = self.cells_under(&steps)?;
+        let mut step: Vec<f64> = steps.iter().zip(&cells).map(|(&n, c)| c / n as f64).collect();
         if self.cells.len() == 1 {
-            step.fill(cells[0] / size[0] as f64);
+            step.fill(cells[0] / steps[0] as f64);
         }
         let worley = self.build(settings, &cells)?;
-        let origin = self.corner(size.len().max(self.origin.len()), &cells[..size.len()])?;
+        let mut origin = self.corner(size.len().max(self.origin.len()), &cells[..size.len()])?;
+        // A grid's first sample lies half a step from its origin.
+        origin.iter_mut().zip(&step).for_each(|(at, step)| *at += (edges.inset() - 0.5) * step);
         Ok((worley, Grid::new(size, step[0]).with_step(step).with_origin(origin)))
     }
 

@@ -18,6 +18,12 @@ pub trait Device: Sync {
         outputs: &[&str],
         dimensions: usize,
     ) -> Result<Box<Fill<'_>>, Error>;
+
+    /// Whether the baker may run recipes on the CPU itself, which it can do at any points. Other
+    /// devices compute only grids, so they make no spheres, and take as many samples in every pixel.
+    fn is_cpu(&self) -> bool {
+        false
+    }
 }
 
 /// The engine itself.
@@ -66,5 +72,9 @@ impl Device for Cpu {
     ) -> Result<Box<Fill<'_>>, Error> {
         let sampler = recipe.sampler(outputs, dimensions)?;
         Ok(Box::new(move |grid, buffers| Ok(sampler.fill(grid, buffers)?)))
+    }
+
+    fn is_cpu(&self) -> bool {
+        true
     }
 }

@@ -69,13 +69,10 @@ impl<'a> Raster<'a> {
         size: &[usize],
         fill: impl Fn(&Region, &mut [u32]) -> Result<(), worley::Error> + Sync + 'a,
     ) -> Self {
-        Self::new(
-            Shape { size: size.to_vec(), frames: None, content: Content::Id },
-            move |region| {
-                let mut labels = vec![0; region.samples()];
-                fill(region, &mut labels)?;
-                Ok(Planes::Ids(labels))
-            },
-        )
+        Self::new(Shape::still(size, Content::Id), move |region| {
+            let mut labels = vec![0; region.samples()];
+            fill(region, &mut labels)?;
+            Ok(Planes::Ids(labels))
+        })
     }
 }

@@ -3,7 +3,7 @@
 //! It is exposed so that level ground keeps its own colour.
 
 use crate::supersample::number;
-use crate::surface::Surface;
+use crate::surface::{Relief, Surface};
 
 /// Towards the lamp, which is up and to the left.
 const LAMP: [f32; 3] = [-0.48, 0.6, 0.64];
@@ -18,7 +18,7 @@ const LEAST_ROUGHNESS: f32 = 0.25;
 
 /// The surface's colour, `strength` of the way from unlit to lit.
 pub(crate) fn shade(surface: Surface, strength: f32) -> Vec<Vec<f32>> {
-    let Surface { mut color, roughness, metal, ao, normal, bend, .. } = surface;
+    let Surface { mut color, roughness, metal, ao, relief: Relief { normal, bend }, .. } = surface;
     let count = roughness.len();
     let ([x, y, z], metal, ao) =
         (normal.each_ref().map(|n| &n[..count]), &metal[..count], &ao[..count]);
@@ -49,8 +49,9 @@ pub(crate) fn shade(surface: Surface, strength: f32) -> Vec<Vec<f32>> {
 /// `stained-glass` does. Adding only the excess shows that light once, and makes a dark surface with
 /// a bright emission glow. An unlit picture is thus the greater of the two.
 pub(crate) fn glow(color: &[Vec<f32>], mut emission: Vec<Vec<f32>>) -> Vec<Vec<f32>> {
-    for (emission, color) in emission.iter_mut().flatten().zip(color.iter().flatten()) {
-        *emission = at_least(*emission - color, 0.0);
+    for (emission, color) in emission.iter_mut().zip(color) {
+        let pixels = emission.iter_mut().zip(color);
+        pixels.for_each(|(emission, color)| *emission = at_least(*emission - color, 0.0));
     }
     emission
 }

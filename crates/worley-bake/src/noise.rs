@@ -137,7 +137,7 @@ impl Noise {
     ) -> Result<Raster<'a>, Error> {
         let range = self.range_in(encoding, dimensions)?;
         let content = if self.quantity == Quantity::Id { Content::Id } else { Content::Data(1) };
-        let shape = Shape { size: size.to_vec(), frames: None, content };
+        let shape = Shape::still(size, content);
         Ok(Raster::new(shape, move |region| {
             let mut planes = search(region)?;
             if let Planes::Floats(planes) = &mut planes {

@@ -5,7 +5,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Encoding, Error, Material, Render, Size, Target};
+use crate::{Edges, Encoding, Error, Framing, Material, Projection, Render, Size, Target};
 
 /// A struct whose fields can be listed, and set by name from text.
 ///
@@ -62,15 +62,82 @@ pub enum OptionKind {
     Size,
     /// The name of one of the recipe's outputs.
     Output,
+    /// Two whole numbers, as in `4x4`, `0..15` or `1,-2`.
+    Pair {
+        /// What stands between them.
+        separator: &'static str,
+        /// The least that each may be.
+        min: i64,
+        /// The most that each may be.
+        max: i64,
+    },
 }
 
 pub(crate) const ANTIALIAS: OptionKind = OptionKind::Whole(1, 8);
 pub(crate) const TILES: OptionKind = OptionKind::Number(0.001, 64.0);
 pub(crate) const FPS: OptionKind = OptionKind::Whole(1, u16::MAX as u32);
 pub(crate) const MATERIAL_BITS: OptionKind = OptionKind::Among(&[8, 16]);
+pub(crate) const SHEET: OptionKind = OptionKind::Pair { separator: "x", min: 1, max: 100 };
+const SEEDS: OptionKind = OptionKind::Pair { separator: "..", min: 0, max: u32::MAX as i64 };
+pub(crate) const ORIGIN: OptionKind = OptionKind::Pair { separator: ",", min: -1000, max: 1000 };
 pub(crate) const MAX_FRAMES: u32 = 10_000;
 
 const ANTIALIAS_HELP: &str = "Samples along each axis of a pixel; 1 samples only its centre";
+
+/// The rows that the tables of a render and of a material share.
+trait Framed: Sized {
+    fn framing(&mut self) -> &mut Framing;
+
+    const SHEET: OptionInfo<Self> = OptionInfo {
+        name: "sheet",
+        kind: SHEET,
+        help: "Columns and rows of pictures in one file, as in 4x4: the seeds, or else a cube's \
+               faces, or else the frames of a loop",
+        default: "nearly square for seeds, and 1x6 for a cube",
+        assign: |bake, text| SHEET.pair(text).map(|sheet| bake.framing().sheet = Some(sheet)),
+    };
+    const SEEDS: OptionInfo<Self> = OptionInfo {
+        name: "seeds",
+        kind: SEEDS,
+        help: "The first and the last seed of a contact sheet, as in 0..15",
+        default: "one seed",
+        assign: |bake, text| SEEDS.pair(text).map(|seeds| bake.framing().seeds = Some(seeds)),
+    };
+    const PROJECTION: OptionInfo<Self> = OptionInfo {
+        name: "projection",
+        kind: OptionKind::Choice(&Projection::NAMES),
+        help: "A sphere in place of the plane, for a planet or a sky. One number of `size` is then \
+               the width of an equirect picture, or of a cube's face",
+        default: "flat",
+        assign: |bake, text| read(text).map(|projection| bake.framing().projection = projection),
+    };
+    const EDGES: OptionInfo<Self> = OptionInfo {
+        name: "edges",
+        kind: OptionKind::Choice(&Edges::NAMES),
+        help: Edges::HELP,
+        default: "inside",
+        assign: |bake, text| read(text).map(|edges| bake.framing().edges = edges),
+    };
+    const ORIGIN: OptionInfo<Self> = OptionInfo {
+        name: "origin",
+        kind: ORIGIN,
+        help: "Which chunk of an endless recipe, in whole pictures to the right and down",
+        default: "0,0",
+        assign: |bake, text| ORIGIN.pair(text).map(|origin| bake.framing().origin = origin),
+    };
+}
+
+impl Framed for Render {
+    fn framing(&mut self) -> &mut Framing {
+        &mut self.framing
+    }
+}
+
+impl Framed for Material {
+    fn framing(&mut self) -> &mut Framing {
+        &mut self.framing
+    }
+}
 
 impl Options for Render {
     const OPTIONS: &'static [OptionInfo<Self>] = &[
@@ -99,7 +166,7 @@ impl Options for Render {
             name: "antialias",
             kind: ANTIALIAS,
             help: ANTIALIAS_HELP,
-            default: "2 to 4, and 1 in a volume",
+            default: "as each pixel needs, and 1 in a volume",
             assign: |render, text| read(text).map(|side| render.antialias = Some(side)),
         },
         OptionInfo {
@@ -109,6 +176,11 @@ impl Options for Render {
             default: "1",
             assign: |render, text| read(text).map(|tiles| render.tiles = tiles),
         },
+        Self::SHEET,
+        Self::SEEDS,
+        Self::PROJECTION,
+        Self::EDGES,
+        Self::ORIGIN,
     ];
 }
 
@@ -158,9 +230,21 @@ impl Options for Material {
             name: "antialias",
             kind: ANTIALIAS,
             help: ANTIALIAS_HELP,
-            default: "2 to 4",
+            default: "as each pixel needs",
             assign: |material, text| read(text).map(|side| material.antialias = Some(side)),
         },
+        OptionInfo {
+            name: "frames",
+            kind: OptionKind::Whole(1, MAX_FRAMES),
+            help: "Frames of one loop, from the recipe's phase: numbered files, or one `sheet` a map",
+            default: "a still",
+            assign: |material, text| read(text).map(|count| material.frames = Some(count)),
+        },
+        Self::SHEET,
+        Self::SEEDS,
+        Self::PROJECTION,
+        Self::EDGES,
+        Self::ORIGIN,
     ];
 }
 
@@ -174,6 +258,9 @@ impl<T> OptionInfo<T> {
         match self.kind {
             OptionKind::Size => text.parse::<Size>().map(drop),
             OptionKind::Output => Ok(()),
+            kind @ OptionKind::Pair { .. } => {
+                kind.pair::<i64>(text).map(drop).ok_or_else(|| kind.refusal(self.name, text))
+            }
             OptionKind::Choice(names)
                 if names.iter().any(|name| name.eq_ignore_ascii_case(text)) =>
             {
@@ -203,9 +290,21 @@ impl OptionKind {
             }
             Self::Number(min, max) => (min..=max).contains(&number),
             Self::Among(numbers) => numbers.iter().any(|&known| f64::from(known) == number),
+            Self::Pair { min, max, .. } => (min as f64..=max as f64).contains(&number),
             Self::Choice(_) | Self::Size | Self::Output => false,
         };
         if is_valid { Ok(()) } else { Err(self.refusal(name, number)) }
+    }
+
+    /// The numbers in `text`, if this is a [`Pair`](Self::Pair) and they are within its range.
+    fn pair<T: TryFrom<i64>>(self, text: &str) -> Option<[T; 2]> {
+        let Self::Pair { separator, min, max } = self else { return None };
+        let text = text.replace(['X', '×'], "x");
+        let number = |part: &str| {
+            read::<i64>(part.trim()).filter(|number| (min..=max).contains(number))?.try_into().ok()
+        };
+        let (first, second) = text.split_once(separator)?;
+        Some([number(first)?, number(second)?])
     }
 
     fn refusal(self, name: &'static str, given: impl fmt::Display) -> Error {
@@ -223,6 +322,9 @@ impl fmt::Display for OptionKind {
             }
             Self::Choice(names) => write!(f, "one of {}", names.join(", ")),
             Self::Size => f.write_str("one number, or one for each axis"),
+            Self::Pair { separator, min, max } => {
+                write!(f, "two whole numbers from {min} to {max}, with `{separator}` between them")
+            }
             Self::Output => f.write_str("an output's name"),
         }
     }

@@ -5,6 +5,9 @@ use worley_recipe::Output;
 use crate::format::{self, Encoding};
 use crate::{Error, Region, Work, atlas};
 
+/// A plane of samples for each channel, x fastest.
+pub(crate) type Channels = Vec<Vec<f32>>;
+
 /// What the samples of a raster mean, which decides how each format stores them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -68,6 +71,16 @@ pub struct Shape {
     pub frames: Option<usize>,
     /// What the samples mean.
     pub content: Content,
+    /// Whether it is the six faces of a cube map, one below the other.
+    pub is_cube: bool,
+    /// Whether it is a recipe's picture. Those have grain, where plain noise has smooth ramps.
+    pub(crate) is_grainy: bool,
+}
+
+impl Shape {
+    pub(crate) fn still(size: &[usize], content: Content) -> Self {
+        Self { size: size.into(), frames: None, content, is_cube: false, is_grainy: false }
+    }
 }
 
 /// A raster on a caller's own grid may exceed any [`Size`](crate::Size). These limits only keep a band
@@ -100,7 +113,7 @@ impl<'a> Raster<'a> {
 
     /// Computes one region, on this thread. It must lie within the raster.
     pub fn sample(&self, region: &Region) -> Result<Planes, Error> {
-        let Shape { size, frames, content } = &self.shape;
+        let Shape { size, frames, content, .. } = &self.shape;
         region.check(size, frames.unwrap_or(1))?;
         let planes = match (region.samples(), content) {
             (0, Content::Id) => Planes::Ids(Vec::new()),

@@ -1,15 +1,14 @@
 use worley_recipe::{Output, Recipe};
 
-use crate::options::{MAX_FRAMES, TILES};
-use crate::supersample::{Supersampler, number};
-use crate::surface::Surface;
-use crate::survey::Survey;
+use crate::pictures::Pictures;
+use crate::raster::Channels;
+use crate::supersample::{LEVELS, Supersampler, number};
+use crate::surface::{Purpose, Surface, SurfaceSampler};
+use crate::view::View;
 use crate::{
-    Content, Device, Encoding, Error, Format, Material, Planes, Raster, Region, Shape, Size, light,
+    Content, Device, Encoding, Error, Format, Framing, Material, Planes, Raster, Region, Size,
+    light,
 };
-
-/// A plane for each channel of an output.
-type Channels = Vec<Vec<f32>>;
 
 /// A picture, volume or animation of a recipe.
 ///
@@ -26,17 +25,21 @@ type Channels = Vec<Vec<f32>>;
 pub struct Render {
     /// What to render, with its parameters, seed and phase.
     pub recipe: Recipe,
-    /// Two or three axes.
+    /// Two or three axes, of one picture: see [`whole_size`](Self::whole_size).
     pub size: Size,
     /// One output as it is. By default the main output; if that is `color`, it is lit as the recipe
     /// asks, and glows where `emission` is brighter. Any colour gets the recipe's alpha.
     pub output: Option<String>,
-    /// Samples along each axis of a pixel, up to 8. By default 2 to 4, and 1 in a volume.
+    /// Samples along each axis of a pixel, up to 8. By default a small picture has 3 or 4, a
+    /// large one has more samples where it has more detail, and a volume has 1.
     pub antialias: Option<usize>,
     /// The frames of one loop, starting at the recipe's phase.
     pub frames: Option<usize>,
     /// How many copies of the tile span each axis: 2 shows the seams, and 0.25 is a close-up.
+    /// On a sphere, it is how many span the diameter.
     pub tiles: f64,
+    /// Sheets, spheres and terrain.
+    pub framing: Framing,
 }
 
 impl Render {
@@ -44,50 +47,55 @@ impl Render {
     pub fn new(recipe: Recipe) -> Self {
         let volume = recipe.volume().and_then(|side| Size::new(&[side; 3]).ok());
         let size = volume.unwrap_or_default();
-        Self { recipe, size, output: None, antialias: None, frames: None, tiles: 1.0 }
+        let framing = Framing::default();
+        Self { recipe, size, output: None, antialias: None, frames: None, tiles: 1.0, framing }
+    }
+
+    /// The size of the result, with every picture of a sheet and every face of a cube.
+    pub fn whole_size(&self) -> Result<Size, Error> {
+        Ok(self.pictures()?.size)
     }
 
     /// Checks the options, and returns the raster that `device` computes on demand.
     pub fn raster<'a>(&self, device: &'a dyn Device) -> Result<Raster<'a>, Error> {
-        let frames = self.frames.unwrap_or(1);
-        let most = u64::from(MAX_FRAMES).min(Size::MAX_SAMPLES / self.size.samples()) as usize;
-        if !(1..=most).contains(&frames) {
-            let problem = format!("must be from 1 to {most} at this size, not {frames}");
-            return Err(Error::option("frames", problem));
-        }
+        let (pictures, antialias) = (self.pictures()?, self.antialias);
         let output = self.shown()?;
+        Supersampler::check(&pictures.first, antialias, device)?;
         let alpha = self.recipe.alpha().filter(|_| output.is_color());
         let content = if alpha.is_some() { Content::Color(4) } else { Content::of(output) };
-        let (name, alpha) = (output.name.clone(), alpha.map(|alpha| alpha.name.clone()));
+        let emission = self.recipe.output("emission").ok().filter(|_| self.is_picture());
         let is_picture = self.is_picture();
+        let shown = [Some(output), alpha, emission].into_iter().flatten();
+        let names: Vec<String> = shown.map(|output| output.name.clone()).collect();
 
-        let first = self.supersampler(device)?;
-        let shape = Shape { size: self.size.to_vec(), frames: self.frames, content };
-        Ok(Raster::new(shape, move |region| {
-            let mut pixels = first.clone();
-            let phase = first.recipe.phase() + region.frame as f32 / frames as f32;
-            pixels.recipe = pixels.recipe.with_phase(phase - phase.floor());
-            let alpha = alpha.as_deref();
-            Ok(Planes::Floats(if is_picture {
-                picture(&pixels, region, alpha)?
-            } else {
-                let names = [&[name.as_str()], alpha.as_slice()].concat();
-                pixels.sample(&names, region, 0)?.into_iter().flatten().collect()
-            }))
-        }))
+        let shape = pictures.shape(content);
+        let prepare = move |view| Painter::new(view, &names, is_picture, antialias, device);
+        let paint = move |painter: &Painter, part: &Region| painter.paint(part, content.channels());
+        let sample = pictures.sampler(content.channels(), prepare, paint)?;
+        Ok(Raster::new(shape, move |region| sample(region).map(Planes::Floats)))
     }
 
-    /// Checks the options, and returns what computes several outputs of a still in one pass: for a
-    /// region, the planes of each of `names`, unlit.
+    /// Checks the options, and returns what computes several outputs in one pass: for a region of
+    /// the [`whole_size`](Self::whole_size), the planes of each of `names`, unlit.
     pub fn outputs<'a>(
         &self,
         names: &'a [&'a str],
         device: &'a dyn Device,
     ) -> Result<impl Fn(&Region) -> Result<Vec<Channels>, Error> + Sync + use<'a>, Error> {
-        let pixels = self.supersampler(device)?;
+        let (pictures, antialias) = (self.pictures()?, self.antialias);
+        Supersampler::check(&pictures.first, antialias, device)?;
+        let channels = |name: &&str| Ok(self.recipe.output(name)?.channels());
+        let channels: Vec<usize> = names.iter().map(channels).collect::<Result<_, Error>>()?;
+        let (size, frames) = (pictures.size.clone(), pictures.frames.unwrap_or(1));
+        let sample = pictures.sampler(
+            channels.iter().sum(),
+            move |view| Supersampler::new(view, names, antialias, |_| LEVELS, device),
+            |pixels: &Supersampler, part: &Region| pixels.sample(part.into()),
+        )?;
         Ok(move |region: &Region| {
-            region.check(&pixels.size, 1)?;
-            pixels.sample(names, region, 0)
+            region.check(&size, frames)?;
+            let mut planes = sample(region)?.into_iter();
+            Ok(channels.iter().map(|&count| planes.by_ref().take(count).collect()).collect())
         })
     }
 
@@ -107,7 +115,7 @@ impl Render {
         };
         let mut notes = self.seams(&names.filter(is_read).collect::<Vec<_>>())?;
         if !shown.is_color() && !encoding.is_exact(Content::of(shown)) {
-            notes.extend(Survey::new(&self.recipe, &self.size, vec![shown])?.clipping()?);
+            notes.extend(self.pictures()?.survey(vec![shown]).clipping()?);
         }
         if alpha.is_some() && shown.is_color() && encoding.format == Format::Gif {
             notes.push(
@@ -126,7 +134,7 @@ impl Render {
     pub fn seams(&self, names: &[&str]) -> Result<Vec<String>, Error> {
         let outputs =
             names.iter().map(|name| self.recipe.output(name)).collect::<Result<_, _>>()?;
-        Survey::new(&self.recipe, &self.size, outputs)?.seams()
+        self.pictures()?.survey(outputs).seams()
     }
 
     fn is_picture(&self) -> bool {
@@ -145,37 +153,57 @@ impl Render {
         })
     }
 
-    fn supersampler<'a>(&self, device: &'a dyn Device) -> Result<Supersampler<'a>, Error> {
-        TILES.check("tiles", self.tiles)?;
-        let mut pixels = Supersampler::new(&self.recipe, &self.size, self.antialias, device)?;
-        pixels.tiles = self.tiles;
-        Ok(pixels)
+    fn pictures(&self) -> Result<Pictures, Error> {
+        Pictures::new(&self.recipe, &self.size, self.tiles, self.frames, self.framing)
     }
 }
 
-/// The recipe's `color`, lit if it asks for that, plus the [glow](light::glow) of its `emission`;
-/// and then the plane of the output `alpha`.
-fn picture(pixels: &Supersampler, region: &Region, alpha: Option<&str>) -> Result<Channels, Error> {
-    let emission = pixels.recipe.output("emission").ok().map(|_| "emission");
-    let names = [alpha.as_slice(), emission.as_slice()].concat();
-    let glow_of = |color: &Channels, others: &mut Vec<Channels>| {
-        emission.and_then(|_| others.pop()).map(|emission| light::glow(color, emission))
-    };
-    let strength = pixels.recipe.light();
-    let (mut picture, glow, alpha) = if strength > 0.0 && pixels.size.len() == 2 {
-        let mut surface = Surface::sample(pixels, region, &names)?;
-        let glow = glow_of(&surface.color, &mut surface.others);
-        let alpha = surface.others.pop();
-        (light::shade(surface, strength), glow, alpha)
-    } else {
-        let mut others = pixels.sample(&[&["color"], &names[..]].concat(), region, 0)?;
-        let color = others.remove(0);
-        let glow = glow_of(&color, &mut others);
-        (color, glow, others.pop())
-    };
-    for (value, glow) in picture.iter_mut().flatten().zip(glow.iter().flatten().flatten()) {
-        *value = number(*value + glow);
+/// What computes one picture of a render.
+enum Painter<'a> {
+    Unlit(Supersampler<'a>),
+    /// With the light's strength.
+    Lit(SurfaceSampler<'a>, f32),
+}
+
+impl<'a> Painter<'a> {
+    /// `names` are the output to show, then any alpha, and then any emission.
+    fn new(
+        view: View,
+        names: &[String],
+        may_be_lit: bool,
+        antialias: Option<usize>,
+        device: &'a dyn Device,
+    ) -> Result<Self, Error> {
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let strength = view.recipe.light();
+        Ok(if may_be_lit && strength > 0.0 && view.size.len() == 2 {
+            let purpose = Purpose::Lighting(strength);
+            Self::Lit(SurfaceSampler::new(view, &names[1..], purpose, antialias, device)?, strength)
+        } else {
+            Self::Unlit(Supersampler::new(view, &names, antialias, |_| LEVELS, device)?)
+        })
     }
-    picture.extend(alpha.into_iter().flatten());
-    Ok(picture)
+
+    /// So many `channels`: the output, with the [glow](light::glow) of any emission, and any alpha.
+    fn paint(&self, part: &Region, channels: usize) -> Result<Channels, Error> {
+        let (mut picture, glow) = match self {
+            Self::Unlit(pixels) => {
+                let mut planes = pixels.sample(part.into())?;
+                let emission = planes.split_off(channels);
+                let glow = light::glow(&planes, emission);
+                (planes, glow)
+            }
+            Self::Lit(sampler, strength) => {
+                let mut surface = sampler.sample(part)?;
+                let mut alpha: Channels = surface.others.drain(..).flatten().collect();
+                let emission = alpha.split_off(channels - surface.color.len());
+                let glow = light::glow(&surface.color, emission);
+                (light::shade(surface, *strength).into_iter().chain(alpha).collect(), glow)
+            }
+        };
+        for (plane, glow) in picture.iter_mut().zip(glow) {
+            plane.iter_mut().zip(glow).for_each(|(value, glow)| *value = number(*value + glow));
+        }
+        Ok(picture)
+    }
 }

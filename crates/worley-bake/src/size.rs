@@ -3,8 +3,11 @@ use std::{fmt, ops::Deref, str::FromStr};
 use crate::Error;
 
 /// Samples along each of two to four axes, x first, within the limits of what can be baked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Size(Vec<usize>);
+#[derive(Clone, Debug, Eq)]
+pub struct Size {
+    sides: Vec<usize>,
+    is_width_alone: bool,
+}
 
 impl Size {
     /// The most samples along one axis.
@@ -12,12 +15,14 @@ impl Size {
     /// The most samples in all, frames included.
     pub const MAX_SAMPLES: u64 = 1 << 32;
 
-    /// Checks `sides` against the limits. One number is a square.
+    /// Checks `sides` against the limits. One number is a square, or the width of an equirect picture.
     pub fn new(sides: &[usize]) -> Result<Self, Error> {
         let refuse = |problem| Err(Error::option("size", problem));
         let size = match sides {
-            &[side] => Self(vec![side; 2]),
-            _ if (2..=4).contains(&sides.len()) => Self(sides.to_vec()),
+            &[side] => Self { sides: vec![side; 2], is_width_alone: true },
+            _ if (2..=4).contains(&sides.len()) => {
+                Self { sides: sides.into(), is_width_alone: false }
+            }
             _ => return refuse(format!("must have 1 to 4 numbers, not {}", sides.len())),
         };
         if let Some(side) = sides.iter().find(|side| !(1..=Self::MAX_SIDE).contains(side)) {
@@ -29,16 +34,27 @@ impl Size {
         Ok(size)
     }
 
+    /// Whether it was given as one number, which leaves the height to the projection.
+    pub(crate) fn is_width_alone(&self) -> bool {
+        self.is_width_alone
+    }
+
     /// The product of the sides.
     pub fn samples(&self) -> u64 {
         self.iter().fold(1, |product: u64, &side| product.saturating_mul(side as u64))
     }
 }
 
+impl PartialEq for Size {
+    fn eq(&self, other: &Self) -> bool {
+        self.sides == other.sides
+    }
+}
+
 /// 1024².
 impl Default for Size {
     fn default() -> Self {
-        Self(vec![1024; 2])
+        Self { sides: vec![1024; 2], is_width_alone: true }
     }
 }
 
@@ -46,7 +62,7 @@ impl Deref for Size {
     type Target = [usize];
 
     fn deref(&self) -> &[usize] {
-        &self.0
+        &self.sides
     }
 }
 

@@ -4,7 +4,7 @@ use worley::Grid;
 use worley_recipe::{Output, Recipe};
 
 use crate::Error;
-use crate::supersample::{check_axes, extent};
+use crate::view::{View, extent};
 
 /// Samples along each axis of a tile's edge in an image, and of its face in a volume.
 const BORDER_SAMPLES: [usize; 2] = [256, 24];
@@ -20,23 +20,25 @@ const STRAY_RATE: usize = 64;
 
 /// Some outputs of a recipe over an image or a volume.
 pub(crate) struct Survey<'a> {
-    recipe: Recipe,
+    recipe: &'a Recipe,
     size: &'a [usize],
     outputs: Vec<&'a Output>,
+    is_meant_to_tile: bool,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(
-        recipe: &Recipe,
-        size: &'a [usize],
-        outputs: Vec<&'a Output>,
-    ) -> Result<Self, Error> {
-        check_axes(size)?;
-        Ok(Self { recipe: recipe.clone().with_shape(size), size, outputs })
+    /// A sphere is surveyed by the cube around it.
+    pub fn new(view: &'a View, outputs: Vec<&'a Output>) -> Self {
+        let size = if view.chart.is_some() { &[TILE_SAMPLES[1]; 3] } else { &view.size[..] };
+        let is_meant_to_tile = view.chart.is_none() && !view.recipe.is_endless();
+        Self { recipe: &view.recipe, size, outputs, is_meant_to_tile }
     }
 
     /// Says so if the outputs don't tile, or if the volume is a slab.
     pub fn seams(&self) -> Result<Vec<String>, Error> {
+        if !self.is_meant_to_tile {
+            return Ok(Vec::new());
+        }
         let (axes, is_slab) = (self.size.len(), self.recipe.tile_size(self.size) != self.size);
         let mut open = Vec::new();
         for (axis, name) in
@@ -100,7 +102,7 @@ impl<'a> Survey<'a> {
 
     /// So many samples along each axis, spread over the image or volume.
     fn grid(&self, sides: &[usize]) -> Grid {
-        let extent = extent(&self.recipe, self.size);
+        let extent = extent(self.recipe, self.size);
         let step: Vec<_> =
             sides.iter().zip(extent).map(|(&side, span)| span / side as f64).collect();
         Grid::new(sides, 0.0).with_step(step)

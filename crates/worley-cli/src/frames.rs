@@ -1,6 +1,6 @@
 //! An animation as numbered files.
 
-use std::io::{BufWriter, Seek, SeekFrom, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use worley_bake::{Encoding, Error, Raster, Work};
@@ -56,21 +56,16 @@ impl<'a> Numbering<'a> {
             set.check(&name)?;
         }
 
-        // The frames queue in one unnamed file: a process may not hold thousands open, and named ones
-        // would be left behind by Ctrl-C.
-        let (mut queue, mut starts) = (set.scratch()?, Vec::new());
+        let mut files = Vec::new();
         for frame in 0..frames {
-            starts.push(queue.stream_position()?);
             let progress = &|part| (work.progress)((frame as f64 + part) / frames as f64);
-            let mut out = BufWriter::new(&queue);
+            let mut out = BufWriter::new(files.push_mut(set.scratch()?));
             raster.frame(frame).write(encoding, &mut out, Work { progress, ..work })?;
             out.flush()?;
         }
-        // From the last, so that the queue can give back the room that each file takes.
-        for (frame, start) in starts.into_iter().enumerate().rev() {
-            queue.seek(SeekFrom::Start(start))?;
-            set.add(&self.name(frame), &queue)?;
-            queue.set_len(start)?;
+        // From the last, so that the spool can give back the room that each file takes.
+        for (frame, file) in files.into_iter().enumerate().rev() {
+            set.add(&self.name(frame), file)?;
         }
 
         let next = self.name(frames);

@@ -5,9 +5,11 @@
 
 mod exr;
 mod gif;
+mod huffman;
 mod npy;
 mod pixels;
 mod png;
+mod raw;
 mod texture;
 
 pub use pixels::exact_srgb;
@@ -29,16 +31,19 @@ pub enum Format {
     Exr,
     /// NumPy's array, in C order: `(frame, w, z, y, x, channel)`, less the axes that are absent.
     Npy,
-    /// An uncompressed 2D or 3D texture.
+    /// An uncompressed 2D, 3D or cube texture.
     Ktx2,
-    /// An uncompressed 2D or 3D texture.
+    /// An uncompressed 2D, 3D or cube texture.
     Dds,
     /// 256 colours a frame, and alpha is all or nothing. A volume is an atlas.
     Gif,
+    /// One channel of 16 bits, little-endian, with no header: a terrain tool's .raw or .r16.
+    Raw,
 }
 
 impl Format {
-    const ALL: [Self; 6] = [Self::Png, Self::Exr, Self::Npy, Self::Ktx2, Self::Dds, Self::Gif];
+    const ALL: [Self; 7] =
+        [Self::Png, Self::Exr, Self::Npy, Self::Ktx2, Self::Dds, Self::Gif, Self::Raw];
 
     /// The usual ending of a file's name, without the dot.
     pub fn extension(self) -> &'static str {
@@ -49,6 +54,7 @@ impl Format {
             Self::Ktx2 => "ktx2",
             Self::Dds => "dds",
             Self::Gif => "gif",
+            Self::Raw => "raw",
         }
     }
 
@@ -61,6 +67,7 @@ impl Format {
     fn depths(self, content: Content) -> &'static [u8] {
         match (self, content) {
             (Self::Exr | Self::Npy, _) | (Self::Ktx2 | Self::Dds, Content::Id) => &[32],
+            (Self::Raw, _) => &[16],
             (Self::Gif, _) | (Self::Png, Content::Id) => &[8],
             (Self::Png, Content::Data(1)) => &[16, 8],
             (Self::Png, _) => &[8, 16],
@@ -75,8 +82,13 @@ impl FromStr for Format {
 
     fn from_str(extension: &str) -> Result<Self, Error> {
         let extension = extension.to_ascii_lowercase();
+        let extension = match extension.as_str() {
+            "apng" => "png",
+            "r16" => "raw",
+            other => other,
+        };
         let known = Self::ALL.into_iter().find(|format| format.extension() == extension);
-        known.or((extension == "apng").then_some(Self::Png)).ok_or_else(|| {
+        known.ok_or_else(|| {
             let endings = Self::ALL.map(Self::extension).join(", .");
             Error::option("out", format!("the name must end in one of .{endings}"))
         })
@@ -132,6 +144,7 @@ impl Encoding {
             Format::Ktx2 => Box::new(texture::Texture::ktx2(&shape, bits)),
             Format::Dds => Box::new(texture::Texture::dds(&shape, bits)),
             Format::Gif => Box::new(gif::Gif::new(shape, self.fps)?),
+            Format::Raw => Box::new(raw::Raw::new(shape.content)?),
         })
     }
 }

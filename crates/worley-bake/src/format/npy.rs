@@ -12,7 +12,7 @@ pub(super) struct Npy(pub Shape);
 
 impl Encoder for Npy {
     fn header(&self) -> io::Result<Vec<u8>> {
-        let Shape { size, frames, content } = &self.0;
+        let Shape { size, frames, content, .. } = &self.0;
         let channels = Some(content.channels()).filter(|&channels| channels > 1);
         let axes = frames.iter().chain(size.iter().rev()).chain(&channels);
         let shape: String = axes.map(|length| format!("{length}, ")).collect();

@@ -62,6 +62,7 @@ impl Pixel {
     ) -> Vec<u8> {
         let curve = &*SRGB_CURVE;
         let channel = |index: usize| match planes.get(index) {
+            Some(plane) if self.srgb && index < 3 && N == 1 => srgb_bytes(plane),
             Some(plane) if self.srgb && index < 3 => convert(plane, |v| store(to_srgb(curve, v))),
             Some(plane) => convert(plane, store),
             None => store(if index == 3 { 1.0 } else { 0.0 }).repeat(planes[0].len()),
@@ -115,6 +116,21 @@ static SRGB_CURVE: LazyLock<[f32; CURVE_STEPS + 2]> = LazyLock::new(|| {
     std::array::from_fn(|step| exact_srgb((step as f64 / CURVE_STEPS as f64).powi(2)) as f32)
 });
 
+const BYTE_STEPS: usize = 1 << 13;
+
+/// The sRGB byte of each step of the square root of its input. A step is under a twentieth of a level.
+static SRGB_BYTES: LazyLock<[u8; BYTE_STEPS]> = LazyLock::new(|| {
+    let linear = |step: usize| (step as f32 / (BYTE_STEPS - 1) as f32).powi(2);
+    std::array::from_fn(|step| level(to_srgb(&SRGB_CURVE, linear(step)), 255.0) as u8)
+});
+
+fn srgb_bytes(plane: &[f32]) -> Vec<u8> {
+    // By itself this loop vectorises, which it can't with a table's reads in it.
+    let step = |&linear: &f32| level(unit(linear).sqrt(), (BYTE_STEPS - 1) as f32);
+    let (steps, bytes): (Vec<u16>, _) = (plane.iter().map(step).collect(), &*SRGB_BYTES);
+    steps.iter().map(|&step| bytes[usize::from(step) % BYTE_STEPS]).collect()
+}
+
 /// The sRGB encoding of a linear value from 0 to 1.
 pub fn exact_srgb(linear: f64) -> f64 {
     if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
@@ -136,6 +152,15 @@ mod tests {
             let linear = (step as f32 / 1e5).powi(2);
             let error = f64::from(to_srgb(&SRGB_CURVE, linear)) - exact_srgb(linear.into());
             assert!(error.abs() * 65535.0 < 1.0 / 3.0, "{linear} is off by {error}");
+        }
+    }
+
+    #[test]
+    fn srgb_bytes_are_rounded_to_within_a_thirtieth_of_a_level() {
+        let plane: Vec<f32> = (0..=100_000).map(|step| (step as f32 / 1e5).powi(2)).collect();
+        for (&linear, byte) in plane.iter().zip(srgb_bytes(&plane)) {
+            let error = f64::from(byte) - 255.0 * exact_srgb(linear.into());
+            assert!(error.abs() < 0.5 + 1.0 / 30.0, "{linear} is off by {error}");
         }
     }
 

@@ -12,7 +12,7 @@ use zlib_rs::crc32::crc32;
 use zlib_rs::{Deflate, DeflateFlush, compress_bound};
 
 use super::pixels::{Pixel, Scalar};
-use super::{Encoder, Piece};
+use super::{Encoder, Piece, huffman};
 use crate::{Planes, Region, Shape};
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
@@ -20,6 +20,7 @@ const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
 const DEFLATE_LEVEL: i32 = 2;
 const FILTER_SUB: u8 = 1;
 const FILTER_UP: u8 = 2;
+const FILTER_AVERAGE: u8 = 3;
 
 pub(super) struct Png {
     shape: Shape,
@@ -56,7 +57,8 @@ impl Png {
         self.shape.size.iter().flat_map(|&side| (side as u32).to_be_bytes()).collect()
     }
 
-    /// Each row as its difference from the row above. A band's first row has none to refer to.
+    /// Each row as its difference from the row above, or for grain from the mean of that and the
+    /// pixel to the left. A band's first row has none above to refer to.
     fn filter(&self, pixels: &[u8]) -> Vec<u8> {
         let (left, stride) = (self.pixel.bytes(), self.pixel.bytes() * self.shape.size[0]);
         let mut rows = Vec::with_capacity(pixels.len() + pixels.len() / stride);
@@ -65,8 +67,19 @@ impl Png {
         rows.extend_from_slice(&pixels[..left]);
         rows.extend(pixels[left..stride].iter().zip(pixels).map(difference));
         for (row, above) in pixels[stride..].chunks(stride).zip(pixels.chunks(stride)) {
-            rows.push(FILTER_UP);
-            rows.extend(row.iter().zip(above).map(difference));
+            if self.shape.is_grainy {
+                rows.push(FILTER_AVERAGE);
+                let less_mean = |((byte, above), left): ((&u8, &u8), &u8)| {
+                    byte.wrapping_sub(above.midpoint(*left))
+                };
+                rows.extend(
+                    row[..left].iter().zip(above).zip(std::iter::repeat(&0)).map(less_mean),
+                );
+                rows.extend(row[left..].iter().zip(&above[left..]).zip(row).map(less_mean));
+            } else {
+                rows.push(FILTER_UP);
+                rows.extend(row.iter().zip(above).map(difference));
+            }
         }
         rows
     }
@@ -97,6 +110,7 @@ impl Encoder for Png {
         let is_last = band.start[1] + band.size[1] == self.shape.size[1];
         let rows = self.filter(&self.pixel.pack(planes));
         let (checksum, length) = (adler32(1, &rows), rows.len() as u64);
+        let deflate = if self.shape.is_grainy { huffman::deflate } else { deflate };
         let deflated = deflate(&rows, is_last);
 
         Box::new(move |out| {

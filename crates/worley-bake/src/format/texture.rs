@@ -19,6 +19,8 @@ pub(super) struct Texture {
     width: u32,
     height: u32,
     depth: Option<u32>,
+    /// Six for a cube map, and otherwise one.
+    faces: u32,
 }
 
 impl Texture {
@@ -31,12 +33,14 @@ impl Texture {
         // GPUs have no formats of three channels, and sRGB only at 8 bits.
         let channels = shape.content.channels().next_power_of_two();
         let srgb = matches!(shape.content, Content::Color(_)) && scalar == Scalar::U8;
+        let faces = if shape.is_cube { 6 } else { 1 };
         Self {
             container: Self::ktx2_header,
             pixel: Pixel { scalar, channels, srgb },
             is_id: shape.content == Content::Id,
             width: shape.size[0] as u32,
-            height: shape.size[1] as u32,
+            height: shape.size[1] as u32 / faces,
+            faces,
             depth: shape.size.get(2).map(|&depth| depth as u32),
         }
     }
@@ -69,7 +73,7 @@ impl Texture {
         let descriptor_start = ktx2::Header::LENGTH + ktx2::LevelIndex::LENGTH;
         let start =
             (descriptor_start + descriptor.len()).next_multiple_of(self.pixel.bytes().max(4));
-        let sides = [self.width, self.height, self.depth.unwrap_or(1)];
+        let sides = [self.width, self.height, self.depth.unwrap_or(1), self.faces];
         let length = sides.map(u64::from).iter().product::<u64>() * self.pixel.bytes() as u64;
 
         let header = ktx2::Header {
@@ -79,7 +83,7 @@ impl Texture {
             pixel_height: self.height,
             pixel_depth: self.depth.unwrap_or(0),
             layer_count: 0,
-            face_count: 1,
+            face_count: self.faces,
             level_count: 1,
             supercompression_scheme: None,
             index: ktx2::Index {
@@ -105,7 +109,11 @@ impl Texture {
         let format = self.formats().1;
         // A DDS volume has more than one slice.
         let depth = self.depth.filter(|&depth| depth > 1);
+        let is_cube = self.faces > 1;
         let (caps, dimension) = match depth {
+            _ if is_cube => {
+                (Some(Caps2::CUBEMAP | Caps2::CUBEMAP_ALLFACES), D3D10ResourceDimension::Texture2D)
+            }
             Some(_) => (Some(Caps2::VOLUME), D3D10ResourceDimension::Texture3D),
             None => (None, D3D10ResourceDimension::Texture2D),
         };
@@ -129,7 +137,7 @@ impl Texture {
         header.write(&mut out).map_err(io::Error::other)?;
         if grey.is_none() {
             let extension =
-                ddsfile::Header10::new(format, false, dimension, 1, AlphaMode::Straight);
+                ddsfile::Header10::new(format, is_cube, dimension, 1, AlphaMode::Straight);
             extension.write(&mut out).map_err(io::Error::other)?;
         }
         Ok(out)

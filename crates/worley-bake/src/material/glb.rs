@@ -1,24 +1,13 @@
-//! A binary glTF of a cube that wears a material.
+//! A binary glTF of a cube or a sphere that wears a material.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use serde_json::{Value, json};
 
+use super::model::{self, Vertex};
 use super::{Map, Material};
+use crate::Projection;
 
-/// Each face's outward normal, and the directions of its picture's right and top.
-const FACES: [[[f32; 3]; 3]; 6] = [
-    [[0., 0., 1.], [1., 0., 0.], [0., 1., 0.]],
-    [[1., 0., 0.], [0., 0., -1.], [0., 1., 0.]],
-    [[0., 0., -1.], [-1., 0., 0.], [0., 1., 0.]],
-    [[-1., 0., 0.], [0., 0., 1.], [0., 1., 0.]],
-    [[0., 1., 0.], [1., 0., 0.], [0., 0., -1.]],
-    [[0., -1., 0.], [1., 0., 0.], [0., 0., 1.]],
-];
-/// Two anticlockwise triangles, in texture coordinates, whose origin is the top left.
-const CORNERS: [[f32; 2]; 6] = [[0., 0.], [0., 1.], [1., 1.], [0., 0.], [1., 1.], [1., 0.]];
-/// A position, a normal, a tangent and texture coordinates.
-const VERTEX_BYTES: usize = 4 * (3 + 3 + 4 + 2);
 const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 
@@ -33,9 +22,13 @@ pub(super) fn write(
     let wanted = [Some(material.albedo()), Some(Map::Normal), Some(Map::Orm), material.emission()];
     let mut images: Vec<_> =
         files.filter(|(map, _)| wanted.contains(&Some(*map))).map(|(_, image)| image).collect();
-    let vertices = cube(material.size[0], material.size[1]);
+    let model = match material.framing.projection {
+        Projection::Flat => model::cube(material.size[0], material.size[1]),
+        _ => model::sphere(),
+    };
+    let vertices: Vec<u8> = model.iter().flatten().flat_map(|float| float.to_le_bytes()).collect();
     let mut views = vec![json!({
-        "buffer": 0, "byteLength": vertices.len(), "byteStride": VERTEX_BYTES, "target": ARRAY_BUFFER,
+        "buffer": 0, "byteLength": vertices.len(), "byteStride": size_of::<Vertex>(), "target": ARRAY_BUFFER,
     })];
     let mut used = vertices.len() as u64;
     for image in &mut images {
@@ -44,7 +37,8 @@ pub(super) fn write(
         used += length;
     }
 
-    let mut text = scene(material, emission_strength, &views, used).to_string().into_bytes();
+    let mut text =
+        scene(material, emission_strength, &model, &views, used).to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let binary = used.next_multiple_of(4);
     let total = u32::try_from(28 + text.len() as u64 + binary)
@@ -64,34 +58,23 @@ pub(super) fn write(
     out.write_all(&[0; 3][..(binary - used) as usize])
 }
 
-/// The vertices of a unit cube. The texture's longer side spans a face, and its pixels are square.
-fn cube(width: usize, height: usize) -> Vec<u8> {
-    let repeats = [width, height].map(|side| width.max(height) as f32 / side as f32);
-    let mut floats = Vec::new();
-    for [normal, right, top] in FACES {
-        for [u, v] in CORNERS {
-            floats.extend(
-                (0..3).map(|i| 0.5 * normal[i] + (u - 0.5) * right[i] + (0.5 - v) * top[i]),
-            );
-            floats.extend(normal);
-            // The bitangent is normal × tangent × 1, which is `top`: where green points.
-            floats.extend(right);
-            floats.extend([1.0, u * repeats[0], v * repeats[1]]);
-        }
-    }
-    floats.into_iter().flat_map(f32::to_le_bytes).collect()
-}
-
-fn scene(material: &Material, emission_strength: f32, views: &[Value], buffer_bytes: u64) -> Value {
+fn scene(
+    material: &Material,
+    emission_strength: f32,
+    model: &[Vertex],
+    views: &[Value],
+    buffer_bytes: u64,
+) -> Value {
     let attribute = |kind: &str, offset: usize| {
         json!({
             "bufferView": 0, "byteOffset": offset, "componentType": FLOAT, "type": kind,
-            "count": FACES.len() * CORNERS.len(),
+            "count": model.len(),
         })
     };
     let mut position = attribute("VEC3", 0);
-    position["min"] = json!([-0.5, -0.5, -0.5]);
-    position["max"] = json!([0.5, 0.5, 0.5]);
+    let along = |axis: usize| model.iter().map(move |vertex| vertex[axis]);
+    position["min"] = json!([0, 1, 2].map(|axis| along(axis).fold(0.0, f32::min)));
+    position["max"] = json!([0, 1, 2].map(|axis| along(axis).fold(0.0, f32::max)));
     let images =
         (1..views.len()).map(|view| json!({ "bufferView": view, "mimeType": "image/png" }));
     let textures = (0..images.len()).map(|image| json!({ "source": image }));

@@ -1,6 +1,7 @@
 use super::Target;
+use crate::raster::Channels;
 use crate::surface::Surface;
-use crate::{Content, Format, Planes};
+use crate::{Content, Format};
 
 /// One texture of a material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,13 +53,14 @@ impl Map {
         if self == Self::Height && target == Target::Godot { Format::Exr } else { Format::Png }
     }
 
-    pub fn planes(self, surface: &Surface, target: Target) -> Planes {
-        let Surface { color, height, roughness, metal, ao, normal: [x, y, z], .. } = surface;
+    pub fn planes(self, surface: &Surface, is_green_down: bool) -> Channels {
+        let Surface { color, height, roughness, metal, ao, relief, .. } = surface;
+        let [x, y, z] = &relief.normal;
         let scaled = |plane: &[f32], scale: f32, offset: f32| -> Vec<f32> {
             plane.iter().map(|value| offset + scale * value).collect()
         };
-        let green = if target == Target::Unreal { -0.5 } else { 0.5 };
-        Planes::Floats(match self {
+        let green = if is_green_down { -0.5 } else { 0.5 };
+        match self {
             Self::Albedo(None) => color.clone(),
             Self::Albedo(Some(alpha)) => [&color[..], &surface.others[alpha]].concat(),
             Self::Normal => vec![scaled(x, 0.5, 0.5), scaled(y, green, 0.5), scaled(z, 0.5, 0.5)],
@@ -71,6 +73,6 @@ impl Map {
                 vec![metal.clone(), metal.clone(), metal.clone(), scaled(roughness, -1.0, 1.0)]
             }
             Self::Other(index, _) => surface.others[index].clone(),
-        })
+        }
     }
 }

@@ -2,21 +2,23 @@
 
 mod glb;
 mod map;
+mod model;
 mod occlusion;
 mod scale;
 mod target;
 
 use std::io::{self, Read, Seek, Write};
-use std::ops::Deref;
+use std::ops::{ControlFlow, Deref};
 use std::sync::Mutex;
 
 use worley_recipe::{Output, Recipe};
 
 use crate::options::MATERIAL_BITS;
+use crate::pictures::Pictures;
 use crate::supersample::Supersampler;
-use crate::surface::Surface;
-use crate::survey::Survey;
-use crate::{Content, Device, Encoding, Error, Shape, Size, Work, format};
+use crate::surface::{Purpose, Surface, SurfaceSampler};
+use crate::view::View;
+use crate::{Content, Device, Encoding, Error, Framing, Planes, Region, Shape, Size, Work, format};
 use map::Map;
 use occlusion::Surroundings;
 use scale::Scale;
@@ -42,7 +44,7 @@ pub struct Material {
     /// It needs a `color` or a `height`, and may have `roughness`, `metal`, `ao` and `emission`.
     /// Any other output gets a map of its own. `set alpha` also gives the albedo an alpha channel.
     pub recipe: Recipe,
-    /// Two axes.
+    /// Two axes, of one picture: see [`whole_size`](Self::whole_size).
     pub size: Size,
     /// Where the material will be used.
     pub target: Target,
@@ -50,6 +52,11 @@ pub struct Material {
     pub antialias: Option<usize>,
     /// Bits per channel, 8 or 16, of every map but the height, which always has 16 or more.
     pub bits: u8,
+    /// The frames of one loop, starting at the recipe's phase. Unless they fill a sheet, each has
+    /// its own numbered files.
+    pub frames: Option<usize>,
+    /// Sheets, spheres and terrain. A cube's normals are in object space.
+    pub framing: Framing,
 }
 
 /// A material's files, and what their user needs to know. As a list, it is its `files`.
@@ -85,7 +92,21 @@ impl Material {
     /// 2048², for Blender.
     pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {
         let size = Size::new(&[2048]).expect("within the limits");
-        Self { name: name.into(), recipe, size, target: Target::Blender, antialias: None, bits: 8 }
+        Self {
+            name: name.into(),
+            recipe,
+            size,
+            target: Target::Blender,
+            antialias: None,
+            bits: 8,
+            frames: None,
+            framing: Framing::default(),
+        }
+    }
+
+    /// The size of each map, with every picture of a sheet and every face of a cube.
+    pub fn whole_size(&self) -> Result<Size, Error> {
+        Ok(self.pictures()?.size)
     }
 
     /// Streams every file to what `create` returns for its name, and hands them all back.
@@ -98,29 +119,39 @@ impl Material {
         work: Work,
         mut create: impl FnMut(&str) -> io::Result<F>,
     ) -> Result<Baked<F>, Error> {
-        self.check()?;
-        let pixels = Supersampler::new(&self.recipe, &self.size, self.antialias, device)?;
+        let pictures = self.pictures()?;
+        Supersampler::check(&pictures.first, self.antialias, device)?;
         let mut open = |name: String| create(&name).map(|file| (name, file));
-        let maps = self.maps();
-        let mut files: Vec<_> =
-            maps.iter().map(|&map| open(self.file_name(map))).collect::<Result<_, _>>()?;
-        let scale = self.write_maps(&pixels, work, Scale::UNIT, &maps, files.iter_mut())?;
+        let (maps, frames) = (self.maps(), pictures.frames.unwrap_or(1));
+        let (mut files, mut scale) = (Vec::new(), Scale::UNIT);
+        for frame in 0..frames {
+            for &map in &maps {
+                files.push(open(self.numbered(map, pictures.frames.map(|_| frame)))?);
+            }
+            let progress = &|part| (work.progress)((frame as f64 + part) / frames as f64);
+            let pass = Pass { pictures: &pictures, device, frame, scale: Scale::UNIT, maps: &maps };
+            let own = files[frame * maps.len()..].iter_mut();
+            scale.include(self.write_maps(pass, Work { progress, ..work }, own)?);
+        }
 
         let misfits = self.misfits(scale);
-        if !misfits.is_empty() {
+        for frame in (0..frames).filter(|_| !misfits.is_empty()) {
+            let first = frame * maps.len();
             for index in (0..maps.len()).filter(|&index| misfits.contains(&maps[index])) {
-                let (name, _) = files.remove(index);
-                files.insert(index, open(name)?);
+                let (name, _) = files.remove(first + index);
+                files.insert(first + index, open(name)?);
             }
-            let again = files.iter_mut().zip(&maps).filter(|(_, map)| misfits.contains(map));
+            let again =
+                files[first..].iter_mut().zip(&maps).filter(|(_, map)| misfits.contains(map));
+            let pass = Pass { pictures: &pictures, device, frame, scale, maps: &misfits };
             let work = Work { progress: &|_| (work.progress)(1.0), ..work };
-            self.write_maps(&pixels, work, scale, &misfits, again.map(|(file, _)| file))?;
+            self.write_maps(pass, work, again.map(|(file, _)| file))?;
         }
 
         match self.target {
-            Target::Godot => {
+            Target::Godot if self.has_resource(&pictures) => {
                 let (name, mut file) = open(format!("{}.tres", self.name))?;
-                file.write_all(self.godot_resource(scale).as_bytes())?;
+                file.write_all(self.godot_resource(&pictures, scale).as_bytes())?;
                 files.push((name, file));
             }
             Target::Gltf => {
@@ -129,9 +160,10 @@ impl Material {
                 glb::write(self, scale.emission, images, &mut file)?;
                 files.push((name, file));
             }
-            Target::Blender | Target::Unity | Target::Unreal => {}
+            _ => {}
         }
-        Ok(Baked { files, import_settings: self.import_settings(scale), notes: self.notes(scale)? })
+        let import_settings = self.import_settings(&pictures, scale);
+        Ok(Baked { files, import_settings, notes: self.notes(&pictures, scale)? })
     }
 
     /// Whether a material of `recipe` has a map of this name, though the recipe has no such output.
@@ -147,10 +179,9 @@ impl Material {
         height.into_iter().chain(emission).collect()
     }
 
-    fn notes(&self, scale: Scale) -> Result<Vec<String>, Error> {
-        let survey = |outputs| Survey::new(&self.recipe, &self.size, outputs);
+    fn notes(&self, pictures: &Pictures, scale: Scale) -> Result<Vec<String>, Error> {
         let outputs = self.recipe.outputs().iter();
-        let mut notes = survey(outputs.clone().collect())?.seams()?;
+        let mut notes = pictures.survey(outputs.clone().collect()).seams()?;
         let Scale { height: [low, high], emission } = scale;
         notes.extend(self.misfits(scale).into_iter().map(|map| match (map, self.file_name(map)) {
             (Map::Height, file) => {
@@ -159,8 +190,20 @@ impl Material {
             (_, file) => format!("`emission` is over 1, so {file} needs a strength of {emission}"),
         }));
         let is_clipped = |output: &&Output| !output.is_color() && output.name != "height";
-        notes.extend(survey(outputs.filter(is_clipped).collect())?.clipping()?);
+        notes.extend(pictures.survey(outputs.filter(is_clipped).collect()).clipping()?);
         Ok(notes)
+    }
+
+    /// Checks the options.
+    fn pictures(&self) -> Result<Pictures, Error> {
+        self.check()?;
+        let pictures = Pictures::new(&self.recipe, &self.size, 1.0, self.frames, self.framing)?;
+        if self.target == Target::Gltf && (pictures.sheet.pictures > 1 || pictures.frames.is_some())
+        {
+            let problem = "gltf has no frames, sheets or cube maps: choose another target";
+            return Err(Error::option("for", problem));
+        }
+        Ok(pictures)
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -208,11 +251,17 @@ impl Material {
     }
 
     fn file_name(&self, map: Map) -> String {
+        self.numbered(map, None)
+    }
+
+    /// The name of a map's file, or of that of one of its frames.
+    fn numbered(&self, map: Map, frame: Option<usize>) -> String {
+        let number = frame.map_or_default(|frame| format!("_{frame:04}"));
         let suffix = match map {
             Map::Other(index, _) => self.other_suffixes().swap_remove(index),
             usual => usual.suffix().unwrap_or_default().to_owned(),
         };
-        format!("{}_{suffix}.{}", self.name, map.format(self.target).extension())
+        format!("{}_{suffix}{number}.{}", self.name, map.format(self.target).extension())
     }
 
     /// Each other output's name, with `_out` added until it is no other map's. Some file systems
@@ -231,18 +280,13 @@ impl Material {
         suffixes
     }
 
-    /// Writes each of `maps` to its file at `scale`, and returns the scale that they need.
+    /// Writes each of the pass's maps to its file, and returns the scale that they need.
     fn write_maps<'a, F: Write + 'a>(
         &self,
-        pixels: &Supersampler,
+        Pass { pictures, device, frame, scale, maps }: Pass,
         work: Work,
-        scale: Scale,
-        maps: &[Map],
         files: impl Iterator<Item = &'a mut (String, F)>,
     ) -> Result<Scale, Error> {
-        let needs_occlusion =
-            maps.contains(&Map::Occlusion) && self.has("height") && !self.has("ao");
-        let surroundings = needs_occlusion.then(|| Surroundings::new(pixels, work)).transpose()?;
         let mut files: Vec<_> = (maps.iter().zip(files))
             .map(|(&map, (_, out))| {
                 let bits = (map != Map::Height).then_some(self.bits);
@@ -250,20 +294,48 @@ impl Material {
                 format::File { encoding, content: map.content(), out }
             })
             .collect();
-        let shape = Shape { size: self.size.to_vec(), frames: None, content: files[0].content };
         let others: Vec<&str> = self.others().map(|output| output.name.as_str()).collect();
         let emission = others.iter().position(|&name| name == "emission");
+        let needs_occlusion =
+            maps.contains(&Map::Occlusion) && self.has("height") && !self.has("ao");
+
+        let threads = work.threads;
+        let prepare = |view: View| {
+            // The other workers are waiting for this, so their cores are free.
+            let work = Work { threads, progress: &|_| ControlFlow::Continue(()) };
+            let around =
+                needs_occlusion.then(|| Surroundings::new(&view, device, work)).transpose()?;
+            Ok((SurfaceSampler::new(view, &others, Purpose::Maps, self.antialias, device)?, around))
+        };
         let needed = Mutex::new(Scale::UNIT);
-        format::write(&shape, &mut files, work, |band| {
-            let mut surface = Surface::sample(pixels, band, &others)?;
-            if let Some(surroundings) = &surroundings {
-                surface.ao = surroundings.open_sky(&surface.height, band);
+        let planes = |(sampler, around): &(SurfaceSampler, Option<Surroundings>), part: &Region| {
+            let mut surface = sampler.sample(part)?;
+            if let Some(surroundings) = around {
+                surface.ao = surroundings.open_sky(&surface.height, part);
             }
             let own = Scale::of(&surface, emission);
             needed.lock().expect("widening never panics").include(own);
             scale.apply(&mut surface, emission);
-            Ok(maps.iter().map(|map| map.planes(&surface, self.target)).collect())
+            Ok(maps.iter().flat_map(|map| map.planes(&surface, self.is_green_down())).collect())
+        };
+        let channels = maps.iter().map(|map| map.content().channels());
+        let sample = pictures.clone().sampler(channels.clone().sum(), prepare, planes)?;
+        let shape = Shape { frames: None, ..pictures.shape(files[0].content) };
+        format::write(&shape, &mut files, work, |band| {
+            let mut planes = sample(&Region { frame, ..*band })?.into_iter();
+            let map = |count| Planes::Floats(planes.by_ref().take(count).collect());
+            Ok(channels.clone().map(map).collect())
         })?;
-        Ok(needed.into_inner().expect("widening never panics"))
+        Ok(*needed.lock().expect("widening never panics"))
     }
+}
+
+/// One run through the samples of a frame.
+struct Pass<'a> {
+    pictures: &'a Pictures,
+    device: &'a dyn Device,
+    frame: usize,
+    /// What the maps are written at.
+    scale: Scale,
+    maps: &'a [Map],
 }

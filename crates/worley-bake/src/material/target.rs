@@ -3,7 +3,8 @@
 use std::{fmt, str::FromStr};
 
 use super::{Map, Material, Scale};
-use crate::{Content, Error};
+use crate::pictures::Pictures;
+use crate::{Content, Error, Projection};
 
 /// The program that a material is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub enum Target {
     Unity,
     /// Adds an ORM map. The normal map's green points down.
     Unreal,
-    /// Adds an ORM map, and a .glb of a cube that wears the material.
+    /// Adds an ORM map, and a .glb of a cube or a sphere that wears the material.
     Gltf,
 }
 
@@ -53,14 +54,36 @@ impl fmt::Display for Target {
 }
 
 impl Material {
+    /// Whether the normal map's green points to the bottom of the picture.
+    pub(super) fn is_green_down(&self) -> bool {
+        self.target == Target::Unreal && self.framing.projection != Projection::Cube
+    }
+
+    /// Whether a Godot material can show the maps: it has no place for numbered files or cube maps.
+    pub(super) fn has_resource(&self, pictures: &Pictures) -> bool {
+        pictures.frames.is_none() && self.framing.projection != Projection::Cube
+    }
+
     /// The import settings that matter in the target, a line each.
-    pub(super) fn import_settings(&self, scale: Scale) -> Vec<String> {
+    pub(super) fn import_settings(&self, pictures: &Pictures, scale: Scale) -> Vec<String> {
         let name = &self.name;
         let file = |map| self.file_name(map);
         let (normal, height, orm) = (file(Map::Normal), file(Map::Height), file(Map::Orm));
         let colors = self.maps().into_iter().filter(|m| matches!(m.content(), Content::Color(_)));
         let colors = colors.map(file).collect::<Vec<_>>().join(" and ");
+        let (projection, columns) = (self.framing.projection, pictures.sheet.columns);
+        let rows = pictures.size[1] / pictures.sheet.cell[1];
+        let model = if projection == Projection::Flat { "cube" } else { "sphere" };
         let mut lines = match self.target {
+            _ if projection == Projection::Cube => vec![
+                format!(
+                    "Import each map as a cube map of {columns}x{rows} faces, in the order +X, -X, +Y, -Y, +Z, -Z."
+                ),
+                format!("sRGB is only for {colors}."),
+                format!(
+                    "{normal} is in object space: 2 * RGB - 1 is the normal, in the cube map's own axes."
+                ),
+            ],
             Target::Blender => vec![
                 "Select a Principled BSDF, press Ctrl+Shift+T (Node Wrangler) and pick the files."
                     .into(),
@@ -70,9 +93,13 @@ impl Material {
                 ),
             ],
             Target::Godot => vec![
-                format!(
-                    "Copy the folder into a Godot 4 project and use {name}.tres, an ORMMaterial3D."
-                ),
+                if self.has_resource(pictures) {
+                    format!(
+                        "Copy the folder into a Godot 4 project and use {name}.tres, an ORMMaterial3D."
+                    )
+                } else {
+                    "Copy the folder into a Godot 4 project, and give an ORMMaterial3D each frame's maps in turn.".into()
+                },
                 format!("{normal} has green up (OpenGL): Normal Map on, Normal Map Invert Y off."),
                 format!(
                     "{height}: Compress Mode Lossless or VRAM Uncompressed, to keep its precision."
@@ -98,7 +125,7 @@ impl Material {
                 ),
             ],
             Target::Gltf => vec![
-                format!("{name}.glb is a cube with the material, and holds its own textures."),
+                format!("{name}.glb is a {model} with the material, and holds its own textures."),
                 format!("sRGB is only for {colors}. {normal} has green up (OpenGL)."),
                 format!("{orm} is both the occlusionTexture and the metallicRoughnessTexture."),
             ],
@@ -123,8 +150,22 @@ impl Material {
         if let (Some(_), Some(setting)) = (self.recipe.alpha(), transparency) {
             lines.push(format!("{} has straight alpha: {setting}.", file(self.albedo())));
         }
+        if columns * rows > 1 && projection != Projection::Cube {
+            lines.push(format!(
+                "Each map is a sheet of {columns} columns and {rows} rows, from the top left."
+            ));
+        }
+        if let Some(frames) = pictures.frames {
+            let first = self.numbered(self.albedo(), Some(0));
+            lines.push(format!("Each map is {frames} numbered files, from {first} on."));
+        }
         let relief = self.relief(scale);
-        lines.push(format!("To displace, {height} spans {relief:.4} of the tile's shorter side."));
+        let unit = if projection == Projection::Flat {
+            "tile's shorter side"
+        } else {
+            "sphere's diameter"
+        };
+        lines.push(format!("To displace, {height} spans {relief:.4} of the {unit}."));
         lines
     }
 
@@ -134,7 +175,7 @@ impl Material {
     }
 
     /// A Godot 4 `.tres` that refers to the maps beside it.
-    pub(super) fn godot_resource(&self, scale: Scale) -> String {
+    pub(super) fn godot_resource(&self, pictures: &Pictures, scale: Scale) -> String {
         let usual = [self.albedo(), Map::Normal, Map::Orm, Map::Height];
         let maps: Vec<Map> = usual.into_iter().chain(self.emission()).collect();
         let steps = maps.len() + 1;
@@ -149,6 +190,9 @@ impl Material {
         // which melts a steep relief seen at a slant; deep parallax marches to the surface.
         let depth =
             100.0 * self.relief(scale) * (self.size[1] as f64 / self.size[0] as f64).min(1.0);
+        // Parallax would look into a sheet's next picture, and would pinch at a sphere's poles.
+        let has_parallax =
+            *pictures.size == *self.size && self.framing.projection == Projection::Flat;
         text += &format!(
             r#"
 [resource]
@@ -157,12 +201,17 @@ orm_texture = ExtResource("orm")
 normal_enabled = true
 normal_texture = ExtResource("normal")
 ao_enabled = true
-heightmap_enabled = true
+heightmap_enabled = {has_parallax}
 heightmap_scale = {depth:.3}
 heightmap_deep_parallax = true
 heightmap_texture = ExtResource("height")
 "#
         );
+        if pictures.sheet.cell != pictures.size[..] {
+            let [u, v] =
+                [0, 1].map(|axis| pictures.sheet.cell[axis] as f64 / pictures.size[axis] as f64);
+            text += &format!("uv1_scale = Vector3({u}, {v}, 1)\n");
+        }
         if self.recipe.alpha().is_some() {
             // `BaseMaterial3D.TRANSPARENCY_ALPHA`
             text += "transparency = 1\n";

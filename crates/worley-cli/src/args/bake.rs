@@ -36,6 +36,11 @@ fn arg<T>(option: &OptionInfo<T>) -> Arg {
         OptionKind::Output => arg.value_name("NAME").value_parser(output_name),
         OptionKind::Choice(names) => arg.value_name("NAME").value_parser(Suggest(names.into())),
         OptionKind::Number(..) => arg.value_name("X"),
+        // A contact sheet has no use for one seed.
+        OptionKind::Pair { separator, min, .. } => arg
+            .value_name(format!("N{separator}N"))
+            .allow_hyphen_values(min < 0)
+            .conflicts_with_all((option.name == "seeds").then_some("seed")),
         _ => arg.value_name("N"),
     }
 }

@@ -34,6 +34,7 @@ impl MachineArgs {
 
     /// Runs `job` on the chosen threads, with a progress bar.
     pub fn work<T>(&self, job: impl FnOnce(Work) -> T) -> T {
+        keep_freed_memory();
         let progress = Progress::start();
         let threads = self.threads.map_or_else(|| Work::default().threads, usize::from);
         let report = |fraction| {
@@ -42,4 +43,11 @@ impl MachineArgs {
         };
         job(Work { threads, progress: &report })
     }
+}
+
+/// Each band of a bake frees some megabytes, and the next needs them again. glibc hands freed memory
+/// back to the system once it is twice the largest block yet freed, up to 32 MiB, and faulting it in
+/// again takes a tenth of the time. This block is never touched, so it costs nothing.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }

@@ -9,7 +9,7 @@ use crate::file;
 /// The file that a raster goes to.
 #[derive(clap::Args)]
 pub struct OutputArgs {
-    /// The file to write: .png, .exr, .npy, .ktx2, .dds or .gif
+    /// The file to write: .png, .exr, .npy, .ktx2, .dds, .gif, or 16-bit .raw or .r16
     #[arg(short = 'o', long = "out", value_name = "FILE")]
     pub path: PathBuf,
 

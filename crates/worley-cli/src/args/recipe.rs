@@ -2,11 +2,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use worley_bake::{Error, MAX_IMAGE_BYTES, set_image_file};
+use worley_bake::{Error, Framing, MAX_IMAGE_BYTES, set_image_file};
 use worley_recipe::{Look, MAX_SOURCE_BYTES, Recipe};
 
 use crate::inputs::Inputs;
-use crate::report::Verbatim;
+use crate::report::{self, Verbatim};
 use crate::{file, watch};
 
 /// Over the limit on a recipe in any encoding, so that the parser can say what is wrong.
@@ -30,11 +30,15 @@ pub struct RecipeArgs {
     /// Where an animation is in its loop from 0 to 1
     #[arg(long, value_name = "X", default_value_t = 0.0)]
     phase: f32,
+
+    /// Give the look no period, so that it goes on past the tile without repeating
+    #[arg(long)]
+    endless: bool,
 }
 
 impl RecipeArgs {
-    pub fn new(source: PathBuf, set: Vec<String>, seed: u32, phase: f32) -> Self {
-        Self { source, set, seed, phase }
+    pub fn new(source: PathBuf, set: Vec<String>, seed: u32, phase: f32, endless: bool) -> Self {
+        Self { source, set, seed, phase, endless }
     }
 
     /// The look's name, or the file's without its folder and extension.
@@ -68,7 +72,18 @@ impl RecipeArgs {
                 Error::option("phase", format!("must be a number, not {}", self.phase)).into()
             );
         }
-        Ok(recipe.with_seed(self.seed).with_phase(self.phase))
+        Ok(recipe.with_seed(self.seed).with_phase(self.phase).with_endless(self.endless))
+    }
+
+    /// Says so if several frames are asked of a recipe that doesn't move.
+    pub fn note_if_still(&self, recipe: &Recipe, frames: Option<usize>, framing: Framing) {
+        let has_frames = frames.map_or(framing.is_flipbook(), |frames| frames > 1);
+        if has_frames && !recipe.is_animated() {
+            let name = self.name();
+            report::note(format_args!(
+                "note: {name} does not use `phase`, so its frames are all alike"
+            ));
+        }
     }
 
     /// Runs `job` on the recipe: once, or if `watching`, after every save too.

@@ -40,6 +40,7 @@ impl Args {
         self.recipe.run(self.watch, |recipe, inputs| {
             let recipe = recipe.with_level(self.machine.level());
             let material = self.options.apply(Material::new(self.recipe.name(), recipe))?;
+            self.recipe.note_if_still(&material.recipe, material.frames, material.framing);
             let (lines, notes) = blame(&self.folder, self.write(&material, &*device, inputs))?;
             report::notes(&notes);
             report::say(lines.join("\n"))

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use worley::{Labels, Worley};
-use worley_bake::{Error, Format, Noise, Planes, Raster, Reading, Region, Size};
+use worley_bake::{Edges, Error, Format, Noise, Planes, Raster, Reading, Region, Size};
 
 use crate::args::{AreaArgs, MachineArgs, OutputArgs, PatternArgs, Suggest, numbers};
 use crate::positions::{self, AXES, Positions};
@@ -26,8 +26,12 @@ pub struct Args {
     #[command(flatten)]
     area: AreaArgs,
 
+    #[arg(long, value_name = "NAME", default_value = "inside", help = Edges::HELP,
+        value_parser = Suggest(Edges::NAMES.into()))]
+    edges: String,
+
     /// Sample at the points of an (N, D) .npy or a CSV, in cells. Writes .npy or .csv
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "origin", "bits", "gpu"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "origin", "edges", "bits", "gpu"])]
     at: Option<PathBuf>,
 
     /// What to compute. Also random:N, and offset:x, y, z or w to the nearest point
@@ -74,11 +78,12 @@ impl Args {
     fn on_grid(&self) -> Result<()> {
         let encoding = self.output.encoding()?;
         let area = self.area.area()?;
-        let (worley, grid) = area.grid(self.pattern.settings()?, &self.size.parse::<Size>()?)?;
+        let (edges, size) = (self.edges.parse::<Edges>()?, self.size.parse::<Size>()?);
+        let (worley, grid) = area.grid_with(edges, self.pattern.settings()?, &size)?;
         let mut noise = self.noise(worley)?;
         noise.range = noise.range_in(encoding, grid.dimensions())?;
         if self.value.parse::<Reading>()? == Reading::Label {
-            let labels = area.under(grid.size())?.labels(&noise.worley)?;
+            let labels = area.under(&edges.steps(&size)?)?.labels(&noise.worley)?;
             let (legend, raster) = (legend(&labels), Raster::labels_on_grid(labels, grid));
             return report::say(self.output.write(&raster, encoding, &self.machine)? + &legend);
         }

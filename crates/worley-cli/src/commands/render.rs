@@ -44,7 +44,7 @@ impl Args {
             render.frames = self.frames(&render, numbering.is_some());
             let raster = render.raster(&*device)?;
             let mut notes = render.notes(encoding)?;
-            let line = match (&numbering, render.frames) {
+            let line = match (&numbering, raster.shape().frames) {
                 (Some(numbering), Some(frames)) => {
                     let write =
                         |work: Work| numbering.write(&raster, frames, encoding, inputs, work);
@@ -60,15 +60,11 @@ impl Args {
 
     /// As asked for, or one loop where both the recipe and the file's name suggest an animation.
     fn frames(&self, render: &Render, is_numbered: bool) -> Option<usize> {
-        let Render { recipe, frames, .. } = render;
-        if frames.is_some_and(|frames| frames > 1) && !recipe.is_animated() {
-            let name = self.recipe.name();
-            report::note(format_args!(
-                "note: {name} does not use `phase`, so its frames are all alike"
-            ));
-        }
+        let Render { recipe, frames, framing, .. } = render;
+        self.recipe.note_if_still(recipe, *frames, *framing);
         let is_film =
             ["gif", "apng"].iter().any(|ending| file::has_extension(&self.file.path, ending));
-        frames.or((recipe.is_animated() && (is_film || is_numbered)).then_some(DEFAULT_FRAMES))
+        let moves = recipe.is_animated() && !framing.is_flipbook();
+        frames.or((moves && (is_film || is_numbered)).then_some(DEFAULT_FRAMES))
     }
 }

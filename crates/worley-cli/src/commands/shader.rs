@@ -37,6 +37,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME=VALUE", requires = "source")]
     set: Vec<String>,
 
+    /// Give the look no period, so that it never repeats
+    #[arg(long, requires = "source")]
+    endless: bool,
+
     /// The look's outputs to keep [default: all]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', requires = "source")]
     output: Vec<String>,
@@ -94,7 +98,8 @@ impl Args {
         let inputs = Inputs::default();
         let phase = settings.phase.unwrap_or_default();
         let recipe =
-            RecipeArgs::new(source.into(), self.set.clone(), settings.seed, phase).load(&inputs)?;
+            RecipeArgs::new(source.into(), self.set.clone(), settings.seed, phase, self.endless)
+                .load(&inputs)?;
         inputs.keep_apart(&self.path)?;
         let is_given =
             |name: &&str| recipe.image(name).is_ok_and(|image| *image != Image::placeholder());

@@ -4,16 +4,19 @@
 //! whose other files are removed if the [`record`] shows them to be as we wrote them.
 
 mod record;
+mod spool;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use tempfile::TempPath;
 
 use crate::file::destination;
 use crate::inputs::Inputs;
 use record::Record;
+use spool::Spooled;
 
 /// A new set of files in one folder. Until [`commit`](Self::commit), the old set is untouched.
 pub struct FileSet {
@@ -24,6 +27,7 @@ pub struct FileSet {
     /// Each new file, and the one that it is to replace.
     waiting: Vec<(TempPath, PathBuf)>,
     notes: Vec<String>,
+    spool: Option<Rc<File>>,
 }
 
 impl FileSet {
@@ -31,8 +35,8 @@ impl FileSet {
     pub fn new(folder: &Path, name: &str) -> Self {
         let record_name = format!(".{name}.worley-files");
         let old = record::read(&folder.join(&record_name));
-        let (new, waiting, notes) = Default::default();
-        Self { folder: folder.into(), record_name, old, new, waiting, notes }
+        let (new, waiting, notes, spool) = Default::default();
+        Self { folder: folder.into(), record_name, old, new, waiting, notes, spool }
     }
 
     /// Forgets that an earlier command wrote any of `inputs`, so that none is removed as stale.
@@ -40,9 +44,13 @@ impl FileSet {
         self.old.retain(|name, _| inputs.keep_apart(&self.folder.join(name)).is_ok());
     }
 
-    /// An unnamed file to work in, which not even a kill leaves behind.
-    pub fn scratch(&self) -> io::Result<File> {
-        tempfile::tempfile_in(Path::new(".").join(&self.folder))
+    /// A file to work in, which not even a kill leaves behind.
+    pub fn scratch(&mut self) -> io::Result<Spooled> {
+        let spool = match self.spool.take() {
+            Some(spool) => spool,
+            None => tempfile::tempfile_in(Path::new(".").join(&self.folder))?.into(),
+        };
+        Ok(Spooled::new(self.spool.insert(spool).clone()))
     }
 
     /// Refuses a name that can't be written, so that no work is wasted on it.
@@ -59,9 +67,9 @@ impl FileSet {
 
     /// Adds a file of a kind that people edit, unless one of its name has been edited or is not ours.
     /// Returns whether it was added.
-    pub fn add_unless_edited(&mut self, name: &str, mut contents: File) -> io::Result<bool> {
+    pub fn add_unless_edited(&mut self, name: &str, mut contents: Spooled) -> io::Result<bool> {
         let path = self.folder.join(name);
-        let (found, new) = (record::fingerprint(&path), record::copy(&contents, io::sink())?);
+        let (found, new) = (record::fingerprint(&path), record::copy(&mut contents, io::sink())?);
         if path.is_file() && found != Some(new) && !self.is_as_written(name, found) {
             let why = if self.old.contains_key(name) {
                 "it has been edited"

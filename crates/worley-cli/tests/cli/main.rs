@@ -2,6 +2,7 @@
 
 mod composing;
 mod files;
+mod framing;
 mod gpu;
 mod noise;
 mod recipes;
