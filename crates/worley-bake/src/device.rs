@@ -1,4 +1,4 @@
-use worley::{Grid, Output, Samples, Worley};
+use worley::{Graded, Grid, Samples, Worley};
 use worley_recipe::Recipe;
 
 use crate::{Error, Planes, Quantity};
@@ -10,6 +10,19 @@ pub type Fill<'a> = dyn Fn(&Grid, &mut [&mut [f32]]) -> Result<(), Error> + 'a;
 pub trait Device: Sync {
     /// The raw `quantity` at the samples of `grid`.
     fn noise(&self, worley: &Worley, quantity: Quantity, grid: &Grid) -> Result<Planes, Error>;
+
+    /// As [`noise`](Self::noise), for a pattern that may have a density. By default one is refused.
+    fn graded_noise(
+        &self,
+        pattern: &Graded,
+        quantity: Quantity,
+        grid: &Grid,
+    ) -> Result<Planes, Error> {
+        match pattern.density() {
+            None => self.noise(pattern.pattern(), quantity, grid),
+            Some(_) => Err(Error::option("density", "this device can't compute it")),
+        }
+    }
 
     /// Prepares `outputs` of `recipe`. Every band asks anew, so keep whatever is slow to make.
     fn recipe(
@@ -32,23 +45,16 @@ pub struct Cpu;
 
 impl Cpu {
     pub(crate) fn search(
-        worley: &Worley,
+        pattern: &Graded,
         quantity: Quantity,
         samples: Samples,
         count: usize,
     ) -> Result<Planes, Error> {
-        Ok(match quantity {
-            Quantity::Value(value) => {
-                let mut values = zeros(count)?;
-                worley.fill(samples, value, &mut values)?;
-                Planes::Floats(vec![values])
-            }
-            Quantity::Id => {
-                let mut ids = zeros(count)?;
-                worley.fill_many(samples, &mut [Output::Id(&mut ids)])?;
-                Planes::Ids(ids)
-            }
-        })
+        let is_id = quantity.identity().is_some();
+        let (mut floats, mut ids) =
+            if is_id { (Vec::new(), zeros(count)?) } else { (zeros(count)?, Vec::new()) };
+        pattern.fill_many(samples, &mut [quantity.output(&mut floats, &mut ids)])?;
+        Ok(if is_id { Planes::Ids(ids) } else { Planes::Floats(vec![floats]) })
     }
 }
 
@@ -61,7 +67,16 @@ fn zeros<T: Clone + Default>(count: usize) -> Result<Vec<T>, Error> {
 
 impl Device for Cpu {
     fn noise(&self, worley: &Worley, quantity: Quantity, grid: &Grid) -> Result<Planes, Error> {
-        Self::search(worley, quantity, grid.into(), grid.len())
+        self.graded_noise(&(*worley).into(), quantity, grid)
+    }
+
+    fn graded_noise(
+        &self,
+        pattern: &Graded,
+        quantity: Quantity,
+        grid: &Grid,
+    ) -> Result<Planes, Error> {
+        Self::search(pattern, quantity, grid.into(), grid.len())
     }
 
     fn recipe(

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use worley::{Grid, Labels, Samples, Worley};
+use worley::{Graded, Grid, Labels, Samples};
 
 use crate::{Area, Content, Error, Planes, Quantity, Raster, Region, Shape};
 
@@ -44,9 +44,9 @@ impl FromStr for Reading {
 
 impl Area {
     /// Numbers the area's points. Use [`under`](Self::under) first, to give it a grid's proportions.
-    pub fn labels(&self, worley: &Worley) -> Result<Labels, Error> {
+    pub fn labels(&self, pattern: &(impl Clone + Into<Graded>)) -> Result<Labels, Error> {
         let [min, max] = self.bounds()?;
-        Ok(Labels::new(worley, &min, &max)?)
+        Ok(pattern.clone().into().labels(&min, &max)?)
     }
 }
 

@@ -1,63 +1,24 @@
-use std::{fmt, str::FromStr};
+use worley::{Graded, Grid, Samples, Worley};
 
-use worley::{Grid, Samples, Value, Worley};
-
-use crate::{Content, Cpu, Device, Encoding, Error, Planes, Raster, Region, Shape};
-
-/// What to bake of a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Quantity {
-    /// A distance or another number.
-    Value(Value),
-    /// The nearest point's id.
-    Id,
-}
-
-impl Quantity {
-    /// The usual names that `parse` takes.
-    pub fn names() -> Vec<&'static str> {
-        [Value::NAMES, &["id"]].concat()
-    }
-}
-
-impl FromStr for Quantity {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        if text == "id" {
-            return Ok(Self::Id);
-        }
-        text.parse().map(Self::Value).map_err(|_| Error::not_a_value(&Self::names(), text))
-    }
-}
-
-impl fmt::Display for Quantity {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Value(value) => value.fmt(f),
-            Self::Id => f.pad("id"),
-        }
-    }
-}
+use crate::{Content, Cpu, Device, Encoding, Error, Planes, Quantity, Raster, Region, Shape};
 
 /// One quantity of a pattern, and how its numbers are mapped.
 #[derive(Clone, Copy, Debug)]
-pub struct Noise {
-    /// The pattern.
-    pub worley: Worley,
+pub struct Noise<P = Worley> {
+    /// The pattern: a [`Worley`], or a [`Graded`] one.
+    pub worley: P,
     /// What to take from it.
     pub quantity: Quantity,
     /// The values that become 0 and 1. By default, floats stay as they are and integer formats
-    /// take [`Worley::range`].
+    /// take [`Worley::range`] or [`Worley::slope_range`].
     pub range: Option<[f32; 2]>,
     /// Whether the mapped value is then taken from 1.
     pub invert: bool,
 }
 
-impl Noise {
+impl<P: Clone + Into<Graded>> Noise<P> {
     /// With the default range, not inverted.
-    pub fn new(worley: Worley, quantity: Quantity) -> Self {
+    pub fn new(worley: P, quantity: Quantity) -> Self {
         Self { worley, quantity, range: None, invert: false }
     }
 
@@ -68,8 +29,9 @@ impl Noise {
         encoding: Encoding,
         device: &dyn Device,
     ) -> Result<Raster<'_>, Error> {
+        let (pattern, quantity) = (self.graded(), self.quantity);
         let search =
-            move |region: &Region| device.noise(&self.worley, self.quantity, &region.of(&grid));
+            move |region: &Region| device.graded_noise(&pattern, quantity, &region.of(&grid));
         self.raster(grid.size(), grid.dimensions(), encoding, search)
     }
 
@@ -83,10 +45,11 @@ impl Noise {
         if !(2..=4).contains(&dimensions) {
             return Err(worley::Error::Dimensions(dimensions).into());
         }
+        let (pattern, quantity) = (self.graded(), self.quantity);
         let search = move |region: &Region| {
             let part = region.among(coordinates, dimensions);
             let samples = Samples::interleaved(part, dimensions);
-            Cpu::search(&self.worley, self.quantity, samples, region.size[0])
+            Cpu::search(&pattern, quantity, samples, region.size[0])
         };
         self.raster(&[coordinates.len() / dimensions], dimensions, encoding, search)
     }
@@ -97,14 +60,21 @@ impl Noise {
         encoding: Encoding,
         dimensions: usize,
     ) -> Result<Option<[f32; 2]>, Error> {
-        let Quantity::Value(value) = self.quantity else {
-            return match (self.range, self.invert) {
-                (None, false) => Ok(None),
-                (None, true) => Err(Error::option("invert", "ids and labels can't be inverted")),
-                (Some(_), _) => Err(Error::option("range", "ids and labels have no range")),
-            };
+        let pattern = self.graded();
+        self.check(&pattern, dimensions)?;
+        let (value, usual): (_, fn(&Graded, _, _) -> _) = match self.quantity {
+            Quantity::Value(value) => (value, Graded::range),
+            Quantity::Slope(value, _) => (value, Graded::slope_range),
+            _ => {
+                return match (self.range, self.invert) {
+                    (None, false) => Ok(None),
+                    (None, true) => {
+                        Err(Error::option("invert", "ids and labels can't be inverted"))
+                    }
+                    (Some(_), _) => Err(Error::option("range", "ids and labels have no range")),
+                };
+            }
         };
-        self.worley.check(value)?;
         match self.range {
             Some([low, high]) if !(low < high && (high - low).is_normal()) => {
                 let problem =
@@ -112,7 +82,7 @@ impl Noise {
                 Err(Error::option("range", problem))
             }
             None if !encoding.is_exact(Content::Data(1)) => {
-                Ok(Some(self.worley.range(value, dimensions)))
+                Ok(Some(usual(&pattern, value, dimensions)))
             }
             range => Ok(range),
         }
@@ -120,11 +90,23 @@ impl Noise {
 
     /// Applies `range`, if there is one, and then `invert` to raw values.
     pub fn remap(&self, values: &mut [f32]) {
-        if let Some([low, high]) = self.range {
-            values.iter_mut().for_each(|value| *value = (*value - low) / (high - low));
-        }
-        if self.invert {
-            values.iter_mut().for_each(|value| *value = 1.0 - *value);
+        remap(values, self.range, self.invert);
+    }
+
+    fn graded(&self) -> Graded {
+        self.worley.clone().into()
+    }
+
+    /// Refuses a quantity that the pattern lacks in so many dimensions, by asking it for no samples.
+    fn check(&self, pattern: &Graded, dimensions: usize) -> Result<(), Error> {
+        let no_samples = Samples::interleaved(&[0.0_f64; 0], dimensions);
+        match pattern.fill_many(no_samples, &mut [self.quantity.output(&mut [], &mut [])]) {
+            Err(error @ worley::Error::Axis { .. }) => {
+                let is_slope =
+                    matches!(self.quantity, Quantity::Slope(_, axis) if axis >= dimensions);
+                Err(Error::option(if is_slope { "slope" } else { "value" }, error.to_string()))
+            }
+            outcome => Ok(outcome?),
         }
     }
 
@@ -135,15 +117,25 @@ impl Noise {
         encoding: Encoding,
         search: impl Fn(&Region) -> Result<Planes, Error> + Sync + 'a,
     ) -> Result<Raster<'a>, Error> {
-        let range = self.range_in(encoding, dimensions)?;
-        let content = if self.quantity == Quantity::Id { Content::Id } else { Content::Data(1) };
+        let (range, invert) = (self.range_in(encoding, dimensions)?, self.invert);
+        let content =
+            if self.quantity.identity().is_some() { Content::Id } else { Content::Data(1) };
         let shape = Shape::still(size, content);
         Ok(Raster::new(shape, move |region| {
             let mut planes = search(region)?;
             if let Planes::Floats(planes) = &mut planes {
-                planes.iter_mut().for_each(|plane| Self { range, ..self }.remap(plane));
+                planes.iter_mut().for_each(|plane| remap(plane, range, invert));
             }
             Ok(planes)
         }))
+    }
+}
+
+fn remap(values: &mut [f32], range: Option<[f32; 2]>, invert: bool) {
+    if let Some([low, high]) = range {
+        values.iter_mut().for_each(|value| *value = (*value - low) / (high - low));
+    }
+    if invert {
+        values.iter_mut().for_each(|value| *value = 1.0 - *value);
     }
 }

@@ -35,6 +35,9 @@ impl Device for Gpu {
             self.0.read(&Field::noise(worley, value), grid, &mut values).map_err(failed)?;
             return Ok(Planes::Floats(vec![values]));
         }
+        if quantity != Quantity::Id {
+            return Err(Error::option("gpu", format!("can't compute {quantity}")));
+        }
         let mut ids = vec![0; grid.len()];
         self.0.read(&Field::ids(worley), grid, &mut ids).map_err(failed)?;
         Ok(Planes::Ids(ids))

@@ -2,6 +2,7 @@
 
 mod area;
 mod bake;
+pub mod density;
 mod machine;
 mod output;
 mod pattern;
@@ -9,6 +10,7 @@ mod recipe;
 
 pub use area::AreaArgs;
 pub use bake::BakeArgs;
+pub use density::DensityArgs;
 pub use machine::MachineArgs;
 pub use output::OutputArgs;
 pub use pattern::{PatternArgs, PlacementArgs};
@@ -28,6 +30,16 @@ pub fn numbers<T: FromStr>(
     let numbers: Result<_, _> = text.split(separators).map(|part| part.trim().parse()).collect();
     let problem = format!("must be numbers with `{}` between them, not {text:?}", separators[0]);
     numbers.map_err(|_| Error::option(name, problem))
+}
+
+/// Reads the option `name`, which takes `N` numbers with commas between them, as its `form` shows.
+pub fn exactly<T: FromStr, const N: usize>(
+    name: &'static str,
+    text: &str,
+    form: &str,
+) -> Result<[T; N], Error> {
+    let numbers = numbers(name, text, &[','])?.try_into();
+    numbers.map_err(|_| Error::option(name, format!("must be {form}, not {text:?}")))
 }
 
 /// Reads `--output`, which in many other programs names the file to write.

@@ -6,8 +6,8 @@ use worley_bake::Error;
 
 use super::Suggest;
 
-/// The options that decide where the points lie.
-const PLACEMENT: [&str; 5] = ["seed", "layout", "points", "jitter", "phase"];
+/// The options that decide where the points lie, and their weights.
+const PLACEMENT: [&str; 6] = ["seed", "layout", "points", "jitter", "variety", "phase"];
 
 /// Every option of [`Settings`].
 pub type PatternArgs = Options<true>;

@@ -2,10 +2,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use worley::{Labels, Worley};
-use worley_bake::{Edges, Error, Format, Noise, Planes, Raster, Reading, Region, Size};
+use worley::{Graded, Labels, Worley};
+use worley_bake::{
+    Area, Edges, Error, Format, Noise, Planes, Quantity, Raster, Reading, Region, Size,
+};
 
-use crate::args::{AreaArgs, MachineArgs, OutputArgs, PatternArgs, Suggest, numbers};
+use crate::args::{
+    AreaArgs, DensityArgs, MachineArgs, OutputArgs, PatternArgs, Suggest, density, exactly,
+};
 use crate::positions::{self, AXES, Positions};
 use crate::{file, report};
 
@@ -38,6 +42,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "f1", value_parser = Suggest(Reading::names()))]
     value: String,
 
+    /// Its slope along this axis, per cell, in place of the value itself
+    #[arg(long, value_name = "AXIS", value_parser = Suggest(Quantity::AXES.into()))]
+    slope: Option<String>,
+
     /// The values that become 0 (black) and 1 (white) [default: floats stay as they are, and
     /// other formats get a range that fits the settings]
     #[arg(long, value_name = "LO,HI", allow_hyphen_values = true)]
@@ -51,6 +59,9 @@ pub struct Args {
     pattern: PatternArgs,
 
     #[command(flatten)]
+    density: DensityArgs,
+
+    #[command(flatten)]
     machine: MachineArgs,
 }
 
@@ -62,17 +73,17 @@ impl Args {
         }
     }
 
-    fn noise(&self, worley: Worley) -> Result<Noise, Error> {
-        let range = self.range.as_deref().map(|text| {
-            let pair = numbers("range", text, &[','])?.try_into();
-            pair.map_err(|_| Error::option("range", format!("must be LO,HI, not {text:?}")))
-        });
-        Ok(Noise {
-            worley: worley.with_level(self.machine.level()),
-            quantity: self.value.parse::<Reading>()?.quantity(),
-            range: range.transpose()?,
-            invert: self.invert,
-        })
+    /// `area` has its cells along each axis.
+    fn noise(&self, worley: Worley, area: &Area) -> Result<Noise<Graded>> {
+        let range =
+            self.range.as_deref().map(|text| exactly("range", text, "LO,HI")).transpose()?;
+        let mut quantity = self.value.parse::<Reading>()?.quantity();
+        if let Some(axis) = &self.slope {
+            quantity = quantity.with_slope(axis)?;
+        }
+        let density = self.density.load(area, &self.output.path)?;
+        let worley = worley.with_level(self.machine.level()).with_density(density);
+        Ok(Noise { worley: worley.map_err(Error::from)?, quantity, range, invert: self.invert })
     }
 
     fn on_grid(&self) -> Result<()> {
@@ -80,22 +91,23 @@ impl Args {
         let area = self.area.area()?;
         let (edges, size) = (self.edges.parse::<Edges>()?, self.size.parse::<Size>()?);
         let (worley, grid) = area.grid_with(edges, self.pattern.settings()?, &size)?;
-        let mut noise = self.noise(worley)?;
+        let area = area.under(&edges.steps(&size)?)?;
+        let mut noise = self.noise(worley, &area)?;
         noise.range = noise.range_in(encoding, grid.dimensions())?;
         if self.value.parse::<Reading>()? == Reading::Label {
-            let labels = area.under(&edges.steps(&size)?)?.labels(&noise.worley)?;
+            let labels = area.labels(&noise.worley)?;
             let (legend, raster) = (legend(&labels), Raster::labels_on_grid(labels, grid));
             return report::say(self.output.write(&raster, encoding, &self.machine)? + &legend);
         }
         let device = self.machine.device()?;
-        let raster = noise.on_grid(grid, encoding, &*device)?;
+        let raster = noise.clone().on_grid(grid, encoding, &*device)?;
 
         let mut line = self.output.write(&raster, encoding, &self.machine)?;
         if let Some([low, high]) = noise.range {
             let [black, white] = if self.invert { [high, low] } else { [low, high] };
             line += &format!(", with {} from {black} (black) to {white} (white)", noise.quantity);
         }
-        report::say(line)
+        report::say(line + &density::describe(noise.worley.density()))
     }
 
     fn at_points(&self, input: &Path) -> Result<()> {
@@ -107,14 +119,15 @@ impl Args {
         file::keep_apart(input, path)?;
         let (area, settings) = (self.area.area()?, self.pattern.settings()?);
         let is_label = self.value.parse::<Reading>()? == Reading::Label;
-        if self.area.cells.is_some() && !area.tile && !is_label {
+        if self.area.cells.is_some() && !area.tile && !is_label && self.density.density.is_none() {
             report::note(
                 "note: positions are in cells already, so --cells matters only with --tile",
             );
         }
 
         let positions = positions::read(input)?;
-        let noise = self.noise(area.pattern(settings, positions.dimensions)?)?;
+        let noise = self.noise(area.pattern(settings, positions.dimensions)?, &area)?;
+        let name = self.slope.as_ref().map_or(self.value.clone(), |_| noise.quantity.to_string());
         let encoding = Format::Npy.into();
         let (coordinates, dimensions) = (&positions.coordinates, positions.dimensions);
         let raster = if is_label {
@@ -125,7 +138,7 @@ impl Args {
             noise.at_points(coordinates, dimensions, encoding)?
         };
         if is_csv {
-            file::write(path, |out| write_csv(&positions, &self.value, &raster, out))
+            file::write(path, |out| write_csv(&positions, &name, &raster, out))
         } else {
             let line = self.output.write(&raster, encoding, &self.machine)?;
             report::say(format_args!("{line} of {}D noise", positions.dimensions))

@@ -4,7 +4,7 @@ use anyhow::Result;
 use worley_bake::Error;
 use worley_geometry::{Outline, parse_length};
 
-use crate::args::{AreaArgs, PatternArgs};
+use crate::args::{AreaArgs, DensityArgs, PatternArgs};
 use crate::{file, report};
 
 /// These are taken so that a pattern with no polygons is told why, but they are not offered.
@@ -58,6 +58,9 @@ pub struct Args {
 
     #[command(flatten)]
     pattern: PatternArgs,
+
+    #[command(flatten)]
+    density: DensityArgs,
 }
 
 impl Args {
@@ -81,7 +84,8 @@ impl Args {
             round: parse_length("round", &self.round)?,
             min_width: optional("min-width", &self.min_width)?,
         };
-        let drawing = outline.draw(self.pattern.settings()?)?;
+        let density = self.density.load(&outline.frame()?, &self.path)?;
+        let drawing = outline.draw_with(self.pattern.settings()?, density)?;
         file::write(&self.path, |out| {
             Ok(if is_svg { drawing.write_svg(out) } else { drawing.write_geojson(out) }?)
         })?;

@@ -2,17 +2,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use worley::Worley;
+use worley::Graded;
 use worley_bake::Error;
 
-use crate::args::{AreaArgs, PlacementArgs};
+use crate::args::{AreaArgs, DensityArgs, PlacementArgs};
 use crate::file;
 use crate::positions::AXES;
 use crate::report::Progress;
 
 const MAX_POINTS: f64 = 1e8;
 
-/// List every point in a box as CSV: x,y[,z[,w]],id
+/// List every point in a box as CSV: x,y[,z[,w]],id. --variety and --density add more columns
 #[derive(clap::Args)]
 #[command(after_help = "For example: worley points --cells 8x8x8 --layout poisson -o points.csv")]
 pub struct Args {
@@ -25,6 +25,9 @@ pub struct Args {
 
     #[command(flatten)]
     placement: PlacementArgs,
+
+    #[command(flatten)]
+    density: DensityArgs,
 }
 
 impl Args {
@@ -39,11 +42,14 @@ impl Args {
         }
         let (area, settings) = (self.area.area()?, self.placement.settings()?);
         let [min, max] = area.bounds()?;
-        let worley = area.pattern(settings, min.len())?;
+        let density = self.density.load(&area, &self.path)?;
+        let worley =
+            area.pattern(settings, min.len())?.with_density(density).map_err(Error::from)?;
 
         // A sliver of a cell costs as much to search as all of it.
         let cells: f64 = min.iter().zip(&max).map(|(low, high)| (high - low).ceil()).product();
-        let count = cells * f64::from(settings.points);
+        let count =
+            cells * worley.density().map_or(f64::from(settings.points), |d| d.range()[1].into());
         if count > MAX_POINTS {
             let problem =
                 format!("the box holds about {count:.1e} points, and the limit is {MAX_POINTS}");
@@ -58,18 +64,30 @@ impl Args {
 }
 
 fn write<const D: usize>(
-    worley: &Worley,
+    worley: &Graded,
     corners: [&[f64]; 2],
     count: f64,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
     let [min, max] = corners.map(|corner| std::array::from_fn(|axis| corner[axis]));
     let progress = Progress::start();
-    writeln!(out, "{},id", AXES[..D].join(","))?;
-    for (index, point) in worley.points::<D>(min, max)?.enumerate() {
+    let points = worley.points::<D>(min, max)?;
+    let has_weights = worley.pattern().settings().variety > 0.0;
+    let has_sizes = has_weights || worley.density().is_some();
+    let more = [(has_sizes, ",size"), (has_weights, ",weight,has_cell")];
+    let more: String = more.iter().filter(|column| column.0).map(|column| column.1).collect();
+    writeln!(out, "{},id{more}", AXES[..D].join(","))?;
+    for (index, point) in points.enumerate() {
         // The shortest digits that read back as the same number.
         point.position.iter().try_for_each(|coordinate| write!(out, "{coordinate},"))?;
-        writeln!(out, "{}", point.id)?;
+        write!(out, "{}", point.id)?;
+        if has_sizes {
+            write!(out, ",{}", point.size)?;
+        }
+        if has_weights {
+            write!(out, ",{},{}", point.weight, u8::from(point.has_cell))?;
+        }
+        writeln!(out)?;
         if index % 4096 == 0 {
             progress.set(index as f64 / count);
         }

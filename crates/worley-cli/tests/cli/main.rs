@@ -8,6 +8,7 @@ mod noise;
 mod recipes;
 mod refusals;
 mod sets;
+mod sizes;
 mod tiling;
 mod tutorial;
 

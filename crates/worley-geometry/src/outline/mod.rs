@@ -3,7 +3,7 @@
 mod path;
 mod write;
 
-use worley::{Point, Polygon, Polygons, Settings, Worley};
+use worley::{Density, Graded, Point, Polygon, Polygons, Settings};
 use worley_bake::Area;
 
 use crate::Error;
@@ -104,17 +104,31 @@ impl Outline {
     /// Cuts the pattern's cells.
     ///
     /// # Errors
-    /// If an option is out of range, the pattern has no [polygons](Worley::polygons), or the gap
+    /// If an option is out of range, the pattern has no [polygons](worley::Worley::polygons), or the gap
     /// leaves nothing.
     pub fn draw(&self, settings: Settings) -> Result<Drawing, Error> {
-        let area = self.checked_area(settings.points)?;
+        self.draw_with(settings, None)
+    }
+
+    /// As [`draw`](Self::draw), with cells whose size follows a `density`.
+    ///
+    /// # Errors
+    /// As for `draw`. The frame's points are reckoned at the greatest density.
+    pub fn draw_with(
+        &self,
+        settings: Settings,
+        density: Option<Density>,
+    ) -> Result<Drawing, Error> {
+        let area = self.frame()?;
+        let points = density.as_ref().map_or(f64::from(settings.points), |d| d.range()[1].into());
+        check_points([area.cells[0], area.cells[1]], points)?;
         let [min, max] = area.bounds()?.map(|corner| [corner[0], corner[1]]);
         let scale = self.width / area.cells[0];
         let size = [self.width, self.height.unwrap_or(area.cells[1] * scale)];
         let is_stretched = self.height.is_some() && self.area.cells.len() == 2;
         let scales = [scale, if is_stretched { size[1] / area.cells[1] } else { scale }];
         let place = |at: [f64; 2]| [0, 1].map(|axis| (at[axis] - min[axis]) * scales[axis]);
-        let polygons = covering(&area.pattern(settings, 2)?, min, max)?;
+        let polygons = covering(&area.pattern(settings, 2)?.with_density(density)?, min, max)?;
 
         let mut drawing = Drawing { size, pieces: Vec::new(), dropped: 0 };
         for cell in polygons.iter().filter(|cell| may_overlap(cell, min, max)) {
@@ -141,7 +155,7 @@ impl Outline {
             } else {
                 "gap"
             };
-            let across = scale.min(scales[1]) / f64::from(settings.points).sqrt();
+            let across = scale.min(scales[1]) / points.sqrt();
             return Err(Error::option(
                 name,
                 format!("leaves nothing of cells about {across:.3} mm across"),
@@ -156,8 +170,11 @@ impl Outline {
         piece.has_room(least).then(|| piece.rounded(self.round))
     }
 
-    /// The area, with its cells along both axes.
-    fn checked_area(&self, points: u32) -> Result<Area, Error> {
+    /// The area that the frame shows, with its cells along both axes.
+    ///
+    /// # Errors
+    /// If an option is out of range.
+    pub fn frame(&self) -> Result<Area, Error> {
         for (name, length, least) in [
             ("width", Some(self.width), 0.1),
             ("height", self.height, 0.1),
@@ -195,23 +212,6 @@ impl Outline {
         };
         let area = Area { cells: cells.into(), ..self.area.clone() };
         area.bounds()?;
-        let (count, limit) =
-            (cells[0].ceil() * cells[1].ceil() * f64::from(points), Self::MAX_POINTS);
-        if count > limit as f64 {
-            let problem =
-                format!("the frame holds about {count:.0} points, and the limit is {limit}");
-            return Err(Error::option("cells", problem));
-        }
-        // A long, thin frame has far more points beside it than in it.
-        let padded = cells.map(|side| side.ceil() + 2.0 * MARGIN);
-        let searched = padded[0] * padded[1] * f64::from(points);
-        if searched > MAX_SEARCHED {
-            let problem = format!(
-                "the frame and the {MARGIN} cells around it hold about {searched:.0} points, and \
-                 the limit is {MAX_SEARCHED}"
-            );
-            return Err(Error::option("cells", problem));
-        }
         if cells[0].min(cells[1]) < 0.01 {
             return Err(Error::option("cells", "must be at least 0.01 each way"));
         }
@@ -219,8 +219,28 @@ impl Outline {
     }
 }
 
+/// Refuses a frame of so many `cells`, with so many `points` in each, if it would take too much memory.
+fn check_points(cells: [f64; 2], points: f64) -> Result<(), Error> {
+    let (count, limit) = (cells[0].ceil() * cells[1].ceil() * points, Outline::MAX_POINTS);
+    if count > limit as f64 {
+        let problem = format!("the frame holds about {count:.0} points, and the limit is {limit}");
+        return Err(Error::option("cells", problem));
+    }
+    // A long, thin frame has far more points beside it than in it.
+    let padded = cells.map(|side| side.ceil() + 2.0 * MARGIN);
+    let searched = padded[0] * padded[1] * points;
+    if searched > MAX_SEARCHED {
+        let problem = format!(
+            "the frame and the {MARGIN} cells around it hold about {searched:.0} points, and the \
+             limit is {MAX_SEARCHED}"
+        );
+        return Err(Error::option("cells", problem));
+    }
+    Ok(())
+}
+
 /// Polygons that include every cell with a part in a box.
-fn covering(pattern: &Worley, min: [f64; 2], max: [f64; 2]) -> Result<Polygons, Error> {
+fn covering(pattern: &Graded, min: [f64; 2], max: [f64; 2]) -> Result<Polygons, Error> {
     let mut margin = MARGIN;
     loop {
         let polygons = pattern.polygons(min.map(|at| at - margin), max.map(|at| at + margin))?;

@@ -64,17 +64,21 @@ impl Drawing {
             r#"{{"type":"FeatureCollection","bbox":[0,0,{}],"features":["#,
             Pair(self.size)
         )?;
+        let has_weights = self.pieces.iter().any(|piece| piece.point.weight != 0.0);
         for (index, piece) in self.pieces.iter().enumerate() {
             let (point, neighbors, center) = (piece.point, &piece.neighbors, Pair(piece.center));
             write!(
                 out,
-                r#"{}{{"type":"Feature","properties":{{"id":{},"cell":{:?},"slot":{},"center":[{center}],"neighbors":{neighbors:?}}},"#,
+                r#"{}{{"type":"Feature","properties":{{"id":{},"cell":{:?},"slot":{},"center":[{center}],"neighbors":{neighbors:?}"#,
                 if index == 0 { "\n" } else { ",\n" },
                 point.id,
                 point.cell,
                 point.slot,
             )?;
-            write!(out, r#""geometry":{{"type":"Polygon","coordinates":[["#)?;
+            if has_weights {
+                write!(out, r#","weight":{}"#, point.weight)?;
+            }
+            write!(out, r#"}},"geometry":{{"type":"Polygon","coordinates":[["#)?;
             let corners = piece.corners();
             corners.iter().try_for_each(|&corner| write!(out, "[{}],", Pair(corner)))?;
             write!(out, "[{}]]]}}}}", Pair(corners[0]))?;
