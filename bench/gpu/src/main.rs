@@ -1,5 +1,6 @@
 //! The GPU's rows: raw noise beside the plain shader, each look, and reading back beside the CPU.
 
+mod exports;
 mod rig;
 
 use std::time::Instant;
@@ -56,6 +57,10 @@ fn main() {
             );
         }
     }
+
+    exports::borders(&rig);
+    exports::features(&rig);
+    exports::surfaces(&rig);
 
     for size in SIZES {
         let (grid, workload) = (Grid::new(size, 1.0 / 32.0), format!("read-back-{}d", size.len()));

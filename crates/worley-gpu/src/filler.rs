@@ -65,7 +65,8 @@ impl Filler {
         }
         let (plan, options) = (kernel.plan, self.uniform_buffer(&kernel.shader.uniforms())?);
         let pipeline = self.pipeline(kernel);
-        let phase = if let Source::Recipe(recipe, _) = &field.0 { recipe.phase() } else { 0.0 };
+        let phase =
+            if let Source::Recipe(recipe, _) = &field.source { recipe.phase() } else { 0.0 };
 
         let views = self.textures.views(&self.device, encoder, &images)?;
         let textures = views.iter().map(wgpu::BindingResource::TextureView);

@@ -37,7 +37,7 @@ impl Kernel {
             store,
             channels,
             dimensions,
-            is_recipe: matches!(field.0, Source::Recipe(..)),
+            is_recipe: matches!(field.source, Source::Recipe(..)),
         })
     }
 
@@ -56,7 +56,7 @@ impl Kernel {
         };
         // SAFETY: every loop ends. They run over a limited number of layers of cells, over counts
         // that `Settings` has checked, or while a Poisson term or a set of bits shrinks to zero.
-        // A recipe's only loop is a scatter's, over the points of a limited box of cells.
+        // A scatter walks a limited box of cells, and a density and `spaced` a tree of limited depth.
         #[allow(unsafe_code)]
         let module = unsafe {
             device.create_shader_module_trusted(

@@ -1,9 +1,9 @@
 //! Chooses how threads share out the samples.
 
-use worley::{Grid, Octave, Settings, Value};
+use worley::{Grid, Identity, Layout, Octave, Settings, Value};
 use worley_recipe::Tile;
 
-use crate::field::{Field, Source};
+use crate::field::{Field, Quantity, Source};
 use crate::piece::{sides, steps};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,10 +20,14 @@ const MAX_MAGNIFICATION: f64 = 32.0;
 
 impl Plan {
     pub fn new(field: &Field, grid: &Grid) -> Self {
-        let tile = match &field.0 {
-            Source::Noise(pattern, value) if hangs_on_ties(pattern.settings(), *value) => None,
-            Source::Noise(pattern, value) => {
-                pitches(pattern.settings(), grid).map(|pitches| tile(*value, grid, pitches))
+        let tile = match &field.source {
+            Source::Noise(..) if field.density.is_some() => None,
+            Source::Noise(pattern, quantity) if hangs_on_ties(pattern.settings(), *quantity) => {
+                None
+            }
+            Source::Noise(pattern, quantity) => {
+                let settings = pattern.settings();
+                pitches(settings, grid).and_then(|pitches| tile(settings, *quantity, grid, pitches))
             }
             Source::Recipe(..) => None,
         };
@@ -50,8 +54,15 @@ impl Plan {
 
 /// Whether whole lines of samples may lie exactly on borders, across which the value jumps. With so
 /// little jitter they do, and the 2⁻²⁰ by which a tile may misplace them would decide their cell.
-fn hangs_on_ties(settings: &Settings, value: Option<Value>) -> bool {
-    settings.jitter < 0.01 && matches!(value, None | Some(Value::Random(_) | Value::Offset(_)))
+fn hangs_on_ties(settings: &Settings, quantity: Quantity) -> bool {
+    use Value::{NeighborOffset, Offset, Random, SecondOffset, Size};
+    let jumps = match quantity {
+        Quantity::Value(value) => {
+            matches!(value, Random(_) | Size | Offset(_) | SecondOffset(_) | NeighborOffset(_))
+        }
+        Quantity::Slope(..) | Quantity::Id(_) => true,
+    };
+    settings.jitter < 0.01 && jumps
 }
 
 /// The distance between samples along x, y and z, in cells of the finest octave, unless the samples
@@ -69,19 +80,30 @@ fn pitches(settings: &Settings, grid: &Grid) -> Option<[f64; 3]> {
 
 /// Larger tiles share more, until they run out of registers or span so much that the search widens.
 /// The limits, in samples per cell, were measured on an H100.
-fn tile(value: Option<Value>, grid: &Grid, pitches: [f64; 3]) -> Tile {
+fn tile(settings: &Settings, quantity: Quantity, grid: &Grid, pitches: [f64; 3]) -> Option<Tile> {
     let (sides, dimensions) = (sides(grid), grid.dimensions());
     let density = 1.0 / pitches[0].max(pitches[1]);
     let is_dense_volume = sides[2] > 1 && density.min(1.0 / pitches[2]) > 5.0;
     // These keep only one or two numbers for each sample.
-    let is_light =
-        matches!(value, Some(Value::F1 | Value::F2 | Value::F2MinusF1 | Value::F1TimesF2));
-    let (size, sift) = match value {
+    let is_light = matches!(
+        quantity,
+        Quantity::Value(Value::F1 | Value::F2 | Value::F2MinusF1 | Value::F1TimesF2)
+    );
+    let is_heavy = matches!(
+        quantity,
+        Quantity::Value(Value::Edge | Value::Round | Value::NeighborOffset(_))
+            | Quantity::Id(Identity::Neighbor | Identity::Crack)
+            | Quantity::Slope(..)
+    );
+    let (size, sift) = match settings.layout {
+        // A tile tests more of the candidates than one sample does, which pays only if it is small.
+        Layout::Spaced if density < 16.0 || sides[1] == 1 => return None,
         _ if density < 1.3 || sides[1] == 1 => ([1, 1, 1], false),
-        Some(Value::Edge | Value::Round) => ([4, 2, 1], false),
+        _ if is_heavy => ([4, 2, 1], false),
+        Layout::Spaced => ([4, 4, 1], false),
         _ if is_light && dimensions == 2 && density > 8.5 => ([4, 8, 1], true),
         _ if is_light && is_dense_volume => ([4, 4, 2], true),
         _ => ([4, 4, 1], density > 10.0),
     };
-    Tile { size, sift: sift && dimensions < 4 }
+    Some(Tile { size, sift: sift && dimensions < 4 })
 }

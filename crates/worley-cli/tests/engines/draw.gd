@@ -58,6 +58,10 @@ func add_quad(view, material, job):
 	quad.material_override = material
 	quad.rotation_degrees.x = -job.get("tilt", 0)
 	view.add_child(quad)
+	if job.get("lit", false):
+		var lamp = DirectionalLight3D.new()
+		lamp.rotation_degrees = Vector3(-40, -25, 0)
+		view.add_child(lamp)
 
 
 func add_rectangle(view, material):

@@ -34,6 +34,15 @@ out color = mix(sample(photo, at), sample(photo, at, edge: clamp), sample(mask, 
 set alpha = 0.3 + p.x
 """
 
+# A material with steep, smooth hills, which a baked normal map holds exactly.
+HILLS = """hills = noise(p, count: 3) - 0.5 * cells(p, count: 2, smoothness: 1, jitter: 0.5).smooth
+out color = mix(#c08040, #80a0c0, 0.5 + noise(p, count: 2, seed: 1))
+out height = 0.7 + 0.4 * hills
+out roughness = 0.8
+out ao = 1
+set relief = 0.3
+"""
+
 
 def worley(*arguments):
     command = [os.environ["WORLEY"], *map(str, arguments)]
@@ -61,6 +70,9 @@ def use_everything(file, vector):
     position = "p." + "xyzw"[: int(file.stem[-1])]
     if file.name.startswith("noise"):
         struct, call = "WorleyCells", f"worley_cells({position})"
+    elif "worley_surface(" in file.read_text():
+        surface = "p.xy, p.zw, p.wx" if position == "p.xy" else "p.xyz, p.yzw, p.zwx, p.wxy"
+        struct, call = "WorleyLook", f"worley_surface({surface}, p.w, worley_defaults())"
     else:
         struct, call = "WorleyLook", f"worley_look({position}, p.w, worley_defaults())"
     body = file.read_text().split(f"struct {struct} {{")[1].split("\n};")[0]
@@ -99,6 +111,18 @@ def bake_pictured():
     speckles = np.random.default_rng(1).integers(256, size=(5, 7, 3), dtype=np.uint8)
     Image.fromarray(speckles).save("wall.png")
     render("pictured.worley", "pictured.png", "--set", "photo=wall.png", "--set", "mask=wall.png")
+
+
+def bake_hills(engine):
+    """Writes `hills.worley`, and its maps into the folder `maps`."""
+    Path("hills.worley").write_text(HILLS)
+    worley("material", "hills.worley", "--for", engine, "--size", SIDE, "-o", "maps")
+
+
+def assert_lit_alike(found, wanted, flat):
+    """`flat` is the same material with no normal, to show that the lamp tells them apart."""
+    errors = [np.abs(pixels(file) - pixels(wanted)).mean() for file in [found, flat]]
+    assert errors[0] < 1.5 and errors[1] > 8, f"{found}: {errors}"
 
 
 def pixels(file):

@@ -13,7 +13,9 @@ from exports import (
     PHASE,
     SEED,
     SIDE,
+    assert_lit_alike,
     assert_same_picture,
+    bake_hills,
     bake_pictured,
     colored_looks,
     corpus,
@@ -25,7 +27,15 @@ from exports import (
 )
 
 RENDERERS = ["forward_plus", "mobile", "gl_compatibility"]
-SPATIAL, CANVAS = snippets("Godot 4", "glsl")
+WITH_UVS, WITHOUT_UVS, CANVAS = snippets("Godot 4", "glsl")
+UNLIT = """shader_type {kind};
+render_mode unshaded;
+#include "res://{name}.gdshaderinc"
+
+void fragment() {{
+    {target} = worley_look(UV, {phase}, worley_inspector()).color;
+}}
+"""
 UNLIT_TEXTURE = """[gd_resource type="StandardMaterial3D" format=3]
 [ext_resource type="Texture2D" path="{}" id="albedo"]
 [resource]
@@ -69,8 +79,8 @@ def describe(files):
 def draw(renderer, jobs):
     """Each job has a `picture` to write, a `resource` to draw and a `scene`: 3d, 2d or hdr.
 
-    It may `set` a shader's uniforms or a material's properties, and in 3D give an `exposure`, and
-    a `tilt` in degrees.
+    It may `set` a shader's uniforms or a material's properties, and in 3D give an `exposure`, a
+    `tilt` in degrees, and whether it is `lit`.
     """
     Path("jobs.json").write_text(json.dumps([{"side": SIDE} | job for job in jobs]))
     options = ["--resolution", "64x64", "--rendering-method", renderer]
@@ -80,13 +90,44 @@ def draw(renderer, jobs):
 
 
 def shader_job(name, scene):
-    """Draws `name.gdshaderinc` with the manual's shader, unlit and at a fixed time."""
-    code = SPATIAL.replace(";", ";\nrender_mode unshaded;", 1) if scene == "3d" else CANVAS
-    if "look.roughness" not in Path(f"{name}.gdshaderinc").read_text():
-        code = code.replace("look.roughness", "1.0")
+    """Draws the colour of `name.gdshaderinc`, unlit and unfiltered."""
+    kind, target = ("spatial", "ALBEDO") if scene == "3d" else ("canvas_item", "COLOR.rgb")
     shader = Path(f"{name}-{scene}.gdshader")
-    shader.write_text(code.replace("mud", name).replace("TIME", str(8 * PHASE)))
+    shader.write_text(UNLIT.format(kind=kind, name=name, target=target, phase=PHASE))
     return {"picture": f"{shader.stem}.png", "resource": shader.name, "scene": scene}
+
+
+@pytest.mark.parametrize("renderer", ["forward_plus", "gl_compatibility"])
+def test_the_manuals_materials_are_lit_as_the_baked_one(renderer):
+    bake_hills("godot")
+    worley("shader", "hills.worley", "-o", "mud.gdshaderinc")
+    # Ridges that are the same in 2D and in 3D, where the quad's corner is at (-0.5, 0.5).
+    ridges = "out color = #aaa; out roughness = 0.8; out ao = 1; set relief = 0.1\nout height = "
+    Path("flat.worley").write_text(ridges + "sin(tau * (p.x + p.y))")
+    Path("solid.worley").write_text(ridges + "sin(tau * (p.x - p.y))")
+    worley("shader", "flat.worley", "-o", "flat.gdshaderinc")
+    worley("shader", "solid.worley", "--dim", 3, "-o", "solid.gdshaderinc")
+    shaders = {
+        "hills": WITH_UVS,
+        "canvas": CANVAS,
+        "flat": WITH_UVS.replace("mud", "flat"),
+        "solid": WITHOUT_UVS.replace("mud", "solid"),
+        "level": WITHOUT_UVS.replace("mud", "solid").replace("look.normal", "facing"),
+    }
+    jobs = []
+    for name, code in shaders.items():
+        Path(f"{name}.gdshader").write_text(code)
+        scene = "2d" if name == "canvas" else "3d"
+        jobs.append({"picture": f"{name}.png", "resource": f"{name}.gdshader", "scene": scene})
+    for name, is_bumpy in [("baked", True), ("smooth", False)]:
+        settings = {"heightmap_enabled": False, "normal_enabled": is_bumpy}
+        job = {"picture": f"{name}.png", "resource": "maps/hills.tres", "set": settings}
+        jobs.append(job | {"scene": "3d"})
+    godot("--headless", "--import")
+    draw(renderer, [job | {"lit": True} for job in jobs])
+    assert_lit_alike("hills.png", "baked.png", "smooth.png")
+    assert_lit_alike("solid.png", "flat.png", "level.png")
+    assert_same_picture("canvas.png", "maps/hills_albedo.png", levels=2)
 
 
 def test_the_corpus_compiles():

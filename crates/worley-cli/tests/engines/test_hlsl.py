@@ -7,10 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from exports import corpus, snippets, use_everything, worley
+from exports import HILLS, corpus, snippets, use_everything, worley
 
 # The oldest profile that each compiler is promised to work with.
 PROFILES = {"FXC": "ps_4_0", "DXC": "ps_6_0"}
+# A look with every output that the manual reads, and quick to compile.
+LIT = "hills.worley"
 MAIN = "float4 main(float4 p : TEXCOORD0) : SV_Target"
 
 
@@ -18,6 +20,7 @@ MAIN = "float4 main(float4 p : TEXCOORD0) : SV_Target"
 def compiler(request, tmp_path, monkeypatch):
     """Compiles a pixel shader, and gives whether that worked, with the errors and warnings."""
     monkeypatch.chdir(tmp_path)
+    Path(LIT).write_text(HILLS)
 
     def run(text, name="shader.hlsl"):
         Path(name).write_text(text)
@@ -50,15 +53,16 @@ def test_the_corpus_compiles(compiler):
 
 def test_the_wrapper_for_unity_can_be_included_twice_beside_the_export(compiler):
     (wrapper,) = snippets("Unity", "hlsl")
-    wrapper = wrapper.replace('#include "mud.hlsl"', export("mud"))
-    main = f"{MAIN} {{ float4 c; Mud_float(p.xy, p.z, c.rgb, c.a); return c; }}"
-    assert compiler(export("mud") + wrapper + wrapper + main) == (True, "")
+    wrapper = wrapper.replace('#include "mud.hlsl"', export(LIT))
+    main = f"{MAIN} {{ float4 c, n; Mud_float(p.xy, p.z, c.rgb, n.xyz, c.a, n.w); return c + n; }}"
+    assert compiler(export(LIT) + wrapper + wrapper + main) == (True, "")
 
 
 def test_the_custom_node_for_unreal_compiles(compiler):
     (code,) = snippets("Unreal", "hlsl")
-    main = f"float3 node(float2 UV) {{ {code} }}\n{MAIN} {{ return float4(node(p.xy), 1); }}"
-    assert compiler(export("mud") + main) == (True, "")
+    node = "float3 node(float2 UV, out float3 Normal, out float Roughness, out float Occlusion)"
+    main = f"{MAIN} {{ float4 c, n; c.rgb = node(p.xy, n.xyz, n.w, c.a); return c + n; }}"
+    assert compiler(f"{export(LIT)}{node} {{ {code} }}\n{main}") == (True, "")
 
 
 def test_a_second_look_is_never_taken_for_the_first(compiler):

@@ -1,4 +1,4 @@
-// node three.mjs < JOBS: draws each job's look with the manual's material, into its picture.
+// node three.mjs < JOBS: draws each job's look with its snippet's material, into its picture.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -16,7 +16,7 @@ async function draw({ snippet, side, phase, glsl, texture }) {
   if (glsl) {
     const body = `return (async () => { ${snippet}; return material; })();`;
     material = await new Function("THREE", "mudGlsl", body)(THREE, glsl);
-    material.uniforms.phase.value = phase;
+    if (material.uniforms) material.uniforms.phase.value = phase;
   } else {
     const map = await new THREE.TextureLoader().loadAsync(`data:image/png;base64,${texture}`);
     map.colorSpace = THREE.SRGBColorSpace;
@@ -26,7 +26,9 @@ async function draw({ snippet, side, phase, glsl, texture }) {
   const { renderer } = globalThis;
   renderer.setSize(side, side);
   const scene = new THREE.Scene().add(new THREE.Mesh(new THREE.PlaneGeometry(2, 2), material));
-  renderer.render(scene, new THREE.OrthographicCamera(-1, 1, 1, -1, -1, 1));
+  const lamp = new THREE.DirectionalLight(0xffffff, 3);
+  lamp.position.set(-1, 2, 2);
+  renderer.render(scene.add(lamp), new THREE.OrthographicCamera(-1, 1, 1, -1, -1, 1));
   return renderer.domElement.toDataURL().split(",")[1];
 }
 

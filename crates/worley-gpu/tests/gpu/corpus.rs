@@ -3,11 +3,12 @@
 #[path = "../../../worley-recipe/tests/recipe/generate.rs"]
 mod generate;
 
-use worley::{Settings, Value, Worley};
+use worley::{Density, Identity, Settings, Value, Worley};
 use worley_recipe::{LOOKS, Recipe, Shader};
 
 pub const AWKWARD: &str = include_str!("awkward.worley");
 pub const SCATTERS: &str = include_str!("scatters.worley");
+pub const FEATURES: &str = include_str!("features.worley");
 pub const IMAGES: &str = include_str!("images.worley");
 
 /// A pattern from options such as `layout=hex period=5,3`.
@@ -27,6 +28,13 @@ pub fn pattern(options: &str) -> Worley {
 
 pub fn values(names: &str) -> Vec<Value> {
     names.split(' ').map(|name| name.parse().unwrap()).collect()
+}
+
+/// A density with flat parts at the very numbers where cells split, a steep rise and a small spot.
+pub fn ramp() -> Density {
+    let row = [1.0, 1.0, 4.0, 4.0, 2.5, 40.0, 300.0, 1.0, 64.0, 64.0];
+    let values = [row, row, row.map(|points| points / 2.0 + 0.5)].concat();
+    Density::from_array(values, &[10, 3], &[-2.5, -1.0], &[2.5, 2.0]).unwrap()
 }
 
 /// Recipes that between them have each of the generator's names as a variable and as a member.
@@ -58,11 +66,17 @@ pub fn shaders() -> Vec<(String, Shader)> {
         ("awkward", AWKWARD),
         ("scatters", SCATTERS),
         ("images", IMAGES),
+        ("features", FEATURES),
         ("flat", "out flat = 1"),
     ];
     for (name, source) in looks.chain(own) {
         for dimensions in [2, 3] {
             let shader = Shader::look(&Recipe::parse(source).unwrap(), dimensions).unwrap();
+            // `worley_surface` takes compilers several times as long as the rest.
+            let is_whole =
+                [("mosaic", 2), ("paper", 3), ("awkward", 2), ("images", 2), ("flat", 3)]
+                    .contains(&(name, dimensions));
+            let shader = if is_whole { shader.with_lighting() } else { shader.without_surface() };
             shaders.push((format!("look-{name}-{dimensions}"), shader));
         }
     }
@@ -80,9 +94,16 @@ pub fn shaders() -> Vec<(String, Shader)> {
         ];
         shaders.extend(named.map(|(name, shader)| (format!("noise-{name}-{dimensions}"), shader)));
     }
+    let graded =
+        Shader::noise(&pattern("variety=0.5 period=4,4"), &values("f2 round size"), 2).unwrap();
+    let graded = graded.with_identities(&[Identity::Crack, Identity::Second]).unwrap();
+    shaders.push((
+        "noise-graded-2".into(),
+        graded.with_slopes().unwrap().with_density(&ramp()).unwrap(),
+    ));
 
     for (number, source) in every_name().iter().enumerate() {
-        let shader = Shader::look(&Recipe::parse(source).unwrap(), 2).unwrap();
+        let shader = Shader::look(&Recipe::parse(source).unwrap(), 2).unwrap().without_surface();
         shaders.push((format!("generated-names{number}-2"), shader));
     }
 
@@ -92,6 +113,7 @@ pub fn shaders() -> Vec<(String, Shader)> {
         let dimensions = dice.pick(&[2, 3]);
         let shader = Shader::look(&recipe, dimensions).unwrap();
         let shader = if dice.below(2) == 0 { shader.with_uniforms() } else { shader };
+        let shader = if dice.below(8) == 0 { shader } else { shader.without_surface() };
         shaders.push((format!("generated-{}-{dimensions}", dice.case), shader));
     }
     assert!(shaders.len() - written >= 30, "too few of the generated recipes are valid");

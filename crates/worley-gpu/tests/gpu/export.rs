@@ -40,7 +40,7 @@ fn the_text_has_the_recipes_words_and_no_spare_functions() {
     let recipe = Recipe::parse(
         "// Pebbles\n\n// Where they lie\nstones = cells(p, count: 4)\nspare = noise(p, count: 2)\nout height = 1 - stones.f1 // Domed",
     );
-    let text = Shader::look(&recipe.unwrap(), 2).unwrap().source(Language::Glsl);
+    let text = Shader::look(&recipe.unwrap(), 2).unwrap().without_surface().source(Language::Glsl);
     for line in [
         "// Pebbles\n",
         "    // Where they lie\n    WorleyCells stones = ",
@@ -56,9 +56,10 @@ fn the_text_has_the_recipes_words_and_no_spare_functions() {
     );
 }
 
-fn check_look(recipe: &Recipe, size: &[usize], language: Language) {
+pub fn check_look(recipe: &Recipe, size: &[usize], language: Language) {
     let recipe = recipe.clone().with_seed(3).with_phase(0.7).with_shape(size);
-    let (shader, mut words) = (Shader::look(&recipe, size.len()).unwrap(), Vec::new());
+    let (shader, mut words) =
+        (Shader::look(&recipe, size.len()).unwrap().without_surface(), Vec::new());
     for output in recipe.outputs() {
         let parts = if output.channels() == 1 {
             &[""]

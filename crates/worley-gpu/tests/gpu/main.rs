@@ -5,9 +5,11 @@
 mod compilers;
 mod corpus;
 mod export;
+mod features;
 mod likeness;
 mod noise;
 mod recipes;
+mod surface;
 mod targets;
 
 use std::sync::LazyLock;

@@ -6,7 +6,7 @@ use worley_gpu::{Field, Filler};
 use crate::{GPU, assert_close, cpu_ids, cpu_values, download, gpu_values, pattern};
 
 /// Grids around the origin and near both ends of the range, with sides that no tile divides.
-fn grids(dimensions: usize, step: f64) -> [Grid; 3] {
+pub fn grids(dimensions: usize, step: f64) -> [Grid; 3] {
     let size: &[usize] = [&[101, 70][..], &[37, 22, 7], &[18, 13, 3, 3]][dimensions - 2];
     let origins = [
         [-3.3, -2.1, -0.7, -0.4],

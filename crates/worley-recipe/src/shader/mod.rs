@@ -4,9 +4,11 @@
 //! functions of `text/` that they call. `simplify` cuts the result down to what is used, and `print`
 //! writes it by the rules of a `language`.
 
+mod call;
 mod godot;
 mod language;
 mod look;
+mod map;
 mod names;
 mod noise;
 mod options;
@@ -17,12 +19,13 @@ mod tile;
 
 use std::sync::Arc;
 
-use worley::{Value, Worley};
+use worley::{Density, Identity, Value, Worley};
 
 use crate::form::Module;
 use crate::{Error, Image, Recipe};
 pub use language::Language;
 use look::Look;
+use map::DensityMap;
 use noise::Noise;
 pub use tile::Tile;
 
@@ -41,7 +44,7 @@ struct Draft {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ShaderImage {
-    /// The parameter's name in the recipe.
+    /// The parameter's name in the recipe, or `density` for the plain noise's.
     pub param: String,
     /// The texture's name in the shader, such as `worley_image_photo`.
     pub name: String,
@@ -104,7 +107,8 @@ impl Shader {
         names.iter().try_for_each(|name| recipe.output(name).map(drop))?;
         let outputs =
             recipe.outputs().iter().filter(|output| names.contains(&output.name.as_str()));
-        let look = Look { recipe: recipe.clone(), outputs: outputs.cloned().collect() };
+        let (recipe, outputs) = (recipe.clone(), outputs.cloned().collect());
+        let look = Look { recipe, outputs, has_surface: true, has_lighting: false };
         Ok(Self::new(Subject::Look(look), dimensions))
     }
 
@@ -115,14 +119,77 @@ impl Shader {
         }
         for &value in values {
             pattern.check(value).map_err(Error::Engine)?;
-            if let Value::Offset(axis) = value
+            if let Value::Offset(axis) | Value::SecondOffset(axis) | Value::NeighborOffset(axis) =
+                value
                 && axis >= dimensions
             {
                 return Err(Error::Engine(worley::Error::Axis { axis, dimensions }));
             }
         }
-        let noise = Noise { settings: *pattern.settings(), values: values.to_vec() };
+        pattern.check_dimensions(dimensions).map_err(Error::Engine)?;
+        let (values, identities) = (values.to_vec(), Vec::new());
+        let noise = Noise { pattern: *pattern, values, identities, has_slopes: false, map: None };
         Ok(Self::new(Subject::Noise(noise), dimensions))
+    }
+
+    fn plain_noise(&mut self, what: &str) -> Result<&mut Noise, Error> {
+        match &mut self.subject {
+            Subject::Noise(noise) => Ok(noise),
+            Subject::Look(_) => {
+                let problem = "is for the plain noise: a look has it in its recipe".into();
+                Err(Error::Value { name: what.into(), problem })
+            }
+        }
+    }
+
+    /// Gives the plain noise's `WorleyCells` these ids too, each under its own name.
+    pub fn with_identities(mut self, identities: &[Identity]) -> Result<Self, Error> {
+        let noise = self.plain_noise("an id")?;
+        if identities.iter().any(|it| matches!(it, Identity::Neighbor | Identity::Crack)) {
+            noise.pattern.check(Value::NeighborOffset(0)).map_err(Error::Engine)?;
+        }
+        noise.identities = identities.into();
+        Ok(self)
+    }
+
+    /// Gives it the gradient of each of its distances and offsets too, by the position in cells: see
+    /// [`slope_member`](Self::slope_member).
+    pub fn with_slopes(mut self) -> Result<Self, Error> {
+        let noise = self.plain_noise("a slope")?;
+        if !noise.values.iter().any(|&value| Self::slope_member(value).is_some()) {
+            let problem = "needs a distance or an offset".into();
+            return Err(Error::Value { name: "a slope".into(), problem });
+        }
+        noise.has_slopes = true;
+        Ok(self)
+    }
+
+    /// Gives the plain noise a density, which must be an array of one or two axes. The shader reads
+    /// it from a texture: see [`images`](Self::images).
+    pub fn with_density(mut self, density: &Density) -> Result<Self, Error> {
+        let noise = self.plain_noise("density")?;
+        noise.pattern.with_density(density.clone()).map_err(Error::Engine)?;
+        noise.map = Some(DensityMap::new(density)?);
+        Ok(self)
+    }
+
+    /// Leaves a look without `worley_surface` and without a `normal`, which makes it much shorter.
+    #[must_use]
+    pub fn without_surface(mut self) -> Self {
+        if let Subject::Look(look) = &mut self.subject {
+            look.has_surface = false;
+        }
+        self
+    }
+
+    /// Gives a look `worley_shade(color, normal, roughness, metal, ao, lamp)` too: the lighting of
+    /// `worley render`, for a preview.
+    #[must_use]
+    pub fn with_lighting(mut self) -> Self {
+        if let Subject::Look(look) = &mut self.subject {
+            look.has_lighting = true;
+        }
+        self
     }
 
     /// Starts every global name with this in place of `worley`, so that several exports can share
@@ -176,11 +243,12 @@ impl Shader {
     pub fn shares_source_with(&self, other: &Self) -> bool {
         let same_subject = match (&self.subject, &other.subject) {
             (Subject::Look(a), Subject::Look(b)) => {
+                let form = |it: &Look| (it.recipe.is_endless(), it.has_surface, it.has_lighting);
                 Arc::ptr_eq(&a.recipe.program, &b.recipe.program)
-                    && (&a.outputs, a.recipe.is_endless()) == (&b.outputs, b.recipe.is_endless())
+                    && (&a.outputs, form(a)) == (&b.outputs, form(b))
             }
             (Subject::Noise(a), Subject::Noise(b)) => {
-                a.shape(self.dimensions) == b.shape(other.dimensions)
+                (a.call(self), a.has_slopes) == (b.call(other), b.has_slopes)
             }
             _ => false,
         };
@@ -196,6 +264,11 @@ impl Shader {
         search::member_of(value)
     }
 
+    /// The member that holds its gradient, such as `edge_slope`, unless it has none.
+    pub fn slope_member(value: Value) -> Option<String> {
+        search::slope_member_of(value)
+    }
+
     /// The member of `WorleyLook` that holds an output: its name, unless some language reserves that.
     pub fn output_member(&self, name: &str) -> Option<String> {
         let Subject::Look(look) = &self.subject else { return None };
@@ -207,7 +280,7 @@ impl Shader {
     pub fn images(&self) -> Vec<ShaderImage> {
         match &self.subject {
             Subject::Look(look) => look.images(&self.prefix),
-            Subject::Noise(_) => Vec::new(),
+            Subject::Noise(noise) => noise.map.iter().map(|map| map.image(&self.prefix)).collect(),
         }
     }
 

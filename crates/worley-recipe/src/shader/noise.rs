@@ -1,48 +1,69 @@
 //! One pattern of the engine as a shader.
 
-use worley::{Metric, Octave, OptionKind, Settings, Value};
+use worley::{Identity, Layout, Metric, Octave, OptionKind, Settings, Value, Worley};
 
-use super::options::{self, Call, Uniforms, numbers, rows};
+use super::call::Call;
+use super::map::DensityMap;
+use super::options::{self, Uniforms, numbers, rows};
 use super::{Draft, Language, Shader, search};
-use crate::form::{Access, Expr, Library, Role, Scalar, Static};
+use crate::form::{Access, Expr, Library, Role, Scalar, Static, Ty};
 
-/// The uniforms are the [`numbers`] of `WorleyOptions`, the seed, the period, and then four rows for
-/// each octave of the cells and of the warp.
-const PERIOD_ROW: usize = 4;
-const FIRST_LAYER_ROW: usize = 5;
+/// The uniforms are [`Noise::numbers`], the period, and then four rows for each octave of the cells
+/// and of the warp.
+const PERIOD_ROW: usize = 5;
+const FIRST_LAYER_ROW: usize = 6;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) struct Noise {
-    pub settings: Settings,
+    pub pattern: Worley,
     pub values: Vec<Value>,
+    pub identities: Vec<Identity>,
+    pub has_slopes: bool,
+    pub map: Option<DensityMap>,
 }
 
 impl Noise {
-    /// The same pattern, with all that uniforms can change set to one value that keeps its code.
-    pub fn shape(&self, dimensions: usize) -> Self {
-        let Settings { layout, points, metric, phase, period, octaves, .. } = self.settings;
-        let settings = Settings {
-            layout,
-            points: points.min(2),
-            jitter: 0.0,
-            metric: if matches!(metric, Metric::Minkowski(_)) {
-                Metric::Minkowski(3.0)
-            } else {
-                metric
-            },
-            phase: phase.and(Some(0.0)),
-            period: [u32::from(period[..dimensions].iter().any(|&cells| cells > 0)); 4],
-            octaves: octaves.min(2),
-            warp: 1.0,
-            ..Settings::default()
-        };
-        Self { settings, values: self.values.clone() }
+    /// What it asks of the search. With uniforms, all that they can change is set to one value that
+    /// keeps its code.
+    pub fn call(&self, shader: &Shader) -> Call {
+        let mut settings = *self.pattern.settings();
+        if shader.uniforms {
+            let Settings { layout, points, variety, metric, phase, period, octaves, .. } = settings;
+            settings = Settings {
+                layout,
+                points: points.min(2),
+                jitter: if layout == Layout::Spaced { 1.0 } else { 0.0 },
+                variety: if variety > 0.0 { 0.5 } else { 0.0 },
+                metric: if matches!(metric, Metric::Minkowski(_)) {
+                    Metric::Minkowski(3.0)
+                } else {
+                    metric
+                },
+                phase: phase.and(Some(0.0)),
+                period: [u32::from(period[..shader.dimensions].iter().any(|&cells| cells > 0)); 4],
+                octaves: octaves.min(2),
+                warp: if shader.tile.is_some() { 0.0 } else { 1.0 },
+                ..Settings::default()
+            };
+        }
+        Call {
+            settings,
+            // The jitter is open to the caller unless it is 1.
+            adjustable: (settings.jitter != 1.0).then_some("jitter").into_iter().collect(),
+            is_cells: true,
+            is_tiled: shader.tile.is_some(),
+            density: usize::from(self.map.is_some()),
+            values: self.values.clone(),
+            identities: self.identities.clone(),
+            ..Call::default()
+        }
     }
 
     pub fn uniforms(&self) -> Vec<[u32; 4]> {
-        let settings = &self.settings;
-        let mut rows = rows(numbers(settings).map(|(_, value)| value).iter());
-        rows.extend([[settings.seed, 0, 0, 0], settings.period]);
+        let settings = self.pattern.settings();
+        let mut rows = rows(self.numbers().iter().map(|(_, value)| value));
+        rows.resize(PERIOD_ROW, [0; 4]);
+        rows.push(settings.period);
         for (layers, room) in [
             (settings.cell_layers(), most("octaves")),
             (settings.warp_layers(), most("warp-octaves")),
@@ -54,32 +75,33 @@ impl Noise {
         rows
     }
 
+    /// The members of `WorleyOptions` that a uniform can hold, but for the period.
+    fn numbers(&self) -> Vec<(&'static str, Expr)> {
+        let mut members = Vec::from(numbers(self.pattern.settings()));
+        members.push(("seed", self.pattern.settings().seed.into()));
+        members.extend(self.map.iter().flat_map(DensityMap::members));
+        members
+    }
+
     pub fn draft(&self, shader: &Shader, language: Language) -> Draft {
-        let (dimensions, prefix) = (shader.dimensions, &shader.prefix);
-        let mut settings =
-            if shader.uniforms { self.shape(dimensions).settings } else { self.settings };
-        if shader.tile.is_some() {
-            settings.warp = 0.0;
-        }
-        let call =
-            Call { settings, is_cells: true, values: self.values.clone(), ..Call::default() };
+        let (dimensions, prefix, call) = (shader.dimensions, &shader.prefix, self.call(shader));
         let mut library = Library::new(dimensions);
         search::include(&mut library, std::slice::from_ref(&call), false);
+        library.define("Params", Static::Type(Ty::FLOAT));
+        library.define("SHADERTOY", language == Language::Shadertoy);
+        library.define("DENSITY", call.density);
         let uniforms = shader.uniforms.then(|| Uniforms::new(&mut library, self.uniforms().len()));
+        if self.map.is_some() {
+            DensityMap::declare(&mut library);
+        }
         describe_octaves(&mut library, &call, uniforms.as_ref());
         if let Some(tile) = shader.tile {
             // With one point to a cell, a window lists as many cells as there are ranks to fill.
             tile.describe(&mut library, if call.is_crowded() { 0 } else { call.ranks().min(2) });
         }
-        defaults(&mut library, &call, uniforms);
-
-        let entry_points: &[&str] = match shader.tile {
-            Some(_) => &["worley_defaults", "worley_tile"],
-            None => &["worley_random", "worley_defaults", "worley_cells_at", "worley_cells"],
-        };
-        let roots: Vec<usize> = entry_points.iter().map(|name| library.function(name)).collect();
-        roots.iter().for_each(|&root| library.module.functions[root].role = Role::Exported);
-        search::expose(&mut library, &self.values, shader.tile.is_some());
+        defaults(&mut library, &call, self.numbers(), uniforms);
+        let roots = entry_points(&mut library, &call);
+        search::expose(&mut library, &call, self.has_slopes);
 
         let member = search::member_of(self.values.first().copied().unwrap_or(Value::Offset(0)));
         let header = vec![
@@ -99,8 +121,11 @@ impl Noise {
 
     fn main_image(&self, Shader { dimensions, prefix, .. }: &Shader, member: &str) -> String {
         let p = ["uv", "vec3(uv, 0.2 * iTime)", "vec4(uv, 0.0, 0.2 * iTime)"][dimensions - 2];
-        let phase =
-            if self.settings.phase.is_some() { "\n    o.phase += 0.25 * iTime;" } else { "" };
+        let phase = if self.pattern.settings().phase.is_some() {
+            "\n    o.phase += 0.25 * iTime;"
+        } else {
+            ""
+        };
         let options = super::names::type_name(prefix, "Options");
         format!(
             "void mainImage(out vec4 fragColor, in vec2 fragCoord) {{
@@ -110,6 +135,24 @@ impl Noise {
 }}\n"
         )
     }
+}
+
+/// The functions that a user may call.
+fn entry_points(library: &mut Library, call: &Call) -> Vec<usize> {
+    let names: &[&str] = match call.is_tiled {
+        true => &["worley_defaults", "worley_tile"],
+        false => &["worley_random", "worley_defaults", "worley_cells"],
+    };
+    let mut roots: Vec<usize> = names.iter().map(|name| library.function(name)).collect();
+    if !call.is_tiled {
+        // Its name would say which density it has.
+        let functions = &mut library.module.functions;
+        let at = functions.iter().position(|it| it.source == "worley_cells_at");
+        roots.insert(2, at.expect("`worley_cells` calls it"));
+        functions[roots[2]].name = "cells_at".into();
+    }
+    roots.iter().for_each(|&root| library.module.functions[root].role = Role::Exported);
+    roots
 }
 
 /// Whether each octave's scale comes from a table. Floats scale exactly only by powers of two.
@@ -142,7 +185,12 @@ fn describe_octaves(library: &mut Library, call: &Call, uniforms: Option<&Unifor
 }
 
 /// Completes `worley_defaults`. The options in use become members that a caller may change.
-fn defaults(library: &mut Library, call: &Call, mut uniforms: Option<Uniforms>) {
+fn defaults(
+    library: &mut Library,
+    call: &Call,
+    mut members: Vec<(&str, Expr)>,
+    mut uniforms: Option<Uniforms>,
+) {
     let (settings, has_table) = (&call.settings, needs_table(call, uniforms.as_ref()));
     let (is_scaled, warps) = (call.factors().count() > 0, settings.warp != 0.0);
     let period = &settings.period[..library.dimensions];
@@ -150,8 +198,10 @@ fn defaults(library: &mut Library, call: &Call, mut uniforms: Option<Uniforms>) 
         "seed" => true,
         "period" => period.iter().any(|&cells| cells > 0),
         "points" => call.is_crowded(),
-        "empty_share" => settings.layout == worley::Layout::Poisson,
+        "empty_share" => settings.layout == Layout::Poisson,
         "jitter" => settings.jitter != 1.0,
+        "variety" => settings.variety > 0.0,
+        "map" | "limits" => call.density > 0,
         "exponent" => matches!(settings.metric, Metric::Minkowski(_)),
         "smoothness" => call.reads(Value::Round) || call.reads(Value::Smooth),
         "phase" => settings.phase.is_some(),
@@ -161,8 +211,7 @@ fn defaults(library: &mut Library, call: &Call, mut uniforms: Option<Uniforms>) 
         "warp_frequency" => warps && !has_table,
         _ => false,
     };
-    let mut members: Vec<(&str, Expr)> = numbers(settings).into();
-    members.extend([("seed", settings.seed.into()), ("period", Expr::uints(period))]);
+    members.push(("period", Expr::uints(period)));
     if let Some(uniforms) = &mut uniforms {
         for (name, value) in &mut members {
             let read = match *name {
@@ -174,7 +223,7 @@ fn defaults(library: &mut Library, call: &Call, mut uniforms: Option<Uniforms>) 
             }
         }
     }
-    members.extend(call.switches());
+    members.extend(call.switches(library.dimensions));
     options::set_defaults(library, "worley_defaults", members);
     let options = library.structure("WorleyOptions");
     for member in &mut library.module.structs[options].members {

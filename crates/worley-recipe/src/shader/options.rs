@@ -1,98 +1,19 @@
 //! A pattern's options as the members of `WorleyOptions`, and numbers read from the uniforms.
 
 use worley::constants::EMPTY_SHARE;
-use worley::{Layout, Metric, Settings, Value};
+use worley::{Metric, Settings};
 
 use crate::form::{Action, Expr, Global, GlobalKind, Kind, Library, Scalar, Statement, Ty};
 
-/// One use of cellular or gradient noise.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Call {
-    pub settings: Settings,
-    /// The options that change at run time, whatever `settings` has for them.
-    pub adjustable: Vec<&'static str>,
-    pub is_cells: bool,
-    /// The values that are read from it.
-    pub values: Vec<Value>,
-}
-
-impl Call {
-    pub fn reads(&self, value: Value) -> bool {
-        self.values.contains(&value)
-    }
-
-    /// How many of the nearest points must be right.
-    pub fn ranks(&self) -> usize {
-        let ranks = self.values.iter().map(|value| match value {
-            Value::F2 | Value::F2MinusF1 | Value::F1TimesF2 => 2,
-            Value::F3 => 3,
-            Value::F4 => 4,
-            _ => 1,
-        });
-        ranks.max().unwrap_or(1)
-    }
-
-    pub fn is_crowded(&self) -> bool {
-        self.settings.points > 1 || self.settings.layout == Layout::Poisson
-    }
-
-    fn is_animated(&self) -> bool {
-        self.settings.phase.is_some() || self.adjustable.contains(&"phase")
-    }
-
-    /// Whether its points are anywhere but where their hash puts them.
-    pub fn moves_points(&self) -> bool {
-        let jitters = self.settings.jitter != 1.0 || self.adjustable.contains(&"jitter");
-        jitters || self.is_animated() || self.settings.layout == Layout::Hex
-    }
-
-    /// The frequency of the warp, and the lacunarity, where they are in use.
-    pub fn factors(&self) -> impl Iterator<Item = f32> {
-        let Settings { warp, warp_frequency, octaves, lacunarity, .. } = self.settings;
-        let warps = warp != 0.0 || self.adjustable.contains(&"warp");
-        warps.then_some(warp_frequency).into_iter().chain((octaves > 1).then_some(lacunarity))
-    }
-
-    /// Whether the member of `WorleyOptions` with this name makes a difference to it.
-    pub fn heeds(&self, name: &str) -> bool {
-        self.is_cells || ["octaves", "frequency", "lacunarity", "gain"].contains(&name)
-    }
-
-    /// The members of `WorleyOptions` that no uniform can change.
-    pub fn switches(&self) -> Vec<(&'static str, Expr)> {
-        let Settings { layout, metric, .. } = self.settings;
-        let switches = [
-            ("hex", layout == Layout::Hex),
-            ("poisson", layout == Layout::Poisson),
-            ("animated", self.is_animated()),
-            ("manhattan", metric == Metric::Manhattan),
-            ("chebyshev", metric == Metric::Chebyshev),
-            ("minkowski", matches!(metric, Metric::Minkowski(_))),
-            ("f2", self.ranks() == 2),
-            ("f3", self.ranks() == 3),
-            ("f4", self.ranks() == 4),
-            ("smoothed", self.reads(Value::Smooth)),
-            ("borders", self.reads(Value::Edge) || self.reads(Value::Round)),
-            ("rounded", self.reads(Value::Round)),
-        ];
-        let switches = switches.into_iter().map(|(name, is_on)| (name, is_on.into()));
-        switches.chain([("frequency", 1f32.into())]).collect()
-    }
-
-    /// All the members of `WorleyOptions` but the seed and the period.
-    pub fn members(&self) -> Vec<(&'static str, Expr)> {
-        [numbers(&self.settings).into(), self.switches()].concat()
-    }
-}
-
 /// The members of `WorleyOptions` that a uniform can hold, but for the seed and the period.
-pub(super) fn numbers(settings: &Settings) -> [(&'static str, Expr); 12] {
+pub(super) fn numbers(settings: &Settings) -> [(&'static str, Expr); 13] {
     let exponent = if let Metric::Minkowski(exponent) = settings.metric { exponent } else { 2.0 };
     let int = |count: u32| Expr::from(count.cast_signed());
     [
         ("points", int(settings.points)),
         ("empty_share", EMPTY_SHARE[settings.points as usize - 1].into()),
         ("jitter", settings.jitter.into()),
+        ("variety", settings.variety.into()),
         ("exponent", exponent.into()),
         ("smoothness", settings.smoothness.into()),
         ("phase", settings.phase.unwrap_or(0.0).into()),

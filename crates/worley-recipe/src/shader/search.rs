@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use worley::Value;
 use worley::constants::{GRADIENT_STREAMS, SINE_TERMS, SPREAD, STRIDE};
+use worley::{Density, Identity, Value};
 
-use super::options::Call;
+use super::call::Call;
 use crate::form::{Access, Expr, Library, NO_TOP, Scalar, Static, Text, Ty};
 
 static TEXT: LazyLock<Text> = LazyLock::new(|| {
@@ -16,12 +16,18 @@ static TEXT: LazyLock<Text> = LazyLock::new(|| {
         include_str!("text/frame.glsl"),
         include_str!("text/gradient.glsl"),
         include_str!("text/points.glsl"),
+        include_str!("text/weights.glsl"),
+        include_str!("text/spaced.glsl"),
+        include_str!("text/found.glsl"),
+        include_str!("text/density.glsl"),
         include_str!("text/search.glsl"),
+        include_str!("text/values.glsl"),
         include_str!("text/cells.glsl"),
         include_str!("text/scatter.glsl"),
         include_str!("text/tile.glsl"),
         include_str!("text/color.glsl"),
         include_str!("text/image.glsl"),
+        include_str!("text/light.glsl"),
     ])
 });
 
@@ -39,15 +45,22 @@ pub(super) fn include(library: &mut Library, calls: &[Call], is_look: bool) {
     library.define("WAVES", GRADIENT_STREAMS as usize);
     library.define("SINE", Static::List(SINE_TERMS.map(Expr::from).into()));
     library.define("NO_TOP", NO_TOP);
+    library.define("WEIGHT_SPREAD", Expr::hex(&[SPREAD.wrapping_pow(4)]));
+    library.define("PRIORITY_SPREAD", Expr::hex(&[SPREAD.wrapping_pow(5)]));
+    library.define("AXIS_BITS", Expr::uints(&[1, 2, 4, 8][..dimensions]));
+    library.define("LAST_PART", (1u32 << dimensions) - 1);
+    library.define("MAX_DENSITY", Density::MAX);
+    // The rounds in which `spaced` thins its candidates, and the squared spacing of what is left.
+    let (rounds, area) = if dimensions == 2 { (3, 2.0) } else { (1, 4f32.powf(2.0 / 3.0)) };
+    library.define("ROUNDS", rounds);
+    library.define("SPACED_AREA", area);
 
     let any = |needs: &dyn Fn(&Call) -> bool| calls.iter().any(needs);
     let has_period = |call: &Call| call.settings.period[..dimensions].iter().any(|&it| it > 0);
     library.define("LOOK", is_look);
     library.define("PERIODIC", any(&has_period));
-    library.define("PLACED", any(&Call::moves_points));
     library.define("SCALED", any(&|call| call.factors().count() > 0));
     library.define("FRACTAL", any(&|call| call.is_cells && call.settings.octaves > 1));
-    library.define("UNEVEN", any(&|call| call.factors().any(|factor| factor.fract() != 0.0)));
     // The plain noise and tiles say otherwise where they need to.
     library.define("TABLE", false);
     library.define("BROAD", false);
@@ -71,10 +84,16 @@ fn randoms<'a>(values: impl IntoIterator<Item = &'a Value>) -> Vec<u32> {
     numbers.into_iter().collect()
 }
 
-/// Makes these values and the nearest point the members of `WorleyCells` that a caller may read.
-pub(super) fn expose(library: &mut Library, values: &[Value], is_tiled: bool) {
+/// Makes what a call asks for, and the nearest point, the members of `WorleyCells` that a caller may
+/// read.
+pub(super) fn expose(library: &mut Library, call: &Call, has_slopes: bool) {
+    let values = &call.values;
     let (cells, mut randoms) = (library.structure("WorleyCells"), randoms(values).into_iter());
     let mut wanted: Vec<String> = values.iter().map(|&value| member_of(value)).collect();
+    // An offset is exposed along all its axes.
+    wanted.iter_mut().for_each(|name| name.truncate(name.find('.').unwrap_or(name.len())));
+    wanted.extend(values.iter().filter(|_| has_slopes).filter_map(|&value| slope_member_of(value)));
+    wanted.extend(call.identities.iter().map(Identity::to_string));
     wanted.extend(["id", "offset", "cell", "slot"].map(String::from));
     for member in &mut library.module.structs[cells].members {
         if member.name.starts_with("random") {
@@ -84,7 +103,7 @@ pub(super) fn expose(library: &mut Library, values: &[Value], is_tiled: bool) {
             member.access = Access::Read;
         }
     }
-    if is_tiled {
+    if call.is_tiled {
         let samples = library.structure("WorleyTileCells");
         library.module.structs[samples].members.iter_mut().for_each(|it| it.access = Access::Read);
     }
@@ -92,6 +111,8 @@ pub(super) fn expose(library: &mut Library, values: &[Value], is_tiled: bool) {
 
 /// Where `WorleyCells` holds a value.
 pub(super) fn member_of(value: Value) -> String {
+    let along =
+        |vector: &str, axis: usize| format!("{vector}.{}", ["x", "y", "z", "w"][axis.min(3)]);
     String::from(match value {
         Value::F1 => "f1",
         Value::F2 => "f2",
@@ -103,7 +124,21 @@ pub(super) fn member_of(value: Value) -> String {
         Value::Round => "rounded",
         Value::Smooth => "smoothed",
         Value::Random(n) => return format!("random{n}"),
-        Value::Offset(axis) => return format!("offset.{}", ["x", "y", "z", "w"][axis.min(3)]),
+        Value::Size => "size",
+        Value::Offset(axis) => return along("offset", axis),
+        Value::SecondOffset(axis) => return along("second_offset", axis),
+        Value::NeighborOffset(axis) => return along("neighbor_offset", axis),
         _ => unreachable!("this crate pins the engine's version, and a test exports every value"),
     })
+}
+
+/// Where it holds a value's gradient, if the value has one.
+pub(super) fn slope_member_of(value: Value) -> Option<String> {
+    match value {
+        Value::Random(_) | Value::Size => None,
+        Value::Offset(axis) | Value::SecondOffset(axis) | Value::NeighborOffset(axis) => {
+            Some(format!("offset_slope{axis}"))
+        }
+        distance => Some(format!("{}_slope", member_of(distance))),
+    }
 }

@@ -73,11 +73,12 @@ impl<'a> Body<'a> {
                 let origin = if *is_inline { Origin::Temporary } else { Origin::Named };
                 Action::Let(self.declare(name, ty, origin), value)
             }
-            Step::Declare { ty, name, count, .. } => {
+            Step::Declare { is_inline, ty, name, count, .. } => {
+                let origin = if *is_inline { Origin::Temporary } else { Origin::Named };
                 let (ty, names) = (self.ty(ty), self.names(name, count.as_ref()));
                 let module = &mut self.library.module;
                 let variables: Vec<usize> =
-                    names.iter().map(|name| module.variable(name, ty, Origin::Named)).collect();
+                    names.iter().map(|name| module.variable(name, ty, origin)).collect();
                 let locals = variables.iter().map(|&variable| module.local(variable)).collect();
                 self.bind(name, Static::List(locals));
                 return variables.into_iter().map(|it| Action::Let(it, None).into()).collect();

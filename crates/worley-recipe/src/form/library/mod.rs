@@ -190,7 +190,7 @@ impl Library {
         for (constant, parameter) in constants.iter().zip(parameters) {
             name += &match constant.kind {
                 Kind::Global(global) => format!("_{}", self.module.globals[global].name),
-                _ if *constant == false.into() => String::new(),
+                _ if constant.number() == Some(0.0) => String::new(),
                 _ if *constant == true.into() => format!("_{}", parameter.name),
                 _ => format!("_{}", constant.number().expect("the argument is a constant")),
             };

@@ -3,45 +3,30 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 
+use super::calls::Calls;
+use super::entry::Entry;
 use super::params::color;
 use crate::form::Operator::{Add, GreaterOrEqual, Not};
 use crate::form::{
-    Action, Block, Expr, Kind, Library, Module, Origin, Scatter, Statement, Ty, each_expr, splice,
+    Action, Block, Expr, Function, Kind, Library, Origin, Scatter, Statement, Static, Ty, splice,
 };
 use crate::program::{Field, Gather, Input, PointField};
-use crate::shader::options::{Call, set_defaults};
+use crate::shader::call::Call;
+use crate::shader::options::set_defaults;
 use crate::shader::{Language, search};
-
-/// The patterns that a function uses, by their places in the module, and what it reads from each.
-pub(super) fn calls(module: &Module, function: usize) -> BTreeMap<usize, Call> {
-    let mut calls = BTreeMap::new();
-    each_expr(&module.functions[function].body, &mut |expr| match expr.kind {
-        Kind::Cells(index) | Kind::Noise(index) => {
-            let (pattern, is_cells) = (&module.patterns[index], expr.kind == Kind::Cells(index));
-            let (mut settings, adjustable) = (pattern.settings, pattern.adjustable.clone());
-            // The engine knows a Minkowski exponent of 1 or 2 for the metric that it is.
-            settings.metric = settings.build().map_or(settings.metric, |it| it.settings().metric);
-            calls.insert(index, Call { settings, adjustable, is_cells, values: Vec::new() });
-        }
-        Kind::Field(Field::Distance(value)) if let Ty::Cells(index) = expr.arguments[0].ty => {
-            calls.entry(index).and_modify(|call: &mut Call| call.values.push(value));
-        }
-        _ => {}
-    });
-    calls
-}
 
 pub(super) struct Expansion<'a> {
     library: &'a mut Library,
-    calls: BTreeMap<usize, Call>,
+    calls: Calls,
     /// What `worley_options` sets its members to.
     defaults: Vec<(&'static str, Expr)>,
     param_names: &'a [String],
     /// For each parameter that is an image in use, its global and whether it holds colours.
     images: Vec<Option<(usize, bool)>>,
     language: Language,
-    /// `p`, `phase` and `params`.
-    inputs: [usize; 3],
+    /// The type `WorleyParams`.
+    params: Ty,
+    inputs: Inputs,
     /// The variable for the point that a scatter is visiting.
     visited: usize,
     /// The name of the definition at hand, which its temporaries are named after.
@@ -50,15 +35,27 @@ pub(super) struct Expansion<'a> {
     before: Block,
 }
 
+/// The parameters of the function at hand, by their variables.
+#[derive(Default)]
+struct Inputs {
+    p: usize,
+    phase: usize,
+    params: usize,
+    surface: Option<usize>,
+    footprint: Option<[usize; 2]>,
+}
+
 impl<'a> Expansion<'a> {
     pub fn new(
         library: &'a mut Library,
-        calls: BTreeMap<usize, Call>,
+        calls: Calls,
+        params: Ty,
         param_names: &'a [String],
         images: Vec<Option<(usize, bool)>>,
         language: Language,
     ) -> Self {
-        let defaults = shared_options(&calls);
+        library.define("Params", Static::Type(params));
+        let defaults = shared_options(&calls.patterns, library.dimensions);
         set_defaults(library, "worley_options", defaults.clone());
         let (inputs, visited, stem, before) = Default::default();
         Self {
@@ -68,6 +65,7 @@ impl<'a> Expansion<'a> {
             param_names,
             images,
             language,
+            params,
             inputs,
             visited,
             stem,
@@ -75,23 +73,60 @@ impl<'a> Expansion<'a> {
         }
     }
 
-    /// Gives the look its parameters, and a body that a printer can take.
-    pub fn look(mut self, look: usize, params: Ty) {
-        let module = &mut self.library.module;
-        let inputs = [("p", Ty::floats(3)), ("phase", Ty::FLOAT), ("params", params)];
-        self.inputs = inputs.map(|(name, ty)| module.variable(name, ty, Origin::Author));
-        let (mut parameters, mut body) = (self.inputs, Block::new());
-        if self.library.dimensions == 2 {
-            parameters[0] = module.variable("uv", Ty::floats(2), Origin::Author);
-            let p = module.local(parameters[0]).convert(Ty::floats(3));
-            body.push(Action::Let(self.inputs[0], Some(p)).into());
+    /// Gives the entry points and the densities their parameters, and bodies that a printer can take.
+    pub fn all(mut self, entries: &[(Entry, usize)]) {
+        for (index, function) in self.calls.densities.clone().into_iter().enumerate() {
+            self.density(index + 1, function);
         }
-        let (phase, authored) =
-            (module.local(parameters[1]), take(&mut module.functions[look].body));
+        entries.iter().for_each(|&(entry, function)| self.entry(entry, function));
+    }
+
+    fn parameter(&mut self, name: &str, ty: Ty) -> usize {
+        self.library.module.variable(name, ty, Origin::Author)
+    }
+
+    /// Gives `p`, `phase` and `params`, which every function has.
+    fn start(&mut self) -> [usize; 3] {
+        let inputs = [("p", Ty::floats(3)), ("phase", Ty::FLOAT), ("params", self.params)];
+        let [p, phase, params] = inputs.map(|(name, ty)| self.parameter(name, ty));
+        self.inputs = Inputs { p, phase, params, ..Inputs::default() };
+        [p, phase, params]
+    }
+
+    /// Puts a density in the place of the search's stand-in for it.
+    fn density(&mut self, number: usize, function: usize) {
+        let parameters = self.start();
+        let arguments = parameters.map(|it| self.library.module.local(it));
+        let call = self.library.call("worley_density", [&arguments[..], &[number.into()]].concat());
+        let Kind::Call(stand_in) = call.kind else { unreachable!("it is a call") };
+        let authored = self.library.module.functions[function].clone();
+        let body = self.block(authored.body);
+        self.library.module.functions[stand_in] =
+            Function { parameters: parameters.into(), body, ..authored };
+    }
+
+    fn entry(&mut self, entry: Entry, function: usize) {
+        let ([p, phase, params], dimensions) = (self.start(), self.library.dimensions);
+        let (mut parameters, mut body) = (vec![p], Block::new());
+        if dimensions == 2 {
+            parameters[0] = self.parameter("uv", Ty::floats(2));
+            let position = self.library.module.local(parameters[0]).convert(Ty::floats(3));
+            body.push(Action::Let(p, Some(position)).into());
+        }
+        if entry == Entry::Surface {
+            self.inputs.surface =
+                (dimensions == 3).then(|| self.parameter("normal", Ty::floats(3)));
+            let footprint = ["dx", "dy"].map(|name| self.parameter(name, Ty::floats(dimensions)));
+            self.inputs.footprint = Some(footprint);
+            parameters.extend(self.inputs.surface.into_iter().chain(footprint));
+        }
+        parameters.extend([phase, params]);
+        let module = &mut self.library.module;
+        let (phase, authored) = (module.local(phase), take(&mut module.functions[function].body));
         body.push(Statement::assign(phase.clone(), self.library.call("fract", [phase])));
         body.append(&mut self.block(authored));
-        let function = &mut self.library.module.functions[look];
-        (function.parameters, function.body) = (parameters.into(), body);
+        let function = &mut self.library.module.functions[function];
+        (function.parameters, function.body) = (parameters, body);
     }
 
     fn block(&mut self, authored: Block) -> Block {
@@ -127,6 +162,7 @@ impl<'a> Expansion<'a> {
     fn concrete(&mut self, ty: Ty) -> Ty {
         match ty {
             Ty::Cells(_) => self.library.ty("WorleyCells"),
+            Ty::Waves(_) => self.library.ty("WorleyWaves"),
             Ty::Point => self.library.ty("WorleySpot"),
             _ => ty,
         }
@@ -149,70 +185,93 @@ impl<'a> Expansion<'a> {
     /// Its arguments are spelled out already.
     fn spelled_out(&mut self, expr: &Expr) -> Option<Expr> {
         let (given, module) = (&expr.arguments, &self.library.module);
-        let param = |name: &str| module.member(&module.local(self.inputs[2]), name);
+        let param = |name: &str| module.member(&module.local(self.inputs.params), name);
+        let or_zero = |variable: Option<usize>| {
+            variable.map_or(Expr::zero(expr.ty), |it| module.local(it).convert(expr.ty))
+        };
         Some(match expr.kind {
             Kind::Color(value) => color(self.library, value),
-            Kind::Input(Input::Position) => module.local(self.inputs[0]),
-            Kind::Input(Input::Phase) => module.local(self.inputs[1]),
+            Kind::Input(Input::Position) => module.local(self.inputs.p),
+            Kind::Input(Input::Phase) => module.local(self.inputs.phase),
             Kind::Input(Input::Seed) => param("seed"),
             Kind::Input(Input::Aspect) => param("aspect"),
+            Kind::Input(Input::Surface) => or_zero(self.inputs.surface),
+            Kind::Input(Input::Footprint(axis)) => {
+                or_zero(self.inputs.footprint.map(|it| it[axis]))
+            }
             Kind::Param(index) => param(&self.param_names[index]),
-            Kind::Cells(pattern) | Kind::Noise(pattern) => {
+            Kind::Cells(pattern) => {
+                let (options, density) =
+                    (self.options(pattern, given, false), self.calls.patterns[&pattern].density);
+                self.library.call("worley_cells", [given[0].clone(), options, density.into()])
+            }
+            Kind::Noise(pattern) | Kind::Waves(pattern) => {
                 let function = match expr.ty {
-                    Ty::Cells(_) => "worley_cells",
+                    Ty::Waves(_) => "worley_waves",
                     Ty::FLOAT => "worley_noise",
                     _ => "worley_push",
                 };
                 let options = self.options(pattern, given, false);
                 self.library.call(function, [given[0].clone(), options])
             }
-            Kind::Field(Field::Distance(value)) => {
-                module.member(&given[0], &search::member_of(value))
-            }
-            Kind::Field(Field::Id) | Kind::Point(PointField::Id) => module.member(&given[0], "id"),
-            Kind::Field(Field::Offset) | Kind::Point(PointField::Offset) => {
-                module.member(&given[0], "offset")
-            }
-            Kind::Field(Field::Point) | Kind::Point(PointField::Point) => {
-                module.member(&given[0], "position")
-            }
-            Kind::Field(Field::Cell) => module.member(&given[0], "cell"),
-            Kind::Field(Field::Slot) => module.member(&given[0], "slot"),
-            Kind::Point(PointField::Value) => module.member(&given[0], "value"),
+            Kind::WaveValue => module.member(&given[0], "value").convert(expr.ty),
+            Kind::WaveSlope(channel) => module.member(&given[0], &format!("slope{channel}")),
+            Kind::Field(field) => module.member(&given[0], &member_of(field)),
+            Kind::Point(field) => module.member(&given[0], part_of_point(field)),
             Kind::Visited => module.local(self.visited),
-            Kind::Sample { param, clamp } => {
-                let (global, is_color) = self.images[param].expect("it is in use");
-                let may_be_srgb =
-                    is_color && matches!(self.language, Language::Godot | Language::Shadertoy);
-                let image = Expr::new(Kind::Global(global), Ty::Image, []);
-                let arguments = [image, may_be_srgb.into(), clamp.into(), given[0].clone()];
-                self.library.call("worley_sample", arguments)
+            Kind::Sample { param, clamp } => self.sample(param, clamp, None, &given[0]),
+            Kind::SampleSlope { param, clamp, axis } => {
+                self.sample(param, clamp, Some(axis), &given[0])
             }
             _ => return None,
         })
     }
 
+    /// An image's reading, or that reading's slope along an axis.
+    fn sample(&mut self, param: usize, clamp: bool, slope: Option<usize>, at: &Expr) -> Expr {
+        let (global, is_color) = self.images[param].expect("it is in use");
+        let may_be_srgb =
+            is_color && matches!(self.language, Language::Godot | Language::Shadertoy);
+        let image = Expr::new(Kind::Global(global), Ty::Image, []);
+        let switches = [may_be_srgb, clamp, slope == Some(0), slope == Some(1)].map(Expr::from);
+        self.library
+            .call("worley_sample", [&[image], &switches[..], std::slice::from_ref(at)].concat())
+    }
+
     /// The `WorleyOptions` for a pattern with these arguments.
     fn options(&mut self, pattern: usize, given: &[Expr], needs_name: bool) -> Expr {
-        let [_, count, seed, adjusted @ ..] = given else { unreachable!("see `form::Pattern`") };
+        let [_, count, seed, rest @ ..] = given else { unreachable!("see `form::Pattern`") };
         // `worley_options` calls `worley_count` itself, which keeps the author's line short.
         let options =
             self.library.call("worley_options", [count.arguments[0].clone(), seed.clone()]);
-        let call = &self.calls[&pattern];
-        let mut changes = Vec::new();
-        for ((name, value), (_, default)) in call.members().into_iter().zip(&self.defaults) {
+        let (call, module) = (&self.calls.patterns[&pattern], &self.library.module);
+        let (adjusted, more) = rest.split_at(call.adjustable.len());
+        let mut changes: Vec<(String, Expr)> = Vec::new();
+        for ((name, value), (_, default)) in
+            call.members(self.library.dimensions).into_iter().zip(&self.defaults)
+        {
             match call.adjustable.iter().position(|&option| option == name) {
-                Some(at) => changes.push((name, adjusted[at].clone())),
-                None if value != *default && call.heeds(name) => changes.push((name, value)),
+                Some(at) => changes.push((name.into(), adjusted[at].clone())),
+                None if value != *default && call.heeds(name) => changes.push((name.into(), value)),
                 None => {}
             }
+        }
+        for (row, value) in more.iter().enumerate() {
+            let name = if call.is_blurred { "blur".into() } else { format!("lens.row{row}") };
+            changes.push((name, value.clone()));
+        }
+        if call.density > 0 {
+            let inputs = [("moment", self.inputs.phase), ("params", self.inputs.params)];
+            changes.extend(inputs.map(|(name, variable)| (name.into(), module.local(variable))));
         }
         if changes.is_empty() && !needs_name {
             return options;
         }
         let options = self.temporary("options", options);
-        for (name, value) in changes {
-            self.before.push(Statement::assign(self.library.module.member(&options, name), value));
+        for (path, value) in changes {
+            let member = |whole: Expr, name| self.library.module.member(&whole, name);
+            self.before
+                .push(Statement::assign(path.split('.').fold(options.clone(), member), value));
         }
         options
     }
@@ -262,15 +321,46 @@ impl<'a> Expansion<'a> {
     }
 }
 
+/// The member of `WorleyCells` that holds a field.
+fn member_of(field: Field) -> String {
+    let of_point = |point: &str, part| match part {
+        PointField::Id => point.to_owned(),
+        _ => format!("{point}_{}", part_of_point(part)),
+    };
+    String::from(match field {
+        Field::Distance(value) => return search::member_of(value),
+        Field::Slope(value) => return search::slope_member_of(value).expect("it has a slope"),
+        Field::Second(part) => return of_point("second", part),
+        Field::Neighbor(part) => return of_point("neighbor", part),
+        Field::Id => "id",
+        Field::Offset => "offset",
+        Field::Point => "position",
+        Field::Cell => "cell",
+        Field::Slot => "slot",
+        Field::Crack => "crack",
+        Field::Size => "size",
+        Field::Border { .. } => unreachable!("the form reads a distance for it"),
+    })
+}
+
+fn part_of_point(part: PointField) -> &'static str {
+    match part {
+        PointField::Value => "value",
+        PointField::Id => "id",
+        PointField::Offset => "offset",
+        PointField::Point => "position",
+    }
+}
+
 fn only_if(condition: Expr, statement: Statement) -> Statement {
     Action::If(condition, [vec![statement], Block::new()]).into()
 }
 
 /// For each option, the value that all the calls agree on, or else the engine's default. No call
 /// then sets an option that they agree on, so it becomes a constant.
-fn shared_options(calls: &BTreeMap<usize, Call>) -> Vec<(&'static str, Expr)> {
-    let members: Vec<_> = calls.values().map(|call| (call, call.members())).collect();
-    let mut shared = Call::default().members();
+fn shared_options(calls: &BTreeMap<usize, Call>, dimensions: usize) -> Vec<(&'static str, Expr)> {
+    let members: Vec<_> = calls.values().map(|call| (call, call.members(dimensions))).collect();
+    let mut shared = Call::default().members(dimensions);
     for (at, (name, value)) in shared.iter_mut().enumerate() {
         let heeding = members.iter().filter(|(call, _)| call.heeds(name));
         let mut values = heeding.map(|(_, members)| &members[at].1);

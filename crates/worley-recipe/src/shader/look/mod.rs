@@ -1,5 +1,7 @@
 //! A recipe as one function, with its parameters in a struct.
 
+mod calls;
+mod entry;
 mod expand;
 mod params;
 mod preview;
@@ -9,17 +11,22 @@ use super::names::Names;
 use super::simplify::Liveness;
 use super::{Draft, Language, Shader, ShaderImage, search};
 use crate::form::{
-    Access, Action, Block, Expr, Function, Global, GlobalKind, Kind, Library, Lowering, Member,
-    Origin, Role, Statement, Struct, Ty,
+    Action, Block, Expr, Function, Global, GlobalKind, Kind, Library, Origin, Role, Statement, Ty,
 };
 use crate::program::{self, ExprKind};
 use crate::{Output, ParamKind, Recipe};
+use calls::Calls;
+use entry::Entry;
 use expand::Expansion;
 
 #[derive(Clone, Debug)]
 pub(super) struct Look {
     pub recipe: Recipe,
     pub outputs: Vec<Output>,
+    /// Whether it has `worley_surface`, and a normal.
+    pub has_surface: bool,
+    /// Whether it has `worley_shade`.
+    pub has_lighting: bool,
 }
 
 impl Look {
@@ -72,61 +79,54 @@ impl Look {
     pub fn draft(&self, shader: &Shader, language: Language) -> Draft {
         let (prefix, is_godot) = (&shader.prefix, language == Language::Godot);
         let (names, members) = (self.param_names(prefix), self.output_members(prefix));
-        let (mut library, look) = self.lower(shader.dimensions, &members, is_godot);
+        let mut library = Library::new(shader.dimensions);
+        let result = self.declare_result(&mut library, &members, is_godot);
+        let entries = [Entry::Look].into_iter().chain(self.has_surface.then_some(Entry::Surface));
+        let entries: Vec<(Entry, usize)> =
+            entries.map(|entry| (entry, self.lower(&mut library, entry, result, shader))).collect();
 
-        wording::settle(&mut library, look, self.recipe.params());
-        Liveness::of(&library.module, &[look]).drop_statements(&mut library.module);
-        let calls = expand::calls(&library.module, look);
-        let used: Vec<_> = calls.values().cloned().collect();
+        let calls = self.settle(&mut library, entries.iter().map(|entry| entry.1));
+        let used: Vec<_> = calls.patterns.values().cloned().collect();
         search::include(&mut library, &used, true);
         library.define("PERIODIC", !self.recipe.is_endless());
         library.define("SHADERTOY", language == Language::Shadertoy);
 
         let images = self.declare_images(&mut library, &names);
         let (params, mut roots) = self.params(&mut library, &names, shader, language);
-        Expansion::new(&mut library, calls, &names, images, language).look(look, params);
-        if is_godot {
-            self.encode_colors(&mut library, look);
+        Expansion::new(&mut library, calls, params, &names, images, language).all(&entries);
+        for (_, function) in entries {
+            if is_godot {
+                self.encode_colors(&mut library, function);
+            }
+            roots.push(function);
         }
-        roots.push(look);
 
         let mut footer = String::new();
         if language == Language::Shadertoy {
             footer = self.main_image(shader, &members);
             roots.insert(0, library.function("worley_to_srgb"));
         }
+        if self.has_lighting || (language == Language::Shadertoy && self.is_lit()) {
+            let shade = library.function("worley_shade");
+            library.module.functions[shade].role = Role::Exported;
+            roots.insert(0, shade);
+        }
         let header = self.header(prefix, &members[self.shown()], is_godot);
         Draft { header, module: library.module, roots, footer }
     }
 
-    /// `worley_look` as yet without parameters, in a library of the operations that it calls.
-    fn lower(&self, dimensions: usize, members: &[String], is_godot: bool) -> (Library, usize) {
-        let mut lowering = Lowering::new(dimensions);
-        let values = lowering.outputs(&self.recipe.program, &self.outputs, false);
-        let (mut body, mut library) = (lowering.finish(), lowering.library);
-        let module = &mut library.module;
-
-        let space =
-            if is_godot { "as ALBEDO, EMISSION and COLOR take them" } else { "in linear light" };
-        let results = self.outputs.iter().zip(members).map(|(output, name)| {
-            let (name, help) = (name.clone(), output.help.clone());
-            Member { name, ty: output.ty.into(), help, access: Access::Read }
-        });
-        let members = results.collect();
-        let about = vec![format!("Colours are {space}.")];
-        module.structs.push(Struct { name: "Look".into(), about, members });
-        let result = Ty::Struct(module.structs.len() - 1);
-
-        let mut ending = fill_and_return(&mut library, "look", result, None, values);
-        ending[0].comments.starts_paragraph = true;
-        body.append(&mut ending);
-        let beyond = if self.recipe.is_endless() { "never repeats" } else { "repeats" };
-        let about = format!(
-            "One tile spans 0 to 1 on each axis, and {beyond}. The phase loops from 0 to 1."
-        );
-        let look =
-            library.module.function(entry_point("look", &about, Role::Authored, result, body));
-        (library, look)
+    /// Settles the wording of the entry points and of the densities that they need, drops what is
+    /// not read, and gives the patterns that are left.
+    fn settle(&self, library: &mut Library, entries: impl Iterator<Item = usize>) -> Calls {
+        let mut calls = Calls::default();
+        let mut settle = |calls: &mut Calls, function: usize| {
+            wording::settle(library, function, self.recipe.params());
+            Liveness::of(&library.module, &[function]).drop_statements(&mut library.module);
+            calls.add(&library.module, function);
+        };
+        entries.for_each(|function| settle(&mut calls, function));
+        calls.densities.clone().into_iter().for_each(|function| settle(&mut calls, function));
+        calls
     }
 
     /// For each parameter, its global and whether it holds colours, if it is an image in use.
@@ -145,18 +145,6 @@ impl Look {
             globals.push(Global { name, help: param.help.clone(), kind });
         }
         images
-    }
-
-    /// Has the look give its colours as Godot takes them.
-    fn encode_colors(&self, library: &mut Library, look: usize) {
-        let mut body = std::mem::take(&mut library.module.functions[look].body);
-        let results = body.iter_mut().rev().skip(1).zip(self.outputs.iter().rev());
-        for (statement, _) in results.filter(|(_, output)| output.is_color()) {
-            if let Action::Assign([_, value]) = &mut statement.action {
-                *value = library.call("worley_color_out", [value.clone()]);
-            }
-        }
-        library.module.functions[look].body = body;
     }
 
     fn header(&self, prefix: &str, member: &str, is_godot: bool) -> Vec<String> {

@@ -16,6 +16,10 @@ vecD worley_snap(vecD offset) {
     return round_even(offset * 1048576.0) / 1048576.0;
 }
 
+inline float worley_snap(float weight) {
+    return round_even(weight * 1048576.0) / 1048576.0;
+}
+
 // The cell modulo the period. GPUs disagree on % for negative numbers.
 uvecD worley_modulo(ivecD cell, uvecD period) {
     uvecD negative = uvecD(0u) - (uvecD(cell) >> 31u);
@@ -23,18 +27,25 @@ uvecD worley_modulo(ivecD cell, uvecD period) {
     return ((size - size / max(period, 1u) * period) ^ negative) + (period & negative);
 }
 
-// The cell modulo the period, if it is at most one step outside the tile.
-uvecD worley_modulo_near(ivecD cell, uvecD period) {
-    uvecD raised = min(uvecD(cell), uvecD(cell) + period);
-    return min(raised, raised - period);
-}
-
 inline uvecD worley_wrap(ivecD cell, uvecD period) {
     return PERIODIC ? worley_modulo(cell, period) : uvecD(cell);
 }
 
-inline uvecD worley_wrap_near(ivecD cell, uvecD period) {
-    return PERIODIC ? worley_modulo_near(cell, period) : uvecD(cell);
+/// Division of integers is slow, so the rest do without it.
+
+// The cell modulo the period, if it is at most a period outside the tile.
+uvecD worley_modulo_near(uvecD cell, uvecD period) {
+    uvecD raised = min(cell, cell + period);
+    return min(raised, raised - period);
+}
+
+/// A look knows which tile its sample is in, unless the warp has moved it.
+inline ivecD worley_reduce(ivecD cell, WorleyOptions o) {
+    if (!PERIODIC) {
+        return cell;
+    }
+    return ivecD(LOOK && o.warp == 0.0 ? worley_modulo_near(uvecD(cell) - o.corner, o.period)
+        : worley_modulo(cell, o.period));
 }
 
 // The upper 32 bits of a * b.
@@ -72,7 +83,11 @@ struct WorleyFrame {
     vecD spread; // How far a point can be from its cell's centre
     uvecD slide; // How far each row is from the one before, in 2^-20 of a cell
     bool bordering; // Whether the nearest point is known, and its borders are sought
-    vecD scale;
+    vecD scale; // Its cells, to one of the first octave's
+    vec2 shares; // Of a weight: the part that many points have some of, and the part that few have
+    float heaviest; // The greatest weight, a squared radius
+    WorleyMatrix lens; // The position by the picture's coordinates, over `zoom`
+    float zoom; // A step in the picture is at most this many times as long in cells
     float lane[LANES]; // From the tile's centre to a lane of its samples
     vecD extent; // From the tile's centre to its corner
     int ordinal; // 1 for a point that is known to be the first seen, 2 for the second, or else 0
@@ -83,9 +98,7 @@ struct WorleyFrame {
 inline WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) {
     uvecD period = o.period;
     vecD scale = vecD(1.0);
-    if (SCALED) {
-        at.cell = ivecD(worley_wrap(at.cell, period));
-    }
+    at.cell = worley_reduce(at.cell, o);
     if (SCALED && TABLE) {
         uvecD whole = uvecD(1u);
         uvecD part = uvecD(0u);
@@ -111,7 +124,7 @@ inline WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) 
     }
     if (SCALED && !TABLE) {
         int octave = stream < WAVES ? stream : stream - WAVES;
-        if (UNEVEN && PERIODIC) {
+        if (o.uneven && PERIODIC) {
             // Each octave has a whole number of cells across the tile. Floats would misround some halves.
             WorleyPosition count = worley_position(ivecD(period), vecD(0.0));
             for (int k = 0; k <= octave; k++) {
@@ -120,25 +133,33 @@ inline WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) 
                 count = worley_scale(count, uvecD(uint(factor)), uvecD(part), vecD(0.0));
             }
             period = max(uvecD(count.cell + ivecD(step(0.5, count.fraction))), 1u);
-            vecD ratio = vecD(period) / vecD(o.period);
-            at = worley_position(ivecD(0), (vecD(at.cell) + at.fraction) * ratio);
+            scale = vecD(period) / vecD(o.period);
+            at = worley_position(ivecD(0), (vecD(at.cell) + at.fraction) * scale);
         } else {
             float frequency = o.frequency;
             for (int k = 0; k < octave; k++) {
                 frequency *= o.lacunarity;
             }
+            scale = vecD(frequency);
             period = PERIODIC ? period * uint(frequency) : period;
-            at = UNEVEN ? worley_position(ivecD(0), (vecD(at.cell) + at.fraction) * frequency)
-                : worley_position(at.cell * int(frequency), at.fraction * frequency);
+            if (o.uneven) {
+                at = worley_position(ivecD(0), (vecD(at.cell) + at.fraction) * frequency);
+            } else {
+                at = worley_position(at.cell * int(frequency), at.fraction * frequency);
+            }
         }
+    }
+    if (SCALED && PERIODIC) {
+        // Scaling may round a position up to the tile's end.
+        at.cell = ivecD(min(uvecD(at.cell), uvecD(at.cell) - period));
     }
     uvecD h = worley_mix(o.seed) + (uint(4 * stream) + uvecD(each axis: uint(axis + 1))) * GOLDEN;
     WorleyFrame frame;
     frame.salt = uvecD(each axis: worley_mix(h[axis]));
     frame.period = period;
-    frame.cell = ivecD(worley_wrap(at.cell, period));
+    frame.cell = at.cell;
     frame.fraction = at.fraction;
-    frame.spread = vecD(0.5 * o.jitter);
+    frame.spread = vecD(o.graded ? 0.5 : 0.5 * o.jitter);
     frame.slide = uvecD(0x80000u);
     frame.bordering = false;
     frame.scale = scale;
@@ -151,4 +172,25 @@ inline WorleyFrame worley_frame(WorleyPosition at, WorleyOptions o, int stream) 
         frame.spread.x += worley_row_sum(odd) == 0u ? 0.25 : 0.5;
     }
     return frame;
+}
+
+// The cell that is -1, 0 or 1 from the sample's on each axis, modulo the period.
+uvecD worley_step(WorleyFrame frame, ivecD hop) {
+    uvecD cell = uvecD(frame.cell + hop);
+    return min(cell, cell - uvecD(hop) * frame.period);
+}
+
+// The cell that is `hop` from the sample's, modulo the period.
+uvecD worley_leap(WorleyFrame frame, ivecD hop) {
+    vecD laps = floor((vecD(hop) + 0.5) / vecD(max(frame.period, 1u)));
+    uvecD cell = uvecD(frame.cell + hop) - uvecD(ivecD(laps)) * frame.period;
+    return min(cell, cell - frame.period);
+}
+
+inline uvecD worley_adjacent(WorleyFrame frame, ivecD hop) {
+    return PERIODIC ? worley_step(frame, hop) : uvecD(frame.cell + hop);
+}
+
+inline uvecD worley_distant(WorleyFrame frame, ivecD hop) {
+    return PERIODIC ? worley_leap(frame, hop) : uvecD(frame.cell + hop);
 }

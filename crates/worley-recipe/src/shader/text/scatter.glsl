@@ -29,6 +29,7 @@ WorleySpot worley_no_spot(vec3 p) {
 }
 
 WorleyScatter worley_scatter(vec3 p, float reach, WorleyOptions o) {
+    o.corner = worley_tile_corner(p, o);
     WorleyScatter walk;
     walk.at = worley_position(ivecD(0), worley_snap(vecD(p) * worley_across(o)));
     walk.frame = worley_frame(walk.at, o, 0);
@@ -43,8 +44,12 @@ WorleyScatter worley_scatter(vec3 p, float reach, WorleyOptions o) {
     return walk;
 }
 
+inline bool worley_could_matter(WorleyScatter walk, WorleyPoint other, WorleyFrame frame, WorleyOptions o) {
+    return !walk.found && other.slot >= walk.slot && worley_square(other.offset) < walk.limit;
+}
+
 inline WorleyScatter worley_consider(WorleyScatter walk, WorleyPoint other, WorleyFrame frame, WorleyOptions o) {
-    if (!walk.found && other.slot >= walk.slot && worley_square(other.offset) < walk.limit) {
+    if (worley_could_matter(walk, other, frame, o)) {
         walk.found = true;
         walk.slot = other.slot + 1;
         walk.spot.id = worley_mix(other.key);
@@ -58,9 +63,9 @@ inline WorleyScatter worley_consider(WorleyScatter walk, WorleyPoint other, Worl
 WorleyScatter worley_advance(WorleyScatter walk, WorleyOptions o) {
     walk.found = false;
     while (!walk.found && walk.hop[D - 1] <= walk.last[D - 1]) {
-        uvecD cell = worley_wrap(walk.frame.cell + walk.hop, walk.frame.period);
-        walk = worley_visit(walk, cell, walk.hop, walk.frame, o);
-        if (!walk.found || (walk.slot == o.points && !o.poisson)) {
+        uvecD cell = worley_distant(walk.frame, walk.hop);
+        walk = worley_visit(walk, cell, walk.hop, walk.frame, o, 0);
+        if (!walk.found || (walk.slot == o.points && !o.poisson && !o.spaced)) {
             walk.hop = worley_after(walk.hop, walk.first, walk.last);
             walk.slot = 0;
         }

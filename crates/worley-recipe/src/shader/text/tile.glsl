@@ -15,7 +15,7 @@ WorleyTile worley_empty_tile() {
 
 WorleyTile worley_consider(WorleyTile tile, WorleyPoint other, WorleyFrame frame, WorleyOptions o) {
     vecD gap = max(abs(other.offset) - frame.extent, 0.0);
-    if (frame.culling && worley_rank(gap, o) > frame.cutoff) {
+    if (frame.culling && worley_rank(gap, o) + other.lift > frame.cutoff) {
         return tile;
     }
     WorleyPoint seen = other;
@@ -32,6 +32,10 @@ float worley_reach(WorleyTile tile, WorleyFrame frame, WorleyOptions o) {
         reach = max(reach, worley_reach(tile.s[n], frame, o));
     }
     return reach;
+}
+
+inline bool worley_could_matter(WorleyTile tile, WorleyPoint other, WorleyFrame frame, WorleyOptions o) {
+    return worley_rank(max(abs(other.offset) - frame.extent, 0.0), o) + other.lift <= worley_reach(tile, frame, o);
 }
 
 // How far beyond the tile a point could matter: up each axis for side 1, and down for -1.
@@ -61,14 +65,14 @@ float worley_clearance(ivecD low, ivecD high, WorleyFrame frame) {
     return max(worley_least(room), 0.0);
 }
 
-inline float worley_assured(WorleyTile tile, WorleyFrame frame) {
-    return worley_clearance(ivecD(-1), ivecD(1), frame);
+inline float worley_assured(WorleyTile tile, WorleyFrame frame, WorleyOptions o) {
+    return worley_clearance(o.first_hop, o.last_hop, frame);
 }
 
 // Takes in the cell of a window that comes n before its last.
 WorleyTile worley_take(WorleyTile tile, uint n, ivecD last, WorleyFrame frame, WorleyOptions o) {
     ivecD hop = last - ivecD(uvecD(each axis: n / WINDOW_STRIDES[axis] % uint(WINDOW)));
-    return worley_visit(tile, worley_wrap(frame.cell + hop, frame.period), hop, frame, o);
+    return worley_visit(tile, worley_distant(frame, hop), hop, frame, o, 0);
 }
 
 // Lists the cells of a window whose points could matter anywhere in the tile, and takes those in.
@@ -81,8 +85,8 @@ WorleyTile worley_sift(WorleyFrame frame, WorleyOptions o) {
     float rank[WINDOW_CELLS];
     each (n, WINDOW_CELLS) {
         ivecD hop = low + WINDOW_PLACES[n];
-        uvecD cell = worley_wrap(frame.cell + hop, frame.period);
-        rank[n] = worley_visit(worley_nothing(), cell, hop, frame, o).rank[0];
+        uvecD cell = worley_distant(frame, hop);
+        rank[n] = worley_visit(worley_nothing(), cell, hop, frame, o, 0).rank[0];
         centre = worley_keep(centre, rank[n], 0);
     }
     // A distance changes no faster than the sample moves, so the centre's bounds every sample's.
@@ -109,15 +113,14 @@ WorleyTile worley_sift(WorleyFrame frame, WorleyOptions o) {
     if (radius < worley_clearance(low, high, frame)) {
         return tile;
     }
-    return worley_widen(tile, low, high, frame, o);
+    return worley_widen(tile, low, high, frame, o, 0);
 }
 
 struct WorleyTileCells {
     WorleyCells s[SAMPLES];
 };
 
-WorleyTile worley_tile_octave(WorleyPosition at, vecD pitch, WorleyOptions o, int k) {
-    WorleyFrame frame = worley_frame(at, o, k);
+WorleyTile worley_tile_octave(WorleyFrame frame, vecD pitch, WorleyOptions o) {
     vecD apart = pitch * frame.scale;
     vecD rest = frame.fraction - worley_snap(frame.fraction);
     frame.fraction = worley_snap(frame.fraction);
@@ -128,10 +131,10 @@ WorleyTile worley_tile_octave(WorleyPosition at, vecD pitch, WorleyOptions o, in
     }
     frame.extent = abs(apart) * MIDDLE + 2e-6;
     frame.spread += frame.extent;
-    WorleyTile tile = BROAD ? worley_search(worley_empty_tile(), frame, o) : worley_sift(frame, o);
+    WorleyTile tile = BROAD ? worley_search(worley_empty_tile(), frame, o, 0) : worley_sift(frame, o);
     if (BROAD && o.borders) {
         frame.bordering = true;
-        tile = worley_search(tile, frame, o);
+        tile = worley_search(tile, frame, o, 0);
     }
     return tile;
 }
@@ -142,9 +145,10 @@ WorleyTileCells worley_tile(ivecD origin, vecD p, vecD pitch, WorleyOptions o) {
     WorleyTileCells sums;
     float weight = worley_first_weight(o);
     for (int k = 0; k < (FRACTAL ? o.octaves : 1); k++) {
-        WorleyTile tile = worley_tile_octave(at, pitch, o, k);
+        WorleyFrame frame = worley_cell_frame(at, o, k);
+        WorleyTile tile = worley_tile_octave(frame, pitch, o);
         each (n, SAMPLES) {
-            WorleyCells octave = worley_measure(tile.s[n], at, o);
+            WorleyCells octave = worley_measure(tile.s[n], at, frame, o);
             sums.s[n] = FRACTAL ? worley_add(sums.s[n], octave, k, weight) : octave;
         }
         weight *= o.gain;

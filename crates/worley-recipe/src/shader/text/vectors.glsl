@@ -33,9 +33,37 @@ inline float worley_square(vecD v) {
     return D == 2 ? v.x * v.x + v.y * v.y : v.z * v.z + v.x * v.x + v.y * v.y;
 }
 
-/// A cell has room for 32 slots, and an axis for 64 cells.
-inline int worley_lattice_order(ivecD hop) {
-    return 32 * hop.x + 2048 * hop.y + (D > 2 ? 131072 * hop.z : 0) + (D > 3 ? 8388608 * hop.w : 0);
+// For each axis, the product over the others.
+inline vecD worley_others(vecD v) {
+    return D == 2 ? v.yx : D == 3 ? v.yzx * v.zxy : v.yzwx * v.zwxy * v.wxyz;
+}
+
+inline uint worley_pack(uvecD bits) {
+    return bits.x + worley_row_sum(bits * AXIS_BITS);
+}
+
+inline uvecD worley_unpack(uint bits) {
+    return min(uvecD(bits) & AXIS_BITS, 1u);
+}
+
+/// A cell has room for so many slots, and an axis for so many cells.
+inline int worley_lattice_order(ivecD hop, const int slots, const int cells) {
+    return slots * hop.x + slots * cells * hop.y + (D > 2 ? slots * cells * cells * hop.z : 0)
+        + (D > 3 ? slots * cells * cells * cells * hop.w : 0);
+}
+
+// The derivative of one vector by another: each row is the gradient of a component.
+struct WorleyMatrix {
+    vecD row[D];
+};
+
+// The chain rule: a gradient by the first of those vectors, as one by the second.
+vecD worley_chain(vecD slope, WorleyMatrix matrix) {
+    inline vecD sum = slope.x * matrix.row[0] + slope.y * matrix.row[1];
+    each (n, D - 2) {
+        sum += slope[n + 2] * matrix.row[n + 2];
+    }
+    return sum;
 }
 
 // 1 along the axis where v is greatest, and 0 along the others.
