@@ -281,6 +281,14 @@ pub(crate) fn halving_pays(query: &Query, len: usize, candidates: usize) -> bool
     needless * for_each_axis * query.dimensions * len > 6 * CULL
 }
 
+/// Whether `len` samples are quicker sharing a list of stored points than each gathering its own.
+/// `near` counts those that may be the nearest, out of all that are `listed`.
+pub(crate) fn sharing_pays(query: &Query, len: usize, listed: usize, near: usize) -> bool {
+    // Each that may be the nearest has its borders with the whole list set up.
+    let alone = 400 + listed / 4;
+    if query.needs.borders > 0 { near * listed < alone * len } else { near < 2 * alone }
+}
+
 /// One search of the cells around each sample. Those that it leaves unproven go on to the next.
 #[derive(Clone, Copy)]
 pub(crate) struct Pass {

@@ -172,9 +172,8 @@ fn list<S: Simd, const D: usize>(
                     (0..lanes::<S>().min(cells - at)).filter(|lane| present >> lane & 1 == 1)
                 {
                     let cell = [start[0] + (at + lane) as i32, start[1], start[2], start[3]];
-                    let position = each!(
-                        |axis| f64::from(cell[axis]) + f64::from(place[axis.min(D - 1)][lane])
-                    );
+                    let within = |axis: usize| place.get(axis).map_or(0.0, |place| place[lane]);
+                    let position = each!(|axis| f64::from(cell[axis]) + f64::from(within(axis)));
                     let (weight, size) = (query.greatest_weight() - lifts[lane], sizes[lane]);
                     points.push(Point {
                         position,

@@ -11,6 +11,5 @@ mod view;
 
 pub(crate) use stack::Candidates;
 pub(super) use stack::{FRAME, Lifted, List};
-pub(super) use stored::LONGEST_SHARED;
 pub(crate) use view::Bounds;
 pub(super) use view::View;

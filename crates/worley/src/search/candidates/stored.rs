@@ -7,14 +7,40 @@ use super::stack::{Candidate, Candidates, List};
 use super::view::{Bounds, View};
 use crate::index::advance;
 use crate::pattern::Metric;
+use crate::plan;
 use crate::query::Query;
 use crate::samples::MAX_LANES;
 use crate::search::tag::Packing;
 
 /// Culls name points by 16 bits. So long a list would save nothing in any case.
-pub(in crate::search) const LONGEST_SHARED: usize = 1 << 15;
+const LONGEST_SHARED: usize = 1 << 15;
 
 impl Candidates {
+    /// Whether `len` samples in a box should share a list that was gathered for it.
+    #[inline(always)]
+    pub fn suits<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        query: &Query,
+        (list, bounds): (List, &Bounds),
+        len: usize,
+    ) -> bool {
+        match list.len {
+            listed if listed > LONGEST_SHARED => false,
+            listed
+                if !query.lattice.is_stored() || plan::sharing_pays(query, len, listed, listed) =>
+            {
+                true
+            }
+            listed => plan::sharing_pays(
+                query,
+                len,
+                listed,
+                self.cull::<S, D>(simd, query, list, bounds).len,
+            ),
+        }
+    }
+
     /// [`Self::gather`] for stored points, which come in lattice order. Unless the box is a single
     /// sample, it stops short once the list is longer than [`LONGEST_SHARED`].
     #[simd]

@@ -13,7 +13,7 @@ use crate::plan::{self, Arrangement, GROUP, Request};
 use crate::query::Query;
 use crate::samples::{Plane, Positions, packs, vectors};
 use crate::search::borders::Owners;
-use crate::search::candidates::{Bounds, Candidates, LONGEST_SHARED, List};
+use crate::search::candidates::{Bounds, Candidates, List};
 use crate::search::hits::{Batch, Hits};
 use crate::search::ranks::keep_least;
 use crate::search::trace::{Seen, Sighting};
@@ -170,7 +170,7 @@ impl<const D: usize> Search<'_, D> {
             {
                 let salts = query.lattice.hasher.salts_of(seed);
                 let list = self.candidates.gather::<S, D>(simd, query, salts, origin, &bounds);
-                if list.len <= LONGEST_SHARED {
+                if self.candidates.suits::<S, D>(simd, query, (list, &bounds), samples.len()) {
                     return self.search_cluster(simd, run, list);
                 }
             }

@@ -23,13 +23,10 @@ use crate::index::pieces;
 use crate::pattern::Metric;
 use crate::query::Query;
 use crate::samples::MAX_LANES;
-use crate::search::candidates::{Bounds, Candidates, LONGEST_SHARED};
+use crate::search::candidates::{Bounds, Candidates};
 use kernel::Kernel;
 pub(in crate::search) use tile::Tile;
 use tiling::Tiling;
-
-/// A tile with more stored points than this is quicker sample by sample.
-const LONGEST_LIST: usize = 1 << 13;
 
 /// Writes a block, tile by tile.
 #[simd]
@@ -64,14 +61,14 @@ pub(super) fn fill<S: Simd, const D: usize>(
         tile.next = tiles.peek().map_or([0; 4], |next| next.0);
         let mut list =
             candidates.gather::<S, D>(simd, query, query.lattice.hasher.salts, origin, &bounds);
+        let is_regular = query.lattice.is_regular();
+        let suits = is_regular
+            || candidates.suits::<S, D>(simd, query, (list, &bounds), size.iter().product());
         // Light points and crowded ones make lists long, but few of them matter.
-        if !query.lattice.is_regular()
-            && query.needs.borders == 0
-            && (64..=LONGEST_SHARED).contains(&list.len)
-        {
+        if suits && !is_regular && query.needs.borders == 0 && list.len > 64 {
             list = candidates.cull::<S, D>(simd, query, list, &bounds);
         }
-        if list.len == 0 || (query.lattice.is_stored() && list.len > LONGEST_LIST) {
+        if list.len == 0 || !suits {
             block.give_up(start, size);
             continue;
         }
