@@ -6,7 +6,7 @@
 use crate::generate::{Dice, NUMBERS, cases, recipe};
 use crate::{MUD, at_points, on_grid, points_of};
 use std::panic::AssertUnwindSafe;
-use worley_recipe::{LOOKS, Language, Level, ParamKind, Recipe, Shader, tile};
+use worley_recipe::{LOOKS, Language, Level, ParamKind, Pixel, Recipe, Shader, tile};
 
 /// Runs the cases, and gives the share of them that were valid recipes.
 fn fuzz(source: impl Fn(&mut Dice) -> String) -> f32 {
@@ -40,6 +40,14 @@ fn exercise(source: &str, dice: &mut Dice) -> bool {
     assert!(found.iter().flatten().all(|&bits| !f32::from_bits(bits).is_nan()));
     assert!(found == at_points::<2>(&other, &points_of(&image)));
     assert!(on_grid(&other, &volume) == at_points::<3>(&recipe, &points_of(&volume)));
+    if dice.case % 16 == 1 {
+        let pixel = Pixel { footprint: [[0.1, 0.0, 0.2], [0.0, 0.01, 0.0]], ..Pixel::default() };
+        let output = recipe.main_output();
+        let sampler = recipe.pixel_sampler(&[&output.name, "normal"], dice.pick(&[2, 3])).unwrap();
+        let normal = recipe.output("normal").map_or(3, |own| own.channels());
+        let [mut value, mut normal] = [output.channels(), normal].map(|len| vec![0.0; len]);
+        sampler.fill(&[pixel], &mut [&mut value, &mut normal]).unwrap();
+    }
     // naga is slow, so it gets a share of the cases. The other compilers get those of `worley-gpu`.
     let language =
         if dice.case.is_multiple_of(4) { Language::Wgsl } else { dice.pick(&Language::ALL) };
@@ -57,6 +65,32 @@ fn check_wgsl(text: &str) -> Result<(), String> {
     validator.validate(&module).map_err(|error| error.emit_to_string(text))?;
     let has_look = module.functions.iter().any(|(_, it)| it.name.as_deref() == Some("worley_look"));
     has_look.ok_or_else(|| format!("there is no look in {text}"))
+}
+
+/// Random recipes, with some of their words swapped for those of sizes, neighbours and slopes.
+#[test]
+fn random_slopes_and_densities_sample_alike_by_every_route() {
+    const SWAPS: [(&str, &str); 9] = [
+        (").edge", ").border"),
+        (").round", ").round_border"),
+        (").f4", ").size"),
+        (").offset", ").neighbor.point"),
+        (").cell", ").second.offset"),
+        (",metric:chebyshev", ",density:2+9*noise(p,count:2)"),
+        (",layout:hex", ",variety:0.5"),
+        ("p.z", "slope(p.x*p.y).x"),
+        ("dot(", "dot(slope(length(p))+"),
+    ];
+    let mut valid = 0;
+    for mut dice in cases(200) {
+        let swapped =
+            SWAPS.iter().fold(recipe(&mut dice), |text, (old, new)| text.replace(old, new));
+        let last = swapped.lines().nth(3).unwrap().split_once(" = ").unwrap().1;
+        let source = format!("{swapped}\nout sloped_0 = slope({last})");
+        let outcome = std::panic::catch_unwind(AssertUnwindSafe(|| exercise(&source, &mut dice)));
+        valid += u32::from(outcome.unwrap_or_else(|_| panic!("{source}")));
+    }
+    assert!(valid > 20, "{valid}");
 }
 
 #[test]

@@ -24,8 +24,23 @@ fn direct<const D: usize>(cells: Worley, value: Value, counts: [u32; D]) -> Vec<
 
 #[test]
 fn cells_offer_every_option_of_the_engine() {
-    let texts =
-        ["0", "hex", "2", "0.7", "minkowski:3", "0.5", "0.3", "3", "2.5", "0.7", "0.4", "0.5", "2"];
+    // Variety rules out the metric, so `sizes` tests it.
+    let texts = [
+        "0",
+        "hex",
+        "2",
+        "0.7",
+        "0",
+        "minkowski:3",
+        "0.5",
+        "0.3",
+        "3",
+        "2.5",
+        "0.7",
+        "0.4",
+        "0.5",
+        "2",
+    ];
     assert_eq!(texts.len(), Settings::OPTIONS.len());
     let (mut settings, mut options) = (Settings::default(), String::new());
     for (option, text) in Settings::OPTIONS.iter().zip(texts) {

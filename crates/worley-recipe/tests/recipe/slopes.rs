@@ -63,13 +63,14 @@ fn every_plain_function_has_its_slope() {
         let kinds = function.usage.split_once('(').unwrap().1.split(',');
         let is_scalar = has("ramp pick hsv random random_vector random_direction", function.name);
         for widen in [false, !is_scalar] {
-            let arguments = kinds.clone().zip(numbers).map(|(kind, n)| match kind.trim() {
-                kind if kind.starts_with("vec2 ") => format!("vec2({n}, p.x)"),
-                kind if kind.starts_with("vec3 ") || (widen && function.name != "rotate") => {
-                    format!("vec3({n}, {}, {n} * p.x)", 0.05 * n.len() as f32)
-                }
-                _ => n.to_owned(),
-            });
+            let arguments =
+                kinds.clone().zip(numbers).zip(1..).map(|((kind, n), place)| match kind.trim() {
+                    kind if kind.starts_with("vec2 ") => format!("vec2({n}, p.x)"),
+                    kind if kind.starts_with("vec3 ") || (widen && function.name != "rotate") => {
+                        format!("vec3({n}, 0.{place}, {n} * p.x)")
+                    }
+                    _ => n.to_owned(),
+                });
             let arguments = arguments.collect::<Vec<_>>().join(", ");
             let source = format!("x = dot({}({arguments}), 0.7)", function.name);
             match has(flat, function.name) {
