@@ -171,7 +171,12 @@ const TABLE: [Row; 9] = [
                 (false, 0) => [2.2, 4.0, 9.0],
                 (false, _) => [1.85, 3.9, 9.0],
             };
-            cells < for_one_group[query.dimensions - 2] * (1.0 + 0.3 * len.div_ceil(GROUP) as f32)
+            // The windows around single samples are wide and slow for points with weights.
+            let favour = 1.0 + query.greatest_weight() + f32::from(query.needs.is_traced());
+            cells
+                < favour
+                    * for_one_group[query.dimensions - 2]
+                    * (1.0 + 0.3 * len.div_ceil(GROUP) as f32)
         },
     },
     Row {
@@ -275,6 +280,7 @@ pub(crate) fn halving_pays(query: &Query, len: usize, candidates: usize) -> bool
     let for_each_axis = match query.metric {
         Metric::Minkowski(_) => 40,
         _ if query.only_f1_and_f2 => 3,
+        _ if query.is_traced() => 8 + 2 * query.needs.points_to_keep(),
         _ => 4 + query.needs.points_to_keep(),
     };
     let needless = candidates.saturating_sub(query.needs.points_to_prove());

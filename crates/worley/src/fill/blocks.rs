@@ -19,7 +19,7 @@ fn largest_block(size: [usize; 4], searches: &[OctaveSearch]) -> [usize; 4] {
     let (is_volume, is_graded) = (size[2] > 1, searches[0].query.lattice.is_graded);
     match (searches.len(), is_volume) {
         // Each block is cut up to suit the density in it.
-        (_, false) if is_graded => [128, 128, 1, 1],
+        (_, false) if is_graded => [256, 256, 1, 1],
         (_, true) if is_graded => [64, 32, 32, 1],
         // These bound the list of unproven samples, which takes 8 bytes for each.
         (1, false) => [1024, 1024, 1, 1],

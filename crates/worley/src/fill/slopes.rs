@@ -60,7 +60,8 @@ fn of_points<S: Simd, const D: usize>(
         &conversion.rates(distances)[..formula.terms()],
         #[inline(always)]
         |rank| {
-            let offset = hits.traced_point(rank).load::<S, D>(simd, at).offset;
+            let planes = if rank == 0 { &hits.offset } else { &hits.traced_point(rank).offset };
+            let offset = each!(|axis| load(simd, &planes[axis], at));
             results.query.metric.slope::<S, D>(conversion.ranks, offset, distances[rank])
         },
     )
@@ -80,7 +81,7 @@ fn of_borders<S: Simd, const D: usize>(
         let (ranks, _) = results.borders_to_blend(simd, at);
         distances = each!(|rank| conversion.ranks.distance_of(ranks[rank]));
     }
-    let nearest = hits.traced_point(0).load::<S, D>(simd, at).offset;
+    let nearest: [F32s<S>; D] = each!(|axis| load(simd, &hits.offset[axis], at));
     weighted_sum::<S, D>(
         &conversion.rates(distances)[..formula.terms()],
         #[inline(always)]

@@ -62,15 +62,58 @@ impl<S: Simd, const D: usize> Frame<S, D> {
     #[inline(always)]
     pub fn squared(&self, vector: [F32s<S>; D]) -> F32s<S> {
         let mut sum = splat(vector[0].token(), 0.0f32);
-        for &column in &self.columns[..self.count] {
-            let part = dot(column, vector);
+        for n in (0..MOST_COLUMNS).filter(|&n| n < self.count) {
+            let part = dot(self.columns[n], vector);
             sum += part * part;
         }
         sum
     }
 }
 
+/// What is known of the frames of some samples.
+pub(crate) struct FrameRange {
+    /// One of them.
+    columns: [[f32; 4]; MOST_COLUMNS],
+    count: usize,
+    /// `|Jᵀn|` is within this of that one's, for any unit vector, with room for rounding.
+    pub deviation: f32,
+}
+
+impl FrameRange {
+    #[inline(always)]
+    pub fn typical<S: Simd, const D: usize>(&self, simd: S) -> Frame<S, D> {
+        Frame {
+            columns: each!(|n| each!(|axis| splat(simd, self.columns[n][axis]))),
+            count: self.count,
+        }
+    }
+}
+
 impl Frames {
+    /// The range of the frames of these samples.
+    #[simd]
+    #[inline(never)]
+    pub fn range<S: Simd, const D: usize>(&self, simd: S, samples: Range<usize>) -> FrameRange {
+        let (mut columns, mut worst) = ([[0.0; 4]; MOST_COLUMNS], splat(simd, 0.0f32));
+        for (typical, planes) in columns.iter_mut().zip(&self.columns) {
+            *typical = each!(|axis| planes[axis][samples.start.midpoint(samples.end)]);
+        }
+        for at in vectors::<S>(samples) {
+            let mut squares = splat(simd, 0.0f32);
+            for (typical, planes) in columns.iter().zip(&self.columns) {
+                let change: [F32s<S>; D] =
+                    each!(|axis| load(simd, &planes[axis], at) - typical[axis]);
+                squares += dot(change, change);
+            }
+            worst = max(worst, squares);
+        }
+        FrameRange {
+            columns,
+            count: self.columns.len(),
+            deviation: worst.reduce_max().sqrt() + 1e-4,
+        }
+    }
+
     #[inline(always)]
     pub fn load<S: Simd, const D: usize>(&self, simd: S, at: usize) -> Frame<S, D> {
         let count = self.columns.len().min(MOST_COLUMNS);
@@ -111,7 +154,10 @@ impl Frames {
     ) {
         for at in vectors::<S>(0..len.next_multiple_of(MAX_LANES)) {
             let Frame { mut columns, count } = self.load::<S, D>(simd, at);
-            for column in &mut columns[..count] {
+            // Loops of a constant length keep the columns in registers.
+            let used = || (0..MOST_COLUMNS).filter(|&n| n < count);
+            for n in used() {
+                let column = &mut columns[n];
                 *column = each!(|axis| {
                     let mut step = column[axis];
                     if let Some((slopes, amount)) = bend {
@@ -124,10 +170,10 @@ impl Frames {
             // Gershgorin's bound on the greatest stretch, which is exact for square columns.
             let mut bound = splat(simd, 0.0f32);
             let mut is_finite = Mask::<S>::splat(simd, true);
-            for &column in &columns[..count] {
+            for n in used() {
                 let mut sum = splat(simd, 0.0f32);
-                for &other in &columns[..count] {
-                    sum += dot(column, other).abs();
+                for other in used() {
+                    sum += dot(columns[n], columns[other]).abs();
                 }
                 is_finite &= sum.simd_lt(1e30);
                 bound = max(bound, sum);

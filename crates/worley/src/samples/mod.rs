@@ -13,7 +13,7 @@ mod source;
 
 pub(crate) use axis::Axis;
 pub(crate) use batches::{Destination, Input, Strips};
-pub(crate) use frames::{Bend, Frames};
+pub(crate) use frames::{Bend, Frame, FrameRange, Frames};
 pub use grid::Grid;
 pub(crate) use load::transpose;
 pub(crate) use plane::{BATCH, MAX_LANES, Plane, packs, vectors};

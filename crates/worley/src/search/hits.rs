@@ -41,6 +41,12 @@ pub(crate) struct Hits {
 
 impl Hits {
     #[inline(always)]
+    pub(super) fn all_tags(&mut self) -> impl Iterator<Item = &mut Plane<u32>> {
+        let traced = self.traced.iter_mut().flatten().map(|point| &mut point.tags);
+        std::iter::once(&mut self.tags).chain(traced)
+    }
+
+    #[inline(always)]
     pub fn traced_point(&self, rank: usize) -> &Traced {
         &self.traced[0][rank]
     }

@@ -1,8 +1,10 @@
 //! The general form of [`reduce`](super::reduce): it knows of weights and of stretch, and *traces*
 //! each rank that it keeps back to its point.
 //!
-//! That takes two passes over the points, so they are first written down, as a vector of samples
-//! has [`Seen`] them. The one pair of loops then serves every strategy.
+//! It keeps an index beside each rank, and looks the points up at the end. So knowing all about a
+//! point costs little more than knowing how far away it is.
+
+use std::ops::Range;
 
 use fearless_simd_macros::simd;
 use worley_simd::{is_tuned, prelude::*};
@@ -12,7 +14,7 @@ use super::ranks::no_ranks;
 use crate::pattern::Metric;
 use crate::pattern::geometry::{ABSENT, border_rank, dot, lifted_rank};
 use crate::query::Query;
-use crate::samples::{Frames, MAX_LANES, Plane};
+use crate::samples::{Frames, Plane, vectors};
 
 /// A point as each lane's sample sees it.
 #[derive(Clone, Copy)]
@@ -23,6 +25,14 @@ pub(crate) struct Sighting<S: Simd, const D: usize> {
     pub lift: F32s<S>,
     pub area: F32s<S>,
     pub tag: U32s<S>,
+}
+
+impl<S: Simd, const D: usize> Sighting<S, D> {
+    #[inline(always)]
+    pub(super) fn absent(simd: S) -> Self {
+        let (lift, area) = (splat(simd, 0.0f32), splat(simd, 1.0f32));
+        Self { offset: [splat(simd, ABSENT); D], lift, area, tag: splat(simd, 0u32) }
+    }
 }
 
 /// Sightings, with an array for each field.
@@ -54,7 +64,7 @@ where
     }
 
     #[inline(always)]
-    fn store<S: Simd, const D: usize>(&mut self, point: Sighting<S, D>, at: usize) {
+    pub(super) fn store<S: Simd, const D: usize>(&mut self, point: Sighting<S, D>, at: usize) {
         for axis in 0..D {
             store(point.offset[axis], self.offset[axis].as_mut(), at);
         }
@@ -64,99 +74,85 @@ where
     }
 }
 
-/// The points that one vector of samples may be nearest to. Each lane's are in lattice order.
-#[derive(Default)]
-pub(super) struct Seen {
-    points: Vec<Sightings<[f32; MAX_LANES], [u32; MAX_LANES]>>,
-    len: usize,
+/// The points that some samples may be nearest to. Each sample's are in lattice order.
+pub(super) trait Sights<S: Simd, const D: usize>: Copy {
+    fn count(self) -> usize;
+
+    /// A point, as the vector of samples from `at` on sees it.
+    fn get(self, simd: S, index: usize, at: usize) -> Sighting<S, D>;
+
+    /// The point at each lane's own index. Neighbouring samples have few different ones.
+    #[inline(always)]
+    fn look_up(self, indices: U32s<S>, at: usize) -> Sighting<S, D> {
+        let simd = indices.token();
+        let (mut found, mut left) = (Sighting::absent(simd), (!indices.simd_eq(NONE)).to_bitmask());
+        while left != 0 {
+            let index = indices.as_slice()[left.trailing_zeros() as usize % lanes::<S>()];
+            let (is_it, point) = (indices.simd_eq(index), self.get(simd, index as usize, at));
+            found = Sighting {
+                offset: each!(|axis| is_it.select(point.offset[axis], found.offset[axis])),
+                lift: is_it.select(point.lift, found.lift),
+                area: is_it.select(point.area, found.area),
+                tag: is_it.select(point.tag, found.tag),
+            };
+            left &= !is_it.to_bitmask();
+        }
+        found
+    }
 }
 
-impl Seen {
+/// The index of no point.
+const NONE: u32 = u32::MAX;
+
+/// The `K` least ranks so far, in order, and the indices of their points.
+#[derive(Clone, Copy)]
+pub(super) struct Least<S: Simd, const K: usize> {
+    pub ranks: [F32s<S>; K],
+    pub indices: [U32s<S>; K],
+}
+
+impl<S: Simd, const K: usize> Least<S, K> {
     #[inline(always)]
-    pub fn clear(&mut self) {
-        self.len = 0;
+    pub fn no_points(simd: S) -> Self {
+        Self { ranks: no_ranks::<S, K>(simd), indices: [splat(simd, NONE); K] }
     }
 
+    /// A point's border with itself has NaN for a rank, which must not get in.
     #[inline(always)]
-    pub fn push<S: Simd, const D: usize>(&mut self, point: Sighting<S, D>) {
-        if self.len == self.points.len() {
-            self.grow();
-        }
-        self.points[self.len].store(point, 0);
-        self.len += 1;
+    pub fn no_borders(simd: S) -> Self {
+        Self { ranks: [splat(simd, ABSENT * ABSENT); K], ..Self::no_points(simd) }
     }
 
-    #[cold]
-    fn grow(&mut self) {
-        self.points.resize(2 * self.len + 64, Sightings::default());
-    }
-
-    /// Sets one lane of a point, which is added if it is the next. Its other lanes are absent then.
+    /// Adds a point. It wins a tie with those that were added before.
     #[inline(always)]
-    pub fn set_lane<S: Simd, const D: usize>(
-        &mut self,
-        simd: S,
-        (index, lane): (usize, usize),
-        (offset, [lift, area], tag): ([f32; D], [f32; 2], u32),
-    ) {
-        if index == self.len {
-            self.push(Sighting::<S, D>::absent(simd));
-        }
-        let (point, lane) = (&mut self.points[index], lane % MAX_LANES);
-        for axis in 0..D {
-            point.offset[axis][lane] = offset[axis];
-        }
-        (point.lift[lane], point.area[lane], point.tags[lane]) = (lift, area, tag);
-    }
-
-    /// Writes all that a query needs, for the vector of samples from `at` on.
-    #[inline(always)]
-    pub fn answer<S: Simd, const D: usize>(
-        &self,
-        simd: S,
-        (query, frames): (&Query, Option<&Frames>),
-        at: usize,
-        hits: &mut Hits,
-    ) {
-        self.nearest_points::<S, D>(simd, query, at, hits);
-        if query.needs.borders > 0 {
-            self.nearest_borders::<S, D>(simd, (query, frames), at, hits);
-        }
-    }
-
-    /// Writes the nearest points' ranks for the samples from `at` on, and traces those that are needed.
-    #[simd]
-    #[inline(never)]
-    pub fn nearest_points<S: Simd, const D: usize>(
-        &self,
-        simd: S,
-        query: &Query,
-        at: usize,
-        hits: &mut Hits,
-    ) {
-        let (needs, none) = (query.needs, no_ranks::<S, 1>(simd)[0]);
-        let euclidean = {
-            #[inline(always)]
-            |point: Sighting<S, D>| lifted_rank(point.offset, point.lift)
-        };
-        let (ranks, indices) = match query.metric {
-            Metric::Euclidean if const { is_tuned::<S>() } && needs.points_to_keep() == 1 => {
-                self.least::<S, D, 1>(none, euclidean)
+    pub fn add(&mut self, rank: F32s<S>, index: usize) {
+        let (bits, index) = (rank.to_bits().cast_signed(), splat(rank.token(), index as u32));
+        let stays: [Mask<S>; K] = each!(|n| bits.simd_gt(self.ranks[n].to_bits().cast_signed()));
+        for n in (0..K).rev() {
+            // The point takes this place, unless it moves the one before it here.
+            let (mut rank, mut index) = (rank, index);
+            if n > 0 {
+                rank = worley_simd::greatest(rank, self.ranks[n - 1]);
+                index = stays[n - 1].select(index, self.indices[n - 1]);
             }
-            metric => self.least::<S, D, 4>(
-                none,
-                #[inline(always)]
-                |point| match metric {
-                    Metric::Euclidean => euclidean(point),
-                    _ => metric.rank(simd, point.offset),
-                },
-            ),
-        };
-        for rank in 0..needs.points_to_keep().min(4) {
-            store(ranks[rank], &mut hits.points[rank], at);
+            self.ranks[n] = worley_simd::least(self.ranks[n], rank);
+            self.indices[n] = stays[n].select(self.indices[n], index);
         }
-        for rank in 0..needs.points_to_trace().min(4) {
-            let point = self.find::<S, D>(indices[rank]);
+    }
+
+    /// Writes them as the nearest points of the vector from `at` on, and the first `traced` in full.
+    #[inline(always)]
+    pub fn write_points<const D: usize>(
+        &self,
+        sights: impl Sights<S, D>,
+        (at, traced): (usize, usize),
+        hits: &mut Hits,
+    ) {
+        for rank in 0..K {
+            store(self.ranks[rank], &mut hits.points[rank], at);
+        }
+        for rank in 0..traced.min(K) {
+            let point = sights.look_up(self.indices[rank], at);
             hits.traced_point_mut(rank).store(point, at);
             if rank == 0 {
                 store(point.tag, &mut hits.tags, at);
@@ -167,99 +163,117 @@ impl Seen {
         }
     }
 
-    /// The same for the nearest borders, once the nearest point is traced.
-    #[simd]
-    #[inline(never)]
-    pub fn nearest_borders<S: Simd, const D: usize>(
+    /// [`Self::write_points`] for the nearest borders, and the points across them.
+    #[inline(always)]
+    pub fn write_borders<const D: usize>(
         &self,
-        simd: S,
-        (query, frames): (&Query, Option<&Frames>),
-        at: usize,
+        sights: impl Sights<S, D>,
+        (at, traced): (usize, usize),
         hits: &mut Hits,
     ) {
-        let (nearest, needs) = (hits.traced_point(0).load::<S, D>(simd, at), query.needs);
+        for rank in 0..K {
+            store(self.ranks[rank], &mut hits.borders[rank], at);
+        }
+        for rank in 0..traced.min(K) {
+            hits.traced_border_mut(rank).store(sights.look_up(self.indices[rank], at), at);
+        }
+    }
+}
+
+/// Writes all that a query needs, for a range of samples.
+#[inline(always)]
+pub(super) fn answer<S: Simd, const D: usize, P: Sights<S, D>>(
+    simd: S,
+    (query, frames): (&Query, Option<&Frames>),
+    (sights, range): (P, Range<usize>),
+    hits: &mut Hits,
+) {
+    nearest_points::<S, D, P>(simd, query, (sights, range.clone()), hits);
+    let borders = match query.needs.borders {
+        0 => return,
+        1 if const { is_tuned::<S>() && D < 4 } => keep_borders::<S, D, P, 1>,
+        _ => keep_borders::<S, D, P, 4>,
+    };
+    borders(simd, (query, frames), (sights, range), hits);
+}
+
+/// Writes the nearest points' ranks, and traces those that are needed.
+#[inline(always)]
+pub(super) fn nearest_points<S: Simd, const D: usize, P: Sights<S, D>>(
+    simd: S,
+    query: &Query,
+    samples: (P, Range<usize>),
+    hits: &mut Hits,
+) {
+    let keep = match (query.needs.points_to_keep(), query.metric) {
+        (1, Metric::Euclidean) if const { is_tuned::<S>() && D < 4 } => keep_points::<S, D, P, 1>,
+        _ => keep_points::<S, D, P, 4>,
+    };
+    keep(simd, query, samples, hits);
+}
+
+/// Keeps `K` ranks. If that is one, the metric is Euclidean.
+#[simd]
+#[inline(never)]
+fn keep_points<S: Simd, const D: usize, P: Sights<S, D>, const K: usize>(
+    simd: S,
+    query: &Query,
+    (sights, range): (P, Range<usize>),
+    hits: &mut Hits,
+) {
+    let metric = if K == 1 { Metric::Euclidean } else { query.metric };
+    let traced = query.needs.points_to_trace();
+    for at in vectors::<S>(range) {
+        let mut least = Least::<S, K>::no_points(simd);
+        for index in 0..sights.count() {
+            let Sighting { offset, lift, .. } = sights.get(simd, index, at);
+            let rank = match metric {
+                Metric::Euclidean => lifted_rank(offset, lift),
+                _ => other_rank(simd, metric, offset),
+            };
+            least.add(rank, index);
+        }
+        least.write_points(sights, (at, traced), hits);
+    }
+}
+
+/// [`Metric::rank`] as a call of its own, which keeps the other metrics out of the loop.
+#[simd]
+#[inline(never)]
+fn other_rank<S: Simd, const D: usize>(simd: S, metric: Metric, offset: [F32s<S>; D]) -> F32s<S> {
+    metric.rank(simd, offset)
+}
+
+/// Keeps `K` borders, once the nearest points are traced.
+#[simd]
+#[inline(never)]
+fn keep_borders<S: Simd, const D: usize, P: Sights<S, D>, const K: usize>(
+    simd: S,
+    (query, frames): (&Query, Option<&Frames>),
+    (sights, range): (P, Range<usize>),
+    hits: &mut Hits,
+) {
+    for at in vectors::<S>(range) {
+        let nearest = hits.traced_point(0).load::<S, D>(simd, at);
         let frame = frames.map(
             #[inline(always)]
             |frames| frames.load::<S, D>(simd, at),
         );
-        let rank_of = {
-            #[inline(always)]
-            |other: Sighting<S, D>| {
-                let across: [F32s<S>; D] = each!(|axis| other.offset[axis] - nearest.offset[axis]);
-                let sums = each!(|axis| other.offset[axis] + nearest.offset[axis]);
-                let squared = match &frame {
-                    Some(frame) => frame.squared(across),
-                    None => dot(across, across),
-                };
-                // The nearest point's own is NaN. With no sign bit, that orders after any other.
-                border_rank::<S, D>(sums, (across, other.lift - nearest.lift), squared).abs()
-            }
-        };
-        let none = splat(simd, ABSENT * ABSENT);
-        let (ranks, indices) = match needs.borders {
-            1 if const { is_tuned::<S>() } => self.least::<S, D, 1>(none, rank_of),
-            _ => self.least::<S, D, 4>(none, rank_of),
-        };
-        for rank in 0..needs.borders.min(4) {
-            store(ranks[rank], &mut hits.borders[rank], at);
+        let mut least = Least::<S, K>::no_borders(simd);
+        for index in 0..sights.count() {
+            let other = sights.get(simd, index, at);
+            let across: [F32s<S>; D] = each!(|axis| other.offset[axis] - nearest.offset[axis]);
+            let sums = each!(|axis| other.offset[axis] + nearest.offset[axis]);
+            let squared = match &frame {
+                Some(frame) => frame.squared(across),
+                None => dot(across, across),
+            };
+            // The NaN that a division gives has its sign bit set on some processors.
+            least.add(
+                border_rank::<S, D>(sums, (across, other.lift - nearest.lift), squared).abs(),
+                index,
+            );
         }
-        for rank in 0..usize::from(needs.traced_borders).min(4) {
-            hits.traced_border_mut(rank).store(self.find::<S, D>(indices[rank]), at);
-        }
-    }
-
-    /// The `K` least ranks up to `none`, and their points' indices. The later point wins a tie.
-    #[inline(always)]
-    fn least<S: Simd, const D: usize, const K: usize>(
-        &self,
-        none: F32s<S>,
-        rank_of: impl Fn(Sighting<S, D>) -> F32s<S>,
-    ) -> ([F32s<S>; 4], [U32s<S>; 4]) {
-        let simd = none.token();
-        let (mut ranks, mut indices) = ([none; 4], [splat(simd, u32::MAX); 4]);
-        for (index, point) in (0u32..).zip(&self.points[..self.len]) {
-            let (rank, index) = (rank_of(point.load(simd, 0)), splat(simd, index));
-            let stays: [Mask<S>; K] =
-                each!(|n| rank.to_bits().cast_signed().simd_gt(ranks[n].to_bits().cast_signed()));
-            for n in (0..K).rev() {
-                // The point takes this place, unless it moves the one before it here.
-                let (mut rank, mut index) = (rank, index);
-                if n > 0 {
-                    rank = stays[n - 1].select(rank, ranks[n - 1]);
-                    index = stays[n - 1].select(index, indices[n - 1]);
-                }
-                ranks[n] = stays[n].select(ranks[n], rank);
-                indices[n] = stays[n].select(indices[n], index);
-            }
-        }
-        (ranks, indices)
-    }
-
-    /// The point at each lane's own index.
-    #[inline(always)]
-    fn find<S: Simd, const D: usize>(&self, indices: U32s<S>) -> Sighting<S, D> {
-        let simd = indices.token();
-        let mut found = Sighting::<S, D>::absent(simd);
-        for (index, point) in (0u32..).zip(&self.points[..self.len]) {
-            let is_it = indices.simd_eq(index);
-            if is_it.any_true() {
-                let point = point.load::<S, D>(simd, 0);
-                found = Sighting {
-                    offset: each!(|axis| is_it.select(point.offset[axis], found.offset[axis])),
-                    lift: is_it.select(point.lift, found.lift),
-                    area: is_it.select(point.area, found.area),
-                    tag: is_it.select(point.tag, found.tag),
-                };
-            }
-        }
-        found
-    }
-}
-
-impl<S: Simd, const D: usize> Sighting<S, D> {
-    #[inline(always)]
-    fn absent(simd: S) -> Self {
-        let (lift, area) = (splat(simd, 0.0f32), splat(simd, 1.0f32));
-        Self { offset: [splat(simd, ABSENT); D], lift, area, tag: splat(simd, 0u32) }
+        least.write_borders(sights, (at, query.needs.traced_borders.into()), hits);
     }
 }

@@ -7,7 +7,7 @@ use worley_simd::{prelude::*, with_token};
 use super::candidates::Candidates;
 use super::hits::{Batch, Hits};
 use super::runs::Runs;
-use super::trace::{Seen, Traced};
+use super::trace::Traced;
 use super::{scattered, stored, window};
 use crate::plan::{Pass, Stencil};
 use crate::query::Query;
@@ -21,7 +21,7 @@ pub(super) struct Passes {
     pub runs: Box<Runs>,
     pub candidates: Candidates,
     list: window::List,
-    seen: Seen,
+    seen: stored::Seen,
 }
 
 impl Passes {
@@ -44,7 +44,7 @@ impl Passes {
                 stored::search::<_, D>(simd, (query, pass.effort()), samples, memory, hits)
             });
         } else {
-            let memory = (&mut *self.runs, &mut self.list, &mut self.seen);
+            let memory = (&mut *self.runs, &mut self.list);
             specialise!(level, dimensions, |simd, D| {
                 window::search::<_, D>(simd, work, samples, memory, hits)
             });

@@ -13,6 +13,7 @@ use worley_simd::prelude::*;
 
 use super::{Rules, SLOT_BITS, Site, Sites};
 use crate::index::{advance, offset, strides};
+use crate::pattern::geometry::dot;
 use crate::pattern::hash;
 use crate::pattern::lattice::Lattice;
 use crate::samples::MAX_LANES;
@@ -45,14 +46,15 @@ pub(super) struct Brick {
     priorities: Vec<i32>,
     /// The priorities of those that the last round kept, and room for the next round's.
     kept: [Vec<i32>; 2],
-    rivals: Vec<Rival>,
+    rivals: Vec<Rivals>,
 }
 
-/// A stratum near enough to another for its candidate to beat that one's.
-struct Rival {
+/// A row of strata along x that is near enough to another for its candidates to beat that one's.
+struct Rivals {
     /// How far on it is in the arrays.
     step: isize,
-    shift: [f32; 3],
+    /// Along y and z.
+    shift: [f32; 2],
 }
 
 impl Brick {
@@ -89,23 +91,18 @@ impl Brick {
         self.priorities.resize(len, DROPPED);
         self.kept[1].resize(len, DROPPED);
 
-        self.rivals.clear();
-        let mut index = [0; 3];
-        loop {
-            let steps: [isize; 3] =
-                each!(|axis| if axis < dimensions { index[axis] as isize - 2 } else { 0 });
-            let step = (0..3).map(|axis| steps[axis] * self.strides[axis] as isize).sum();
-            if step != 0 {
-                self.rivals.push(Rival { step, shift: steps.map(|step| step as f32 * SIDE) });
-            }
-            if !advance(&mut index[..dimensions], &[5; 3]) {
-                break;
-            }
-        }
         // The nearest are the likeliest to beat a candidate, which ends its round.
-        self.rivals.sort_by_key(|rival| {
-            rival.shift.map(|shift| (shift * shift) as u32).iter().sum::<u32>()
-        });
+        const STEPS: [isize; 5] = [0, -1, 1, -2, 2];
+        let [_, row, layer, _] = self.strides.map(usize::cast_signed);
+        self.rivals.clear();
+        for z in &STEPS[..if dimensions == 2 { 1 } else { 5 }] {
+            let rivals = |y: &isize| Rivals {
+                step: y * row + z * layer,
+                shift: [y, z].map(|&n| n as f32 * SIDE),
+            };
+            self.rivals.extend(STEPS.iter().map(rivals));
+        }
+        self.rivals.sort_by_key(|row| (row.shift[0].abs() + row.shift[1].abs()) as u32);
     }
 
     #[inline(always)]
@@ -155,19 +152,28 @@ impl Brick {
                 let own: [F32s<S>; D] = each!(|axis| load(simd, places[axis], at));
                 let priority = load(simd, &self.priorities, at);
                 let mut is_beaten = Mask::<S>::splat(simd, false);
-                for some in self.rivals.chunks(24) {
-                    for rival in some {
-                        let other = at.wrapping_add_signed(rival.step);
-                        let mut square = splat(simd, 0.0f32);
-                        for axis in 0..D {
-                            let apart =
-                                load(simd, places[axis], other) - own[axis] + rival.shift[axis % 3];
-                            square += apart * apart;
-                        }
+                for some in self.rivals.chunks(5) {
+                    for Rivals { step, shift } in some {
+                        let (first, len) = (at.wrapping_add_signed(step - 2), 4 + lanes::<S>());
+                        let theirs: [&[f32]; D] = each!(|axis| &places[axis][first..][..len]);
+                        let kept = &before[first..][..len];
                         // The later stratum wins a tie.
-                        let to_beat = priority - i32::from(rival.step > 0);
-                        is_beaten |= load(simd, before, other).simd_gt(to_beat)
-                            & square.simd_lt(4.0 * SIDE * SIDE);
+                        let to_beat =
+                            [*step > 0, *step >= 0].map(|is_later| priority - i32::from(is_later));
+                        let from: [F32s<S>; D] =
+                            each!(|axis| own[axis] - [0.0, shift[0], shift[1]][axis % 3]);
+                        for x in 0..5 {
+                            let apart: [F32s<S>; D] = each!(|axis| {
+                                let from = if axis == 0 {
+                                    own[0] - (x as f32 - 2.0) * SIDE
+                                } else {
+                                    from[axis]
+                                };
+                                load(simd, theirs[axis], x) - from
+                            });
+                            is_beaten |= load(simd, kept, x).simd_gt(to_beat[usize::from(x > 2)])
+                                & dot(apart, apart).simd_lt(4.0 * SIDE * SIDE);
+                        }
                     }
                     if is_beaten.all_true() {
                         break;

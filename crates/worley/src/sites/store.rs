@@ -116,6 +116,16 @@ impl Store {
         self.runs[&key].clone()
     }
 
+    /// Makes a whole box of spaced points at once, unless its middle is stored or it is very large.
+    /// That spares the parts of bricks that would overhang it.
+    pub fn prepare(&mut self, wanted: &Wanted) {
+        let middle =
+            each!(|axis| wanted.cells[axis] / 2 / [ROW, 1, 1, 1][axis] * [ROW, 1, 1, 1][axis]);
+        if wanted.cells.iter().map(|&side| side as f64).product::<f64>() < f64::from(1 << 16) {
+            self.run(wanted, middle);
+        }
+    }
+
     /// The vector of a run's points from `at` on, and which lanes have one.
     #[inline(always)]
     pub fn vector<S: Simd>(&self, simd: S, run: &Run, at: usize) -> (Site<S>, Mask<S>) {

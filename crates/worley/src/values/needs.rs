@@ -66,12 +66,18 @@ impl Needs {
     /// These needs, a value's, and the points that it is made from.
     fn tracing(self, value: Definition) -> Self {
         let (points, borders) = match value {
+            Definition::Points(Formula::First) => return Self { offset: true, ..self.with(value) },
             Definition::Points(formula) => (formula.terms() as u8, 0),
             Definition::Borders(formula) => (1, formula.terms() as u8),
             _ => return self,
         };
         let traced_points = self.traced_points.max(points);
-        Self { traced_points, traced_borders: self.traced_borders.max(borders), ..self.with(value) }
+        Self {
+            offset: true,
+            traced_points,
+            traced_borders: self.traced_borders.max(borders),
+            ..self.with(value)
+        }
     }
 
     /// These needs, for samples that have frames.

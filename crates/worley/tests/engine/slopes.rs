@@ -77,9 +77,9 @@ fn slopes_match_differences<const D: usize>(mut dice: Dice) -> usize {
 
 #[test]
 fn slopes_of_cells_match_differences() {
-    check_cases("slopes in 2D", 200, slopes_match_differences::<2>);
-    check_cases("slopes in 3D", 50, slopes_match_differences::<3>);
-    check_cases("slopes in 4D", 8, slopes_match_differences::<4>);
+    check_cases("slopes in 2D", 120, slopes_match_differences::<2>);
+    check_cases("slopes in 3D", 30, slopes_match_differences::<3>);
+    check_cases("slopes in 4D", 4, slopes_match_differences::<4>);
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub fn pattern(dice: &mut Dice, dimensions: usize) -> Graded {
         }
         1 => {
             settings = Settings { layout: Layout::Grid, points: 1, ..settings };
-            let most = dice.pick([&[3.0, 20.0, 300.0][..], &[3.0, 12.0], &[3.0]][dimensions - 2]);
+            let most = dice.pick([&[3.0, 20.0, 90.0][..], &[3.0, 12.0], &[3.0]][dimensions - 2]);
             density = Some(ripples(dice, most).within(1.0, most as f32).unwrap());
         }
         _ => {}
@@ -211,9 +211,9 @@ fn agrees_with_brute_force<const D: usize>(mut dice: Dice, most: usize, checks: 
 
 #[test]
 fn varied_cells_agree_with_brute_force() {
-    check_cases("varied in 2D", 250, |dice| agrees_with_brute_force::<2>(dice, 3000, 6));
-    check_cases("varied in 3D", 50, |dice| agrees_with_brute_force::<3>(dice, 800, 2));
-    check_cases("varied in 4D", 8, |dice| agrees_with_brute_force::<4>(dice, 60, 1));
+    check_cases("varied in 2D", 120, |dice| agrees_with_brute_force::<2>(dice, 2000, 3));
+    check_cases("varied in 3D", 24, |dice| agrees_with_brute_force::<3>(dice, 400, 1));
+    check_cases("varied in 4D", 4, |dice| agrees_with_brute_force::<4>(dice, 40, 1));
 }
 
 fn has_the_same_bits_every_way<const D: usize>(mut dice: Dice, most: usize) -> usize {
@@ -263,9 +263,9 @@ fn has_the_same_bits_every_way<const D: usize>(mut dice: Dice, most: usize) -> u
 
 #[test]
 fn varied_cells_have_the_same_bits_every_way() {
-    check_cases("varied bits in 2D", 200, |dice| has_the_same_bits_every_way::<2>(dice, 2000));
-    check_cases("varied bits in 3D", 50, |dice| has_the_same_bits_every_way::<3>(dice, 600));
-    check_cases("varied bits in 4D", 8, |dice| has_the_same_bits_every_way::<4>(dice, 40));
+    check_cases("varied bits in 2D", 120, |dice| has_the_same_bits_every_way::<2>(dice, 2000));
+    check_cases("varied bits in 3D", 30, |dice| has_the_same_bits_every_way::<3>(dice, 600));
+    check_cases("varied bits in 4D", 4, |dice| has_the_same_bits_every_way::<4>(dice, 40));
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! The bisectors of one point with all of a list, and which of them matter in a box.
 
-use worley_simd::{max, prelude::*};
+use fearless_simd_macros::simd;
+use worley_simd::{max, min, prelude::*};
 
 use crate::pattern::geometry::{ABSENT, SLACK, dot, sum};
-use crate::samples::MAX_LANES;
+use crate::samples::{FrameRange, MAX_LANES};
 use crate::search::candidates::{Candidates, List, View};
 use crate::search::hits::list_lanes;
 
 /// Added to signed distances in a list's frame, makes them positive, so that they order as integers.
 const BIAS: f32 = 64.0;
+
+/// The squared distance within which rounding may decide which of two points is the nearer.
+const NEARLY_TOGETHER: f32 = 1e-4;
 
 /// The plane halfway between an owner and another point.
 #[derive(Clone, Copy, Default)]
@@ -72,7 +76,7 @@ impl Bisectors {
             let level = dot(normal, place) + (across_squared + higher) * scale * 0.5 + BIAS;
             // Rounded ranks can give a sample to the farther of two points that nearly coincide.
             // Their bisector is then behind it, so it is always kept, and never culls another.
-            let level = across_squared.simd_gt(1e-4).select(level, splat(simd, -ABSENT));
+            let level = across_squared.simd_gt(NEARLY_TOGETHER).select(level, splat(simd, -ABSENT));
             for axis in 0..D {
                 store(across[axis], &mut to.across[axis], 0);
                 store(normal[axis], &mut to.normal[axis], 0);
@@ -125,9 +129,60 @@ impl Bisectors {
             let matters = (load(simd, &some.at_centre, 0) - swing).simd_le(limit);
             len += list_lanes(simd, matters, index * lanes::<S>(), &mut self.kept[len..]);
         }
+        self.hand_over::<S, D>(len, to);
+        true
+    }
+
+    /// [`Self::cull`] for samples that have frames. A bisector's distance is then divided by a factor
+    /// that depends on its normal, and that is known only to within a range.
+    #[simd]
+    #[inline(never)]
+    pub fn cull_stretched<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        (view, blend): (&View<S, D>, f32),
+        frames: &FrameRange,
+        to: &mut Vec<Bisector>,
+    ) -> bool {
+        let (frame, far) = (frames.typical::<S, D>(simd), splat(simd, ABSENT));
+        let span = {
+            #[inline(always)]
+            |some: &Lanes| {
+                let normal: [F32s<S>; D] = each!(|axis| load(simd, &some.normal[axis], 0));
+                let centre = load(simd, &some.level, 0) - BIAS - dot(normal, view.centre);
+                let swing = dot(each!(|axis| normal[axis].abs()), view.half) + SLACK;
+                (centre - swing, centre + swing, frame.squared(normal).sqrt())
+            }
+        };
+        let mut nearest = far;
+        for some in &self.all[..self.vectors] {
+            let (_, farthest, factor) = span(some);
+            let is_sure = load(simd, &some.across_squared, 0).simd_gt(NEARLY_TOGETHER);
+            if (is_sure & farthest.simd_lt(0.0)).any_true() {
+                return false;
+            }
+            let least_factor = factor - frames.deviation;
+            nearest = min(
+                nearest,
+                (is_sure & least_factor.simd_gt(0.0)).select(farthest / least_factor, far),
+            );
+        }
+        let (limit, mut len) = (nearest.reduce_min() + blend, 0);
+        for (index, some) in self.all[..self.vectors].iter().enumerate() {
+            let (closest, _, factor) = span(some);
+            let matters = closest.simd_le((factor + frames.deviation) * limit);
+            len += list_lanes(simd, matters, index * lanes::<S>(), &mut self.kept[len..]);
+        }
+        self.hand_over::<S, D>(len, to);
+        true
+    }
+
+    /// Adds the first `len` that were kept to `to`.
+    #[inline(always)]
+    fn hand_over<S: Simd, const D: usize>(&self, len: usize, to: &mut Vec<Bisector>) {
         to.extend(self.kept[..len].iter().map(|&index| {
             let (some, lane) =
-                (&all[usize::from(index) / lanes::<S>()], usize::from(index) % lanes::<S>());
+                (&self.all[usize::from(index) / lanes::<S>()], usize::from(index) % lanes::<S>());
             let across = each!(|axis| if axis < D { some.across[axis][lane] } else { 0.0 });
             Bisector {
                 across,
@@ -136,6 +191,5 @@ impl Bisectors {
                 index,
             }
         }));
-        true
     }
 }

@@ -8,14 +8,18 @@ use worley_simd::{align_stack, greatest, least, prelude::*};
 use super::bisectors::{Bisector, Bisectors};
 use crate::pattern::geometry::{ABSENT, border_rank, lifted_rank};
 use crate::query::Query;
+use crate::samples::{Frame, FrameRange};
 use crate::search::candidates::{Bounds, Candidates, Lifted, List, View};
 use crate::search::proof;
 use crate::search::ranks::{keep_least, no_ranks};
+use crate::search::trace::Least;
 
 struct Owner {
     place: [f32; 4],
     lift: f32,
     tag: u32,
+    /// Where it is in the list.
+    index: usize,
     /// Its part of [`Owners::kept`].
     bisectors: Range<usize>,
 }
@@ -42,7 +46,7 @@ pub(in crate::search) struct Measured<S: Simd, const K: usize, const N: usize> {
 
 impl Owners {
     /// Finds the owners in each of up to 32 boxes. The list has every point within reach of them, in
-    /// lattice order.
+    /// lattice order. If the samples have frames, each box has their range.
     #[simd]
     #[inline(never)]
     pub fn find<S: Simd, const D: usize>(
@@ -50,7 +54,7 @@ impl Owners {
         simd: S,
         query: &Query,
         (candidates, list): (&Candidates, List),
-        bounds: &[Bounds],
+        (bounds, stretches): (&[Bounds], &[FrameRange]),
     ) {
         align_stack(simd);
         self.in_box[..bounds.len()].iter_mut().for_each(Vec::clear);
@@ -70,12 +74,19 @@ impl Owners {
             while boxes != 0 {
                 let (number, first) = (boxes.trailing_zeros() as usize, self.kept.len());
                 let view = View::<S, D>::of(simd, &bounds[number]);
-                if self.bisectors.cull(simd, (&view, blend), &mut self.kept) {
+                let may_own = match stretches.get(number) {
+                    Some(frames) => {
+                        self.bisectors.cull_stretched(simd, (&view, blend), frames, &mut self.kept)
+                    }
+                    None => self.bisectors.cull(simd, (&view, blend), &mut self.kept),
+                };
+                if may_own {
                     let place = each!(|axis| place[axis.min(D - 1)]);
                     self.in_box[number].push(Owner {
                         place,
                         lift,
                         tag,
+                        index,
                         bisectors: first..self.kept.len(),
                     });
                 }
@@ -100,15 +111,47 @@ impl Owners {
         }
     }
 
-    /// Sets `indices` to those of the list's points that may be across a border in a box, in order.
-    pub fn list_across(&self, box_number: usize, indices: &mut Vec<u16>) {
-        let owners = self.in_box[box_number].iter();
-        indices.clear();
-        indices.extend(
-            owners.flat_map(|owner| &self.kept[owner.bisectors.clone()]).map(|one| one.index),
-        );
-        indices.sort_unstable();
-        indices.dedup();
+    /// The nearest point of a vector of samples in a box, and its `K` nearest borders.
+    #[inline(always)]
+    pub fn trace<S: Simd, const D: usize, const K: usize>(
+        &self,
+        simd: S,
+        box_number: usize,
+        samples: [F32s<S>; D],
+        frame: Option<&Frame<S, D>>,
+    ) -> (Least<S, 1>, Least<S, K>) {
+        let owners = &self.in_box[box_number];
+        let offset_of = {
+            #[inline(always)]
+            |owner: &Owner| -> [F32s<S>; D] {
+                each!(|axis| splat(simd, owner.place[axis]) - samples[axis])
+            }
+        };
+        let (mut nearest, mut borders) = (Least::no_points(simd), Least::<S, K>::no_borders(simd));
+        for owner in owners {
+            nearest.add(lifted_rank(offset_of(owner), splat(simd, owner.lift)), owner.index);
+        }
+        for owner in owners {
+            let owned = nearest.indices[0].simd_eq(owner.index as u32);
+            if !owned.any_true() {
+                continue;
+            }
+            let (offset, mut own) = (offset_of(owner), Least::<S, K>::no_borders(simd));
+            for bisector in &self.kept[owner.bisectors.clone()] {
+                let across: [F32s<S>; D] = each!(|axis| splat(simd, bisector.across[axis]));
+                let squared = match frame {
+                    Some(frame) => frame.squared(across),
+                    None => splat(simd, bisector.across_squared),
+                };
+                let sums = each!(|axis| offset[axis] * 2.0 + across[axis]);
+                let rank =
+                    border_rank::<S, D>(sums, (across, splat(simd, bisector.higher)), squared);
+                own.add(rank.abs(), bisector.index.into());
+            }
+            borders.ranks = each!(|n| owned.select(own.ranks[n], borders.ranks[n]));
+            borders.indices = each!(|n| owned.select(own.indices[n], borders.indices[n]));
+        }
+        (nearest, borders)
     }
 
     /// Measures `N` vectors of samples in a box. They are in the list's frame.

@@ -9,7 +9,6 @@ use crate::pattern::Metric;
 use crate::pattern::geometry::{ABSENT, SLACK};
 use crate::query::Query;
 use crate::samples::MAX_LANES;
-use crate::search::hits::list_lanes;
 
 impl Candidates {
     /// Stacks, on top of `list`, those of its points that may be among the nearest somewhere in a
@@ -31,26 +30,6 @@ impl Candidates {
             }
             metric => self.cull_by(simd, query, metric, list, &view),
         }
-    }
-
-    /// Sets `indices` to those of a list's points that are within reach of a box.
-    #[inline(always)]
-    pub fn list_in_reach<S: Simd, const D: usize>(
-        &self,
-        simd: S,
-        query: &Query,
-        (list, bounds): (List, &Bounds),
-        indices: &mut Vec<u16>,
-    ) {
-        let (view, mut len) = (View::<S, D>::of(simd, bounds), 0);
-        indices.resize(list.len + 2 * MAX_LANES, 0);
-        for at in (0..list.len).step_by(lanes::<S>()) {
-            let (place, lift) =
-                (self.vector::<S, D>(simd, list, at).place, self.traits(simd, list, at)[0]);
-            let is_near = view.reaches(query, Metric::Euclidean, place, lift);
-            len += list_lanes(simd, is_near, at, &mut indices[len..]);
-        }
-        indices.truncate(len);
     }
 
     /// Drops a point if as many *pivots* as there are ranks to fill beat it all over the box. Any

@@ -31,12 +31,15 @@ pub(crate) struct Candidate<S: Simd, const D: usize> {
     pub tag: U32s<S>,
 }
 
-/// What decides the ranks of a list's points.
+/// A list's places and traits, for loops over its points.
 #[derive(Clone, Copy)]
 pub(crate) struct Lifted<'a, const D: usize> {
     places: [&'a [f32]; D],
     /// Empty if all are zero.
     lifts: &'a [f32],
+    /// Empty if all are the same.
+    areas: &'a [f32],
+    shared_area: f32,
 }
 
 impl<const D: usize> Lifted<'_, D> {
@@ -50,6 +53,11 @@ impl<const D: usize> Lifted<'_, D> {
     pub fn get(&self, index: usize) -> ([f32; D], f32) {
         let lift = self.lifts.get(index).copied().unwrap_or(0.0);
         (each!(|axis| self.places[axis][..self.len()][index]), lift)
+    }
+
+    #[inline(always)]
+    pub fn area(&self, index: usize) -> f32 {
+        self.areas.get(index).copied().unwrap_or(self.shared_area)
     }
 
     /// A point's place and lift, in every lane.
@@ -157,8 +165,16 @@ impl Candidates {
     /// A list's places and lifts.
     #[inline(always)]
     pub fn lifted<const D: usize>(&self, list: List) -> Lifted<'_, D> {
-        let lifts = if self.shared_traits.is_some() { &[] } else { &self.traits[0][list.start..] };
-        Lifted { places: each!(|axis| self.coordinates(list, axis)), lifts }
+        let own = |n: usize| {
+            if self.shared_traits.is_some() { &[] } else { &self.traits[n][list.start..] }
+        };
+        let shared_area = self.shared_traits.map_or(1.0, |traits| traits[1]);
+        Lifted {
+            places: each!(|axis| self.coordinates(list, axis)),
+            lifts: own(0),
+            areas: own(1),
+            shared_area,
+        }
     }
 
     /// One of a list's points: its place, its traits and its tag.

@@ -15,7 +15,26 @@ use crate::search::tag::Packing;
 /// Culls name points by 16 bits. So long a list would save nothing in any case.
 const LONGEST_SHARED: usize = 1 << 15;
 
+/// The first of the cells within reach of a box, and how many there are along each axis.
+#[inline(always)]
+fn cells_in_reach(query: &Query, origin: [u32; 4], bounds: &Bounds) -> ([u32; 4], [usize; 4]) {
+    let (mut first, mut cells) = ([0; 4], [1; 4]);
+    for axis in 0..query.dimensions {
+        let lowest = (bounds.low[axis] - query.reach).floor() as i32;
+        first[axis] = origin[axis].wrapping_add_signed(lowest);
+        cells[axis] = ((bounds.high[axis] + query.reach).floor() as i32 - lowest) as usize + 1;
+    }
+    (first, cells)
+}
+
 impl Candidates {
+    /// Gets spaced points ready for a large box, whose parts are about to be gathered for.
+    pub fn prepare(&mut self, query: &Query, origin: [u32; 4], bounds: &Bounds) {
+        let pattern = (query, query.lattice.hasher.salts);
+        let wanted = self.store.open(pattern, cells_in_reach(query, origin, bounds), false);
+        self.store.prepare(&wanted);
+    }
+
     /// Whether `len` samples in a box should share a list that was gathered for it.
     #[inline(always)]
     pub fn suits<S: Simd, const D: usize>(
@@ -52,14 +71,9 @@ impl Candidates {
         origin: [u32; 4],
         bounds: &Bounds,
     ) -> List {
-        let (mut first, mut cells) = ([0; 4], [1; 4]);
-        for axis in 0..D {
-            let lowest = (bounds.low[axis] - query.reach).floor() as i32;
-            first[axis] = origin[axis].wrapping_add_signed(lowest);
-            cells[axis] = ((bounds.high[axis] + query.reach).floor() as i32 - lowest) as usize + 1;
-        }
         let is_shared = bounds.low != bounds.high;
-        let wanted = self.store.open((query, salts), (first, cells), is_shared);
+        let wanted =
+            self.store.open((query, salts), cells_in_reach(query, origin, bounds), is_shared);
         let (view, metric) = (View::<S, D>::of(simd, bounds), query.metric.separable());
         let (mut list, mut steps) = (List { start: 0, len: 0 }, [0; 4]);
         self.reserve(MAX_LANES);

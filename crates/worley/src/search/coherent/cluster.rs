@@ -7,17 +7,17 @@ use worley_simd::{greatest, is_tuned, prelude::*};
 
 use super::groups::{Boxes, GROUPS, Groups, extremes, samples_of, union};
 use super::patches;
+use super::shared::Shared;
 use crate::pattern::Metric;
 use crate::pattern::geometry::ABSENT;
 use crate::plan::{self, Arrangement, GROUP, Request};
 use crate::query::Query;
-use crate::samples::{Plane, Positions, packs, vectors};
+use crate::samples::{FrameRange, Plane, Positions, packs, vectors};
 use crate::search::borders::Owners;
 use crate::search::candidates::{Bounds, Candidates, List};
 use crate::search::hits::{Batch, Hits};
 use crate::search::ranks::keep_least;
-use crate::search::trace::{Seen, Sighting};
-use crate::search::{proof, reduce};
+use crate::search::{proof, reduce, trace};
 use crate::strategy::Strategy;
 
 /// The memory that clusters are searched in.
@@ -26,9 +26,8 @@ pub(in crate::search) struct Memory {
     /// The samples, measured from the list's origin, unless they are local already.
     local: [Plane<f32>; 4],
     owners: Owners,
-    seen: Seen,
-    /// The points of the list that are traced for a group.
-    indices: Vec<u16>,
+    /// For each box, if the samples have frames.
+    stretches: Vec<FrameRange>,
 }
 
 /// Searches the groups of samples that lie close together, and says which those were.
@@ -79,9 +78,12 @@ fn spacings(query: &Query, positions: &Positions) -> [f32; GROUPS] {
         let last = positions.len() - 1;
         let indices = (0..=last).step_by(GROUP).flat_map(|first| PROBES.map(|probe| first + probe));
         let probed = query.spacings(&mut indices.map(|index| positions.get(index.min(last))));
-        let mut shared = 0.0;
+        // However sparse a place is, it is no farther from a point than from the crowded ones.
+        let across: f32 =
+            positions.axes[..query.dimensions].iter().map(|axis| axis.extent(0..last + 1)).sum();
+        let (limit, mut shared) = (probed.iter().copied().fold(1.0, f32::min) + across, 0.0);
         for (spacing, probed) in spacings.iter_mut().zip(probed.chunks(PROBES.len())) {
-            let widest = probed.iter().copied().fold(0.0, f32::max);
+            let widest = probed.iter().copied().fold(0.0, f32::max).min(limit);
             if !(0.6 * shared..=shared).contains(&widest) {
                 shared = 1.15 * widest;
             }
@@ -191,30 +193,55 @@ impl<const D: usize> Search<'_, D> {
         if query.needs_sorted_list() {
             self.candidates.sort(list);
         }
-        // The search for borders finds the nearest point's rank and tag as well.
+        // The search for borders finds the nearest point's rank and tag, and may trace it too.
+        let traces_borders = needs.borders > 0 && needs.is_traced();
         let needs_more_points =
-            needs.borders == 0 || needs.points_to_keep() > 1 || needs.offset || needs.is_traced();
+            needs.borders == 0 || needs.points_to_keep() > 1 || (needs.offset && !traces_borders);
         if needs_more_points {
             self.descend(simd, run.clone(), list);
         }
-        if needs.borders > 0 && !needs.is_stretched {
-            let bounds = &self.bounds[self.boxes.around(&run)];
-            self.memory.owners.find::<S, D>(simd, query, (self.candidates, list), bounds);
+        if needs.borders > 0 {
+            self.find_borders(simd, run.clone(), list);
         }
-        if needs.is_stretched || needs.traced_borders > 0 {
-            self.trace_borders(simd, run.clone(), list);
-        } else if needs.borders > 0 {
-            let Memory { local: localised, owners, .. } = &*self.memory;
-            let measure = match needs.borders {
+        // Only `reduce` and `trace` leave their results unchecked.
+        if (needs_more_points || traces_borders) && !(is_tuned::<S>() && query.only_f1_and_f2) {
+            proof::of_range(simd, query, query.proven_distance(), self.samples(&run), self.hits);
+        }
+    }
+
+    #[inline(always)]
+    fn find_borders<S: Simd>(&mut self, simd: S, run: Range<usize>, list: List) {
+        let (query, boxes, Batch { positions, frames, .. }) = (self.query, self.boxes, self.batch);
+        let Memory { local: localised, owners, stretches } = &mut *self.memory;
+        stretches.clear();
+        if let Some(frames) = frames {
+            let samples = |number: usize| samples_of(&boxes.groups_of(number), positions.len());
+            stretches.extend(
+                boxes.around(&run).map(|number| frames.range::<S, D>(simd, samples(number))),
+            );
+        }
+        let bounds = (&self.bounds[boxes.around(&run)], &**stretches);
+        owners.find::<S, D>(simd, query, (self.candidates, list), bounds);
+        let local = local::<D>(positions, localised);
+        if query.needs.is_traced() {
+            let trace = match query.needs.borders {
+                1 if const { is_tuned::<S>() && D < 4 } => patches::trace::<S, D, 1>,
+                _ => patches::trace::<S, D, 4>,
+            };
+            let shared = Shared::new(simd, (self.candidates, list), local);
+            trace(
+                simd,
+                (query, frames),
+                (owners, boxes),
+                (shared, samples_of(&run, positions.len())),
+                self.hits,
+            );
+        } else {
+            let measure = match query.needs.borders {
                 1 if const { is_tuned::<S>() } => patches::measure::<S, D, 1, 4>,
                 _ => patches::measure::<S, D, 4, 2>,
             };
-            let samples = (local::<D>(self.batch.positions, localised), run.clone());
-            measure(simd, query, (owners, self.boxes), samples, self.hits);
-        }
-        // Only `reduce` leaves its results unchecked.
-        if needs_more_points && !(is_tuned::<S>() && query.only_f1_and_f2) {
-            proof::of_range(simd, query, query.proven_distance(), self.samples(&run), self.hits);
+            measure(simd, query, (owners, boxes), (local, run), self.hits);
         }
     }
 
@@ -237,55 +264,19 @@ impl<const D: usize> Search<'_, D> {
                 self.find_ranks::<S, 2, 2>(simd, samples, near)
             }
             _ if query.is_traced() => {
-                self.memory.indices.clear();
-                self.memory.indices.extend(0..near.len as u16);
-                for at in vectors::<S>(samples) {
-                    self.see(simd, near, at);
-                    self.memory.seen.nearest_points::<S, D>(simd, query, at, self.hits);
-                }
+                let (shared, hits) = self.shared(simd, near);
+                trace::nearest_points::<S, D, _>(simd, query, (shared, samples), hits);
             }
-            _ => self.reduce(simd, samples, near),
-        }
-    }
-
-    /// Finds and traces the borders of a run of groups, whose nearest points are traced.
-    #[simd]
-    #[inline(never)]
-    fn trace_borders<S: Simd>(&mut self, simd: S, run: Range<usize>, list: List) {
-        let (query, frames) = (self.query, self.batch.frames);
-        for group in run {
-            let (number, Memory { owners, indices, .. }) =
-                (self.boxes.number_of(group), &mut *self.memory);
-            if query.needs.is_stretched {
-                // Under a stretch any border may be the nearest, so only the reach culls them.
-                self.candidates.list_in_reach::<S, D>(
+            _ => {
+                let (shared, hits) = self.shared(simd, near);
+                reduce::nearest_points::<S, D, _>(
                     simd,
-                    query,
-                    (list, &self.bounds[number]),
-                    indices,
+                    (query.metric, query.needs),
+                    shared,
+                    samples,
+                    hits,
                 );
-            } else {
-                owners.list_across(number, indices);
             }
-            for at in vectors::<S>(self.samples(&(group..group + 1))) {
-                self.see(simd, list, at);
-                self.memory.seen.nearest_borders::<S, D>(simd, (query, frames), at, self.hits);
-            }
-        }
-    }
-
-    /// Writes down the chosen points of a list, as the vector of samples from `at` on sees them.
-    #[inline(always)]
-    fn see<S: Simd>(&mut self, simd: S, list: List, at: usize) {
-        let Memory { local: localised, seen, indices, .. } = &mut *self.memory;
-        let local = local::<D>(self.batch.positions, localised);
-        let samples: [F32s<S>; D] = each!(|axis| load(simd, local[axis], at));
-        seen.clear();
-        for &index in &*indices {
-            let (place, traits, tag) = self.candidates.point::<D>(list, index.into());
-            let [lift, area] = each!(|n| splat(simd, traits[n]));
-            let offset = each!(|axis| splat(simd, place[axis]) - samples[axis]);
-            seen.push(Sighting::<S, D> { offset, lift, area, tag: splat(simd, tag) });
         }
     }
 
@@ -326,43 +317,9 @@ impl<const D: usize> Search<'_, D> {
         }
     }
 
-    /// Writes what any query needs of the nearest points.
     #[inline(always)]
-    fn reduce<S: Simd>(&mut self, simd: S, range: Range<usize>, list: List) {
-        let shared = Shared {
-            simd,
-            places: each!(|axis| self.candidates.coordinates(list, axis)),
-            tags: self.candidates.tags(list),
-            samples: local::<D>(self.batch.positions, &self.memory.local),
-        };
-        let Query { metric, needs, .. } = *self.query;
-        reduce::nearest_points::<S, D, _>(simd, (metric, needs), shared, range, self.hits);
-    }
-}
-
-/// Points that every lane shares, and the samples in the same frame.
-#[derive(Clone, Copy)]
-struct Shared<'a, S, const D: usize> {
-    simd: S,
-    places: [&'a [f32]; D],
-    tags: &'a [u32],
-    samples: [&'a Plane<f32>; D],
-}
-
-impl<S: Simd, const D: usize> reduce::Source<S, D> for Shared<'_, S, D> {
-    type Point = [f32; D];
-
-    #[inline(always)]
-    fn points(self) -> impl Iterator<Item = ([f32; D], u32)> {
-        let places: [&[f32]; D] = each!(|axis| &self.places[axis][..self.tags.len()]);
-        (0..self.tags.len()).map(
-            #[inline(always)]
-            move |index| (each!(|axis| places[axis][index]), self.tags[index]),
-        )
-    }
-
-    #[inline(always)]
-    fn offset(self, point: [f32; D], at: usize) -> [F32s<S>; D] {
-        each!(|axis| splat(self.simd, point[axis]) - load(self.simd, self.samples[axis], at))
+    fn shared<'a, S: Simd>(&'a mut self, simd: S, list: List) -> (Shared<'a, S, D>, &'a mut Hits) {
+        let samples = local::<D>(self.batch.positions, &self.memory.local);
+        (Shared::new(simd, (self.candidates, list), samples), self.hits)
     }
 }

@@ -78,6 +78,12 @@ impl Boxes {
         ((group - self.first) >> self.size_bits) % GROUPS
     }
 
+    /// The groups that a box has room for.
+    #[inline(always)]
+    pub fn groups_of(self, number: usize) -> Range<usize> {
+        self.first + (number << self.size_bits)..self.first + ((number + 1) << self.size_bits)
+    }
+
     /// The boxes that a run of groups is in.
     #[inline(always)]
     pub fn around(self, run: &Range<usize>) -> Range<usize> {

@@ -8,6 +8,7 @@
 mod cluster;
 mod groups;
 mod patches;
+mod shared;
 
 pub(super) use cluster::{Memory, search};
 pub(super) use groups::Groups;

@@ -7,9 +7,10 @@ use fearless_simd_macros::simd;
 use worley_simd::{align_stack, prelude::*};
 
 use super::groups::Boxes;
+use super::shared::Shared;
 use crate::plan::GROUP;
 use crate::query::Query;
-use crate::samples::{BATCH, MAX_LANES, Plane};
+use crate::samples::{BATCH, Frames, MAX_LANES, Plane, vectors};
 use crate::search::borders::Owners;
 use crate::search::hits::Hits;
 
@@ -47,5 +48,32 @@ pub(super) fn measure<S: Simd, const D: usize, const K: usize, const N: usize>(
                 }
             }
         }
+    }
+}
+
+/// [`measure`] for a query that [traces](crate::search::trace) its points. It proves nothing.
+#[simd]
+#[inline(never)]
+pub(super) fn trace<S: Simd, const D: usize, const K: usize>(
+    simd: S,
+    (query, frames): (&Query, Option<&Frames>),
+    (owners, boxes): (&Owners, Boxes),
+    (shared, samples): (Shared<S, D>, Range<usize>),
+    hits: &mut Hits,
+) {
+    align_stack(simd);
+    for at in vectors::<S>(samples) {
+        let frame = frames.map(
+            #[inline(always)]
+            |frames| frames.load::<S, D>(simd, at),
+        );
+        let (nearest, borders) = owners.trace::<S, D, K>(
+            simd,
+            boxes.number_of(at / GROUP),
+            shared.samples(at),
+            frame.as_ref(),
+        );
+        nearest.write_points(shared, (at, 1), hits);
+        borders.write_borders(shared, (at, query.needs.traced_borders.into()), hits);
     }
 }

@@ -7,6 +7,7 @@ use super::namer::Namer;
 use crate::index::{offset, pieces};
 use crate::query::Query;
 use crate::samples::{BATCH, Positions, vectors};
+use crate::search::candidates::Bounds;
 use crate::search::hits::Hits;
 use crate::values::{Conversion, Share};
 
@@ -38,15 +39,34 @@ impl Block<'_, '_> {
         ordered
     }
 
-    /// The widest spacing that the density gives at a few places in it.
-    pub(super) fn spacing(&self, query: &Query) -> f32 {
-        let size = self.axes.size();
+    /// The least and the most spacing that the density gives at a few places in a part of it.
+    pub(super) fn spacings(
+        &self,
+        query: &Query,
+        (start, size): ([usize; 4], [usize; 4]),
+    ) -> [f32; 2] {
         let steps = size.map(|side| side.div_ceil(if size[2] > 1 { 2 } else { 4 }));
-        let mut probes =
-            pieces(each!(|axis| size[axis] + steps[axis] - 1), steps).map(|(index, _)| {
-                each!(|axis| self.axes.axes[axis].coordinate(index[axis].min(size[axis] - 1)))
-            });
-        query.spacings(&mut probes).into_iter().fold(0.0, f32::max)
+        let coordinate = |axis: usize, index: usize| {
+            self.axes.axes[axis].coordinate(start[axis] + index.min(size[axis] - 1))
+        };
+        let mut probes = pieces(each!(|axis| size[axis] + steps[axis] - 1), steps)
+            .map(|(index, _)| each!(|axis| coordinate(axis, index[axis])));
+        let spacings = query.spacings(&mut probes).into_iter();
+        spacings.fold([f32::MAX, 0.0], |[least, most], one| [least.min(one), most.max(one)])
+    }
+
+    /// An origin, and the box from its first sample to its last as measured from there, unless that is vast.
+    pub(super) fn bounds(&self) -> Option<([u32; 4], Bounds)> {
+        let (axes, size) = (&self.axes.axes, self.axes.size());
+        let origin: [u32; 4] = each!(|axis| axes[axis].corner[0]);
+        let [first, last]: [[f32; 4]; 2] = [0, 1].map(|end| {
+            each!(|axis| (axes[axis].coordinate(end * (size[axis] - 1))
+                - f64::from(origin[axis] as i32)) as f32)
+        });
+        let (low, high) =
+            (each!(|axis| first[axis].min(last[axis])), each!(|axis| first[axis].max(last[axis])));
+        let is_modest = (0..self.axes.dimensions).all(|axis| high[axis] - low[axis] < 1e4);
+        is_modest.then_some((origin, Bounds { low, high }))
     }
 
     /// Writes the vector of samples from `index` on, though it may overhang the block or have

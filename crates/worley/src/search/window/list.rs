@@ -18,6 +18,7 @@ use crate::search::runs::{Runs, Step};
 use crate::search::span::Span;
 use crate::search::stencil::{FACE, face_cell};
 use crate::search::tag::tag_of;
+use crate::search::trace::{Sighting, Sights};
 
 /// Cells of a stencil that differ only along x.
 struct Row {
@@ -96,6 +97,7 @@ impl List {
                         offsets: &self.offsets[self.skip()..],
                         tags: &self.tags[..len],
                         lifts: if query.weights.is_some() { &self.lifts } else { &[] },
+                        area: query.area,
                     };
                 }
                 None => self.grow(),
@@ -154,6 +156,12 @@ impl List {
                     runs,
                     pack,
                 )
+            }
+            (None, Some(_))
+                if const { is_tuned::<S>() && D < 4 } && lattice.layout == Layout::Grid =>
+            {
+                let lattice = Lattice { layout: Layout::Grid, phase: None, ..*lattice };
+                self.place::<S, D, N>(simd, (&lattice, weights), runs, pack)
             }
             _ => self.place::<S, D, N>(simd, (&{ *lattice }, weights), runs, pack),
         }
@@ -260,16 +268,24 @@ pub(super) struct Points<'a, S, const N: usize> {
     offsets: &'a [f32],
     tags: &'a [u32],
     lifts: &'a [f32],
+    area: f32,
 }
 
-impl<S: Simd, const N: usize> Points<'_, S, N> {
-    /// The lifts of the point at `index`, for the vector of samples that has this `number` in the pack.
+impl<S: Simd, const D: usize, const N: usize> Sights<S, D> for Points<'_, S, N> {
     #[inline(always)]
-    pub fn lifts(self, index: usize, number: usize) -> F32s<S> {
-        match self.lifts {
-            [] => splat(self.simd, 0.0f32),
-            lifts => load(self.simd, lifts, (index * N + number) * lanes::<S>()),
-        }
+    fn count(self) -> usize {
+        self.tags.len()
+    }
+
+    #[inline(always)]
+    fn get(self, simd: S, index: usize, at: usize) -> Sighting<S, D> {
+        let pack = N * lanes::<S>();
+        let lift = match self.lifts {
+            [] => splat(simd, 0.0f32),
+            lifts => load(simd, lifts, index * pack + at % pack),
+        };
+        let offset = self.offset(&self.offsets[index * D * pack..], at);
+        Sighting { offset, lift, area: splat(simd, self.area), tag: splat(simd, self.tags[index]) }
     }
 }
 

@@ -12,13 +12,11 @@ use fearless_simd_macros::simd;
 use worley_simd::{is_tuned, least, prelude::*};
 
 use super::hits::{Batch, Hits};
-use super::reduce::Source;
 use super::runs::{Runs, stages};
 use super::span::Span;
 use super::stencil::{AnySquare, Faces, Horizons, Square};
 use super::tag::tag_part;
-use super::trace::{Seen, Sighting};
-use super::{proof, reduce};
+use super::{proof, reduce, trace};
 use crate::plan::Stencil;
 use crate::query::Query;
 use crate::samples::packs;
@@ -34,7 +32,7 @@ pub(super) fn search<S: Simd, const D: usize>(
     simd: S,
     (query, stencil): (&Query, Stencil),
     (batch, range): (Batch, Range<usize>),
-    (runs, list, seen): (&mut Runs, &mut List, &mut Seen),
+    (runs, list): (&mut Runs, &mut List),
     hits: &mut Hits,
 ) {
     let (lattice, pack) = (&query.lattice, if is_tuned::<S>() { 4 } else { 1 } * lanes::<S>());
@@ -54,9 +52,9 @@ pub(super) fn search<S: Simd, const D: usize>(
             _ => unreachable!("the plan has no other pass"),
         }
         if const { is_tuned::<S>() } {
-            measure::<S, D, 4>(simd, (query, stencil), (batch, stage), (runs, list, seen), hits);
+            measure::<S, D, 4>(simd, (query, stencil), (batch, stage), (runs, list), hits);
         } else {
-            measure::<S, D, 1>(simd, (query, stencil), (batch, stage), (runs, list, seen), hits);
+            measure::<S, D, 1>(simd, (query, stencil), (batch, stage), (runs, list), hits);
         }
     }
     list.release_if_huge();
@@ -69,7 +67,7 @@ fn measure<S: Simd, const D: usize, const N: usize>(
     simd: S,
     (query, stencil): (&Query, Stencil),
     (batch, stage): (Batch, Range<usize>),
-    (runs, list, seen): (&Runs, &mut List, &mut Seen),
+    (runs, list): (&Runs, &mut List),
     hits: &mut Hits,
 ) {
     let (lattice, metric) = (&query.lattice, query.metric);
@@ -79,30 +77,10 @@ fn measure<S: Simd, const D: usize, const N: usize>(
         let (pack, at) = (first..first + N * lanes::<S>(), |n: usize| first + n * lanes::<S>());
         let points = list.fill::<S, D, N>(simd, query, runs, (batch.positions, first));
         let mut horizons: [F32s<S>; N] = each!(|n| outside.of_square(simd, at(n)));
-        // The list's tags count from each window's first cell.
-        let first_tags = {
-            #[inline(always)]
-            |n: usize| {
-                let mut tags = splat(simd, 0u32);
-                for axis in 0..D {
-                    let span =
-                        Span::load(simd, &batch.positions.axes[axis], at(n), stencil.width());
-                    tags += tag_part::<S>(span.first, axis);
-                }
-                tags
-            }
-        };
 
         if query.is_traced() {
-            for n in (0..N).take_while(|&n| at(n) < batch.positions.len()) {
-                let (first_tags, area) = (first_tags(n), splat(simd, query.area));
-                seen.clear();
-                for (index, (point, tag)) in Source::<S, D>::points(points).enumerate() {
-                    let (offset, lift) = (points.offset(point, at(n)), points.lifts(index, n));
-                    seen.push(Sighting::<S, D> { offset, lift, area, tag: first_tags + tag });
-                }
-                seen.answer::<S, D>(simd, (query, batch.frames), at(n), hits);
-            }
+            let pack = first..pack.end.min(batch.positions.len());
+            trace::answer::<S, D, _>(simd, (query, batch.frames), (points, pack), hits);
         } else if stencil == Stencil::Faces {
             let in_core: [F32s<S>; N] = each!(|n| load(simd, &hits.points[0], at(n)));
             reduce::nearest_points::<S, D, _>(simd, (metric, needs), points, pack, hits);
@@ -119,8 +97,16 @@ fn measure<S: Simd, const D: usize, const N: usize>(
             if needs.borders > 0 {
                 reduce::nearest_borders::<S, D, _>(simd, needs.borders, points, pack, hits);
             }
-            for n in 0..if needs.tag { N } else { 0 } {
-                store(load(simd, &hits.tags, at(n)) + first_tags(n), &mut hits.tags, at(n));
+        }
+        // The list's tags count from each window's first cell.
+        for n in 0..if needs.tag || needs.is_traced() { N } else { 0 } {
+            let mut first_tags = splat(simd, 0u32);
+            for axis in 0..D {
+                let span = Span::load(simd, &batch.positions.axes[axis], at(n), stencil.width());
+                first_tags += tag_part::<S>(span.first, axis);
+            }
+            for tags in hits.all_tags().take(if needs.is_traced() { usize::MAX } else { 1 }) {
+                store(load(simd, tags, at(n)) + first_tags, tags, at(n));
             }
         }
 

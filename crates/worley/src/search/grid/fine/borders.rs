@@ -34,7 +34,7 @@ impl Tile {
             simd,
             query,
             (candidates, list),
-            &bounds[..tiling.patches().len()],
+            (&bounds[..tiling.patches().len()], &[]),
         );
     }
 }

@@ -28,20 +28,22 @@ use kernel::Kernel;
 pub(in crate::search) use tile::Tile;
 use tiling::Tiling;
 
-/// Writes a block, tile by tile.
+/// Writes the part of a block with this `first` sample and `extent`, tile by tile.
 #[simd]
 #[inline(never)]
 pub(super) fn fill<S: Simd, const D: usize>(
     simd: S,
     query: &Query,
-    block: &mut Block,
+    (block, first, extent): (&mut Block, [usize; 4], [usize; 4]),
     candidates: &mut Candidates,
     tile: &mut Tile,
 ) {
     let (kernel, axes) = (Kernel::<S>::choose::<D>(query, block), &block.axes.axes);
     let tiling = Tiling::new(query, block, kernel.grain, kernel.is_spread);
     let ordered = block.is_ordered(simd);
-    let mut tiles = pieces(block.axes.size(), tiling.tile).peekable();
+    let mut tiles = pieces(extent, tiling.tile)
+        .map(|(start, size)| (each!(|axis| first[axis] + start[axis]), size))
+        .peekable();
     while let Some((start, size)) = tiles.next() {
         let origin = each!(|axis| axes[axis].corner[start[axis] + size[axis] / 2]);
         let mut bounds = Bounds { low: [0.0; 4], high: [0.0; 4] };
