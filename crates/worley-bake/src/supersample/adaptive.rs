@@ -4,6 +4,7 @@
 //! curve gives its mean. A pixel's value depends only on the centres within two pixels of it, so it
 //! is the same in any band.
 
+use super::number;
 use super::source::{Source, in_tiles, pixel};
 use super::sums::{Sums, gather};
 use crate::Error;
@@ -39,7 +40,7 @@ pub(super) struct Gain {
 impl Gain {
     /// `value` in levels. A square root is near enough to sRGB's curve.
     fn shown(self, value: f32) -> f32 {
-        self.levels * if self.is_color { at_least(value, 0.0).sqrt() } else { value }
+        self.levels * if self.is_color { value.abs().sqrt().copysign(value) } else { value }
     }
 }
 
@@ -163,7 +164,7 @@ fn smooth_means(centres: &[f32], window: Window) -> Vec<f32> {
         for ((mean, own), ((left, right), (above, below))) in means.iter_mut().zip(own).zip(around)
         {
             // This is a weighted mean of the five, so it never leaves their range.
-            *mean = own + (((left + right) + (above + below)) - 4.0 * own) * (1.0 / 24.0);
+            *mean = number(own + (((left + right) + (above + below)) - 4.0 * own) * (1.0 / 24.0));
         }
     }
     means

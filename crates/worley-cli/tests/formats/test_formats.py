@@ -222,6 +222,29 @@ def test_glb():
     ] * 3
 
 
+def test_glb_sphere():
+    worley("material mud --size 64 --projection equirect --for gltf -o .")
+    assert node("mud.glb")["issues"]["messages"] == []
+    sphere = trimesh.load_mesh("mud.glb")
+    assert sphere.volume == pytest.approx(np.pi / 6, rel=0.01)
+
+
+def test_cube_textures():
+    line = "render ramps.worley --output four --size 8 --projection cube"
+    faces = bake(line, "a.ktx2")
+    texture = node("a.ktx2")
+    assert [texture[key] for key in ["faceCount", "pixelWidth", "pixelHeight"]] == [6, 8, 8]
+    texels = np.frombuffer(base64.b64decode(texture["levels"][0]), np.uint8)
+    assert_rounded(texels.reshape(faces.shape) / 255, faces, 8)
+    worley(f"{line} -o a.dds")
+    assert oiio.ImageInput.open("a.dds").spec()["textureformat"] == "CubeFace Environment"
+
+
+def test_raw():
+    heights = bake("render ramps.worley --output grey --size 9x5 --edges shared", "a.raw")
+    assert_rounded(np.fromfile("a.raw", "<u2").reshape(heights.shape) / 65535, heights, 16)
+
+
 def test_glb_with_emission():
     worley("material stained-glass --size 32 --for gltf -o .")
     assert node("stained-glass.glb")["issues"]["messages"] == []
