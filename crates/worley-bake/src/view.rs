@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use worley::Grid;
-use worley_recipe::Recipe;
+use worley_recipe::{Pixel, Recipe};
 
 use crate::projection::{Chart, Direction};
 use crate::{Edges, Error, Region};
@@ -109,10 +109,12 @@ impl View {
         chart.direction([place(0), place(1)])
     }
 
-    /// The position of a sample of the sphere. A recipe's y grows downwards.
-    pub fn on_sphere(&self, chart: Chart, pixel: [i64; 2], offset: [f64; 3]) -> [f32; 3] {
+    /// A sample of the sphere, with no footprint. A recipe's y grows downwards.
+    pub fn on_sphere(&self, chart: Chart, pixel: [i64; 2], offset: [f64; 3]) -> Pixel {
         let [x, y, z] = self.direction(chart, pixel, offset);
-        [x, -y, z].map(|coordinate| (1.0 + coordinate) * self.radius())
+        let normal = [x, -y, z];
+        let position = normal.map(|coordinate| (1.0 + coordinate) * self.radius());
+        Pixel { position, normal, ..Pixel::default() }
     }
 
     /// The sphere's, in tiles.

@@ -1,6 +1,6 @@
 //! `--gpu`: the baker's bands, computed by `worley-gpu`.
 
-use worley::{Grid, Worley};
+use worley::{Graded, Grid, Worley};
 use worley_bake::{Device, Error, Fill, Planes, Quantity};
 use worley_gpu::Field;
 use worley_gpu::wgpu::DeviceType;
@@ -30,17 +30,32 @@ fn failed(error: worley_gpu::Error) -> Error {
 
 impl Device for Gpu {
     fn noise(&self, worley: &Worley, quantity: Quantity, grid: &Grid) -> Result<Planes, Error> {
-        if let Quantity::Value(value) = quantity {
-            let mut values = vec![0.0; grid.len()];
-            self.0.read(&Field::noise(worley, value), grid, &mut values).map_err(failed)?;
-            return Ok(Planes::Floats(vec![values]));
+        self.graded_noise(&(*worley).into(), quantity, grid)
+    }
+
+    fn graded_noise(
+        &self,
+        graded: &Graded,
+        quantity: Quantity,
+        grid: &Grid,
+    ) -> Result<Planes, Error> {
+        let mut field = match (quantity, quantity.identity()) {
+            (Quantity::Value(value), _) => Field::noise(graded.pattern(), value),
+            (Quantity::Slope(value, axis), _) => Field::slope(graded.pattern(), value, axis),
+            (_, Some(identity)) => Field::identity(graded.pattern(), identity),
+            _ => return Err(Error::option("gpu", format!("can't compute {quantity}"))),
+        };
+        if let Some(density) = graded.density() {
+            field = field.with_density(density);
         }
-        if quantity != Quantity::Id {
-            return Err(Error::option("gpu", format!("can't compute {quantity}")));
+        if quantity.identity().is_some() {
+            let mut ids = vec![0; grid.len()];
+            self.0.read(&field, grid, &mut ids).map_err(failed)?;
+            return Ok(Planes::Ids(ids));
         }
-        let mut ids = vec![0; grid.len()];
-        self.0.read(&Field::ids(worley), grid, &mut ids).map_err(failed)?;
-        Ok(Planes::Ids(ids))
+        let mut values = vec![0.0; grid.len()];
+        self.0.read(&field, grid, &mut values).map_err(failed)?;
+        Ok(Planes::Floats(vec![values]))
     }
 
     fn recipe(&self, recipe: &Recipe, outputs: &[&str], _: usize) -> Result<Box<Fill<'_>>, Error> {

@@ -1,7 +1,7 @@
 //! A checked program together with the values of its inputs.
 
 use crate::cpu::{Inputs, Lowering};
-use crate::program::{DEFAULT_RELIEF, Expr, ExprKind, Input, Program};
+use crate::program::{DEFAULT_RELIEF, Expr, ExprKind, Field, Input, Program};
 use crate::{
     Error, Image, Look, Output, Param, ParamKind, ParamValue, PixelSampler, Sampler, SourceError,
     Word, check, sources, tile,
@@ -259,6 +259,18 @@ impl Recipe {
         let mut animated = false;
         program.visit(roots, |expr| animated |= matches!(expr.kind, ExprKind::Input(Input::Phase)));
         animated
+    }
+
+    /// Whether any output reads a `border`, and so depends on the [normal](crate::Pixel::normal) of
+    /// the surface that it is on.
+    pub fn has_borders(&self) -> bool {
+        let program = &self.program;
+        let roots = self.outputs().iter().map(|out| &program.definitions[out.definition].value);
+        let mut found = false;
+        program.visit(roots, |expr| {
+            found |= matches!(expr.kind, ExprKind::Field(_, Field::Border { .. }));
+        });
+        found
     }
 
     /// How strongly a picture of the look should be lit by its `height`, from 0 (the default) to 1.

@@ -116,19 +116,37 @@ static SRGB_CURVE: LazyLock<[f32; CURVE_STEPS + 2]> = LazyLock::new(|| {
     std::array::from_fn(|step| exact_srgb((step as f64 / CURVE_STEPS as f64).powi(2)) as f32)
 });
 
-const BYTE_STEPS: usize = 1 << 13;
+const BYTE_STEPS: usize = 1 << 10;
 
-/// The sRGB byte of each step of the square root of its input. A step is under a twentieth of a level.
-static SRGB_BYTES: LazyLock<[u8; BYTE_STEPS]> = LazyLock::new(|| {
+/// For each step of the square root of a linear value: the sRGB byte of the step below, and the
+/// least value of the byte after that. Two steps span less than a level, so no other byte is near.
+static SRGB_BYTES: LazyLock<[(u8, f32); BYTE_STEPS]> = LazyLock::new(|| {
+    let curve = &*SRGB_CURVE;
+    let byte = |linear: f32| level(to_srgb(curve, linear), 255.0) as u8;
     let linear = |step: usize| (step as f32 / (BYTE_STEPS - 1) as f32).powi(2);
-    std::array::from_fn(|step| level(to_srgb(&SRGB_CURVE, linear(step)), 255.0) as u8)
+    std::array::from_fn(|step| {
+        let [mut low, mut high] = [step.saturating_sub(1), step + 1].map(linear);
+        let below = byte(low);
+        if byte(high) == below {
+            return (below, f32::INFINITY);
+        }
+        for _ in 0..f32::MANTISSA_DIGITS {
+            let middle = low.midpoint(high);
+            *(if byte(middle) == below { &mut low } else { &mut high }) = middle;
+        }
+        (below, high)
+    })
 });
 
 fn srgb_bytes(plane: &[f32]) -> Vec<u8> {
     // By itself this loop vectorises, which it can't with a table's reads in it.
     let step = |&linear: &f32| level(unit(linear).sqrt(), (BYTE_STEPS - 1) as f32);
-    let (steps, bytes): (Vec<u16>, _) = (plane.iter().map(step).collect(), &*SRGB_BYTES);
-    steps.iter().map(|&step| bytes[usize::from(step) % BYTE_STEPS]).collect()
+    let (steps, table): (Vec<u16>, _) = (plane.iter().map(step).collect(), &*SRGB_BYTES);
+    let byte = |(&step, &linear): (&u16, &f32)| {
+        let (below, next) = table[usize::from(step) % BYTE_STEPS];
+        below + u8::from(linear > next)
+    };
+    steps.iter().zip(plane).map(byte).collect()
 }
 
 /// The sRGB encoding of a linear value from 0 to 1.
@@ -156,12 +174,13 @@ mod tests {
     }
 
     #[test]
-    fn srgb_bytes_are_rounded_to_within_a_thirtieth_of_a_level() {
+    fn srgb_bytes_are_the_nearest() {
         let plane: Vec<f32> = (0..=100_000).map(|step| (step as f32 / 1e5).powi(2)).collect();
         for (&linear, byte) in plane.iter().zip(srgb_bytes(&plane)) {
             let error = f64::from(byte) - 255.0 * exact_srgb(linear.into());
-            assert!(error.abs() < 0.5 + 1.0 / 30.0, "{linear} is off by {error}");
+            assert!(error.abs() < 0.502, "{linear} is off by {error}");
         }
+        assert_eq!(srgb_bytes(&[f32::NAN, -1.0, 7.0, f32::INFINITY]), [0, 0, 255, 255]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::io;
 
 use ddsfile::{
-    AlphaMode, Caps2, D3D10ResourceDimension, D3DFormat, DxgiFormat as Dxgi, PixelFormat,
+    AlphaMode, Caps, Caps2, D3D10ResourceDimension, D3DFormat, DxgiFormat as Dxgi, PixelFormat,
     PixelFormatFlags,
 };
 use ktx2::Format as Vulkan;
@@ -120,6 +120,9 @@ impl Texture {
         let mut header =
             ddsfile::Header::new_dxgi(self.height, self.width, depth, format, Some(1), None, caps)
                 .map_err(io::Error::other)?;
+        if is_cube {
+            header.caps.insert(Caps::COMPLEX);
+        }
         // Far more programs read one channel as the older header's "luminance".
         let grey = match format {
             Dxgi::R8_UNorm => Some(D3DFormat::L8),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use worley::Grid;
-use worley_recipe::{Output, Sampler};
+use worley_recipe::{Output, PixelSampler, Sampler};
 
 use super::sums::Weighting;
 use crate::raster::Channels;
@@ -21,6 +21,8 @@ pub(crate) struct Source<'a> {
 #[derive(Clone)]
 enum Engine<'a> {
     Cpu(Arc<Sampler>),
+    /// For a sphere whose `border`s are measured along it. It is slower, so others do without.
+    OnSurface(Arc<PixelSampler>),
     /// It computes only grids.
     Other(&'a dyn Device),
 }
@@ -35,6 +37,9 @@ impl<'a> Source<'a> {
     ) -> Result<Self, Error> {
         let outputs: Vec<Output> = outputs.iter().copied().cloned().collect();
         let engine = match device.is_cpu() {
+            true if view.chart.is_some() && view.recipe.has_borders() => {
+                Engine::OnSurface(view.recipe.pixel_sampler(&names(&outputs), 3)?.into())
+            }
             true => Engine::Cpu(view.recipe.sampler(&names(&outputs), view.dimensions())?.into()),
             false => Engine::Other(device),
         };
@@ -58,19 +63,21 @@ impl<'a> Source<'a> {
         offsets: &[[f64; 3]],
     ) -> Result<impl Iterator<Item = Result<Channels, Error>>, Error> {
         let view = &self.view;
-        let fill: Box<Fill> = match &self.engine {
-            Engine::Cpu(sampler) => Box::new(|grid: &Grid, out| Ok(sampler.fill(grid, out)?)),
-            Engine::Other(device) => {
-                device.recipe(&view.recipe, &names(&self.outputs), view.dimensions())?
+        let fill: Option<Box<Fill>> = match &self.engine {
+            Engine::Cpu(sampler) if view.chart.is_none() => {
+                Some(Box::new(|grid: &Grid, out| Ok(sampler.fill(grid, out)?)))
             }
+            Engine::Other(device) => {
+                Some(device.recipe(&view.recipe, &names(&self.outputs), view.dimensions())?)
+            }
+            // A sphere's samples lie on no grid.
+            _ => None,
         };
         Ok(offsets.iter().map(move |&offset| {
-            if view.chart.is_some() {
-                return self.as_points(window, offset);
-            }
+            let Some(fill) = &fill else { return self.as_points(window, offset) };
             let (grid, origin) = view.grid(window, offset);
             self.planes(window.len(), |buffers| match view.repeats() {
-                true => repeat::fill(&*fill, &grid, &origin, view.extent, buffers),
+                true => repeat::fill(&**fill, &grid, &origin, view.extent, buffers),
                 false => fill(&grid.with_origin(&origin), buffers),
             })
         }))
@@ -79,32 +86,28 @@ impl<'a> Source<'a> {
     /// A sample at each of `offsets` in the first of `pixels`, then in the second, and so on.
     pub(super) fn at(&self, pixels: &[[i64; 2]], offsets: &[[f64; 3]]) -> Result<Channels, Error> {
         let view = &self.view;
-        match view.chart {
-            Some(chart) => self.at_points(pixels, offsets, |at, by| view.on_sphere(chart, at, by)),
-            None if view.repeats() => {
-                let position = view.on_plane();
-                let wrapped = |at, by| position(at, by).map(|x| (x - x.floor()) as f32);
-                self.at_points(pixels, offsets, wrapped)
-            }
-            None => {
-                let position = view.on_plane();
-                self.at_points(pixels, offsets, |at, by| position(at, by).map(|x| x as f32))
-            }
-        }
-    }
-
-    fn at_points<const D: usize>(
-        &self,
-        pixels: &[[i64; 2]],
-        offsets: &[[f64; 3]],
-        position: impl Fn([i64; 2], [f64; 3]) -> [f32; D],
-    ) -> Result<Channels, Error> {
-        let Engine::Cpu(sampler) = &self.engine else { unreachable!("others are asked for grids") };
-        let mut points = Vec::with_capacity(pixels.len() * offsets.len());
-        for &pixel in pixels {
-            points.extend(offsets.iter().map(|&offset| position(pixel, offset)));
-        }
-        self.planes(points.len(), |buffers| Ok(sampler.fill_points(&points, buffers)?))
+        self.planes(pixels.len() * offsets.len(), |out| {
+            Ok(match (&self.engine, view.chart) {
+                (Engine::Cpu(sampler), None) => {
+                    let position = view.on_plane();
+                    let points = if view.repeats() {
+                        each(pixels, offsets, |at, by| {
+                            position(at, by).map(|x| (x - x.floor()) as f32)
+                        })
+                    } else {
+                        each(pixels, offsets, |at, by| position(at, by).map(|x| x as f32))
+                    };
+                    sampler.fill_points(&points, out)
+                }
+                (Engine::Cpu(sampler), Some(chart)) => {
+                    let position = |at, by| view.on_sphere(chart, at, by).position;
+                    sampler.fill_points(&each(pixels, offsets, position), out)
+                }
+                (Engine::OnSurface(sampler), Some(chart)) => sampler
+                    .fill(&each(pixels, offsets, |at, by| view.on_sphere(chart, at, by)), out),
+                _ => unreachable!("other devices are asked only for grids"),
+            }?)
+        })
     }
 
     /// A sample of each pixel, taken as points.
@@ -136,6 +139,19 @@ impl<'a> Source<'a> {
         };
         Ok(buffers.into_iter().zip(&self.outputs).flat_map(split).collect())
     }
+}
+
+/// A point for each of `offsets` in each of `pixels`.
+fn each<T>(
+    pixels: &[[i64; 2]],
+    offsets: &[[f64; 3]],
+    point: impl Fn([i64; 2], [f64; 3]) -> T,
+) -> Vec<T> {
+    let mut points = Vec::with_capacity(pixels.len() * offsets.len());
+    for &pixel in pixels {
+        points.extend(offsets.iter().map(|&offset| point(pixel, offset)));
+    }
+    points
 }
 
 fn names(outputs: &[Output]) -> Vec<&str> {

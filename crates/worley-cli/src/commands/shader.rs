@@ -1,17 +1,19 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use worley::{Settings, Value};
-use worley_bake::Error;
+use worley::Settings;
+use worley_bake::{Area, Error, Quantity};
 use worley_recipe::{Image, Language, Shader};
 
-use crate::args::{PatternArgs, RecipeArgs, Suggest, numbers};
+use crate::args::{DensityArgs, PatternArgs, RecipeArgs, Suggest, numbers};
 use crate::inputs::Inputs;
 use crate::{file, report};
 
 /// Print a look, or the plain noise, as shader source
 #[derive(clap::Args)]
 #[command(after_help = "For example: worley shader mud --lang godot -o mud.gdshaderinc")]
+#[command(mut_arg("density", |density| density.conflicts_with("source")))]
+#[command(mut_arg("density_box", |area| area.help("The box that it covers, in cells [default: one period, or 0,0,8,8]")))]
 pub struct Args {
     /// A built-in look (see `worley looks`) or a .worley file [default: the plain noise]
     #[arg(value_name = "LOOK|FILE")]
@@ -41,14 +43,22 @@ pub struct Args {
     #[arg(long, requires = "source")]
     endless: bool,
 
+    /// Leave out a look's normal and its filtered form, which are most of the text
+    #[arg(long, requires = "source")]
+    short: bool,
+
     /// The look's outputs to keep [default: all]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', requires = "source")]
     output: Vec<String>,
 
     /// What the plain noise computes, besides the nearest point's id, offset and cell
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = "f1", conflicts_with = "source",
-        value_parser = Suggest(Value::NAMES.into()))]
+        value_parser = Suggest(Quantity::names()))]
     value: Vec<String>,
+
+    /// Give each of the plain noise's distances its gradient too
+    #[arg(long, conflicts_with = "source")]
+    slopes: bool,
 
     /// Repeat the plain noise after this many cells, as `worley noise --tile` does: 8, 8x4, 8x0
     #[arg(long, value_name = "CELLS", conflicts_with = "source")]
@@ -56,6 +66,9 @@ pub struct Args {
 
     #[command(flatten)]
     pattern: PatternArgs,
+
+    #[command(flatten)]
+    density: DensityArgs,
 }
 
 impl Args {
@@ -118,10 +131,11 @@ impl Args {
             ),
         };
         let option = if dimensions == 4 { "dim" } else { "output" };
-        Ok(shader.map_err(|error| Error::option(option, error.to_string()))?)
+        let shader = shader.map_err(|error| Error::option(option, error.to_string()))?;
+        Ok(if self.short { shader.without_surface() } else { shader })
     }
 
-    fn noise(&self, mut settings: Settings) -> Result<Shader, Error> {
+    fn noise(&self, mut settings: Settings) -> Result<Shader> {
         let dimensions = self.dim.map_or(2, usize::from);
         if let Some(text) = &self.period {
             match numbers("period", text, &['x', 'X', '×'])?[..] {
@@ -133,17 +147,54 @@ impl Args {
                     return Err(Error::option(
                         "period",
                         format!("must be 1 or {dimensions} numbers, not {text:?}"),
-                    ));
+                    )
+                    .into());
                 }
             }
         }
-        // The id is always there.
-        let values =
-            self.value.iter().map(|name| name.trim()).filter(|name| *name != "id").map(str::parse);
-        let values: Vec<Value> = values.collect::<Result<_, worley::Error>>()?;
-        Shader::noise(&settings.build()?, &values, dimensions).map_err(|error| match error {
-            worley_recipe::Error::Engine(error) => error.into(),
-            other => other.into(),
-        })
+        let (mut values, mut identities) = (Vec::new(), Vec::new());
+        for name in &self.value {
+            match name.trim().parse()? {
+                Quantity::Value(value) => values.push(value),
+                // It is always there.
+                Quantity::Id => {}
+                other => identities.extend(other.identity()),
+            }
+        }
+        let area = match settings.period {
+            [x, y, ..] if x > 0 && y > 0 => {
+                Area { cells: vec![x.into(), y.into()], ..Area::default() }
+            }
+            _ => Area::default(),
+        };
+        let density = self.density.load(&area, &self.path)?;
+
+        let pattern = settings.build().map_err(Error::from)?;
+        let shader = Shader::noise(&pattern, &values, dimensions);
+        let mut shader = shader
+            .and_then(|shader| shader.with_identities(&identities))
+            .map_err(blame("value"))?;
+        if self.slopes {
+            shader = shader.with_slopes().map_err(blame("slopes"))?;
+        }
+        if let Some(density) = density {
+            shader = shader.with_density(&density).map_err(blame("density"))?;
+            let [least, most] = density.range();
+            report::note(format_args!(
+                "note: a shader holds no picture: bind `{}_image_density` as a texture of floats, \
+                 whose red is the points to a cell, from {least} to {most}",
+                self.prefix
+            ));
+        }
+        Ok(shader)
+    }
+}
+
+/// Lays a refusal to `option`, unless the engine has named another.
+fn blame(option: &'static str) -> impl Fn(worley_recipe::Error) -> Error {
+    move |error| match error {
+        worley_recipe::Error::Engine(error) => error.into(),
+        worley_recipe::Error::Value { problem, .. } => Error::option(option, problem),
+        other => other.into(),
     }
 }

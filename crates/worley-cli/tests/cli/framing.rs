@@ -103,6 +103,19 @@ fn projections_show_the_sphere_that_fills_the_tile() {
     assert_eq!(words, [64, 64, 0, 0, 6], "width, height, depth, layers and faces");
 }
 
+/// Along the surface, a wall that the sphere meets at a slant is farther off than it is through space.
+#[test]
+fn borders_are_measured_along_the_sphere() {
+    let folder = with_recipe("c = cells(p, count: 4)\nout v = vec2(c.border, c.edge / 4)");
+    let pixels: Vec<f32> =
+        folder.array("render a.worley --projection equirect --size 64 --antialias 1");
+    let pixels = pixels.as_chunks::<2>().0;
+    assert!(pixels.iter().all(|[border, edge]| *border > 0.999 * edge - 1e-6));
+    assert!(
+        pixels.iter().filter(|[border, edge]| *border > 1.05 * edge).count() > pixels.len() / 4
+    );
+}
+
 /// The height is a ramp through space, so its slope is known everywhere: on the poles, and where
 /// the picture's sides or a cube's faces meet.
 #[test]

@@ -1,6 +1,6 @@
 //! `worley shader` and `--gpu`. The tests of `worley-gpu` compile and run the shaders themselves.
 
-use worley::{Value, Worley};
+use worley::{Identity, Value, Worley};
 use worley_recipe::{Language, Recipe, Shader};
 
 use crate::Folder;
@@ -24,6 +24,16 @@ fn shader_prints_what_the_library_does() {
     let printed =
         folder.run("shader --lang hlsl --value f2,edge,id --seed 7 --jitter 0.5 --period 8x4");
     assert_eq!(printed, noise.source(Language::Hlsl));
+
+    let noise = noise.with_identities(&[Identity::Crack]).unwrap().with_slopes().unwrap();
+    let printed =
+        folder.run("shader --value f2,crack,edge --slopes --seed 7 --jitter 0.5 --period 8x4");
+    assert_eq!(printed, noise.source(Language::Glsl));
+    let short = Shader::look(&Recipe::look("mud").unwrap().with_endless(true), 2).unwrap();
+    assert_eq!(
+        folder.run("shader mud --short --endless"),
+        short.without_surface().source(Language::Glsl)
+    );
 }
 
 #[test]
@@ -37,6 +47,9 @@ fn shader_names_the_option_at_fault() {
         ("--prefix My-Noise", "--prefix"),
         ("--period 1x2x3", "--period"),
         ("--value edge --metric manhattan", "--value"),
+        ("--value crack --metric manhattan", "--value"),
+        ("--value size --slopes", "--slopes"),
+        ("mud --density map.png", "--density"),
     ] {
         let (status, message) = refusal(folder.attempt(&format!("shader {line} -o a.glsl")));
         assert!(status == 2 && message.contains(option), "{line}: {message}");
@@ -68,6 +81,23 @@ fn the_gpu_bakes_what_the_cpu_does() {
         let [cpu, gpu] = ["cpu", "gpu"].map(|maps| folder.pixels(&format!("{maps}/a_{map}.png")));
         assert!(cpu.iter().zip(gpu).all(|(a, b)| a.abs_diff(b) <= 1), "{map}");
     }
+}
+
+#[test]
+fn the_gpu_takes_densities_slopes_and_every_id() {
+    let folder = Folder::new();
+    folder.run("noise --size 8 -o map.png");
+    let line = "noise --size 16 --cells 2 --density map.png --density-range 1,4";
+    let [cpu, gpu] =
+        ["", "--gpu"].map(|flag| folder.array::<f32>(&format!("{line} --slope y {flag}")));
+    assert!(cpu.len() == gpu.len() && cpu.iter().zip(gpu).all(|(a, b)| (a - b).abs() < 1e-3));
+    let [cpu, gpu] = ["", "--gpu"]
+        .map(|flag| folder.array::<u32>(&format!("noise --size 16 --value crack {flag}")));
+    assert_eq!(cpu, gpu);
+    assert!(folder.notes("shader --density map.png -o a.glsl").contains("`worley_image_density`"));
+    assert!(folder.text("a.glsl").contains("worley_image_density"));
+    let (status, message) = refusal(folder.attempt("render mud --projection cube --gpu -o a.png"));
+    assert!(status == 2 && message.contains("--projection"), "{message}");
 }
 
 #[test]
