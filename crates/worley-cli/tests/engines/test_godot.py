@@ -159,7 +159,7 @@ def test_every_look_matches_the_cpu(renderer):
     looks = colored_looks()
     jobs = []
     for name, source in looks.items():
-        worley("shader", source, "--seed", SEED, "-o", f"{name}.gdshaderinc")
+        worley("shader", source, "--short", "--seed", SEED, "-o", f"{name}.gdshaderinc")
         render(source, f"{name}.png")
         Path(f"{name}.tres").write_text(UNLIT_TEXTURE.format(f"{name}.png"))
         baked = {"picture": f"{name}-baked.png", "resource": f"{name}.tres", "scene": "3d"}

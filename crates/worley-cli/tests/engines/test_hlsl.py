@@ -38,7 +38,14 @@ def export(look, *options):
     return worley("shader", look, "--lang", "hlsl", *options)
 
 
-def test_the_corpus_compiles(compiler):
+def test_the_corpus_compiles(compiler, request):
+    files = corpus("hlsl")
+    if request.node.callspec.id == "FXC":
+        # It takes seconds over each look, so it has each in 2D or in 3D, and DXC in both.
+        looks = sorted({file.stem[:-2] for file in files if file.name.startswith("look")})
+        spared = {f"{look}-{2 + number % 2}" for number, look in enumerate(looks)}
+        files = [file for file in files if file.stem not in spared]
+
     def complaint(file):
         main = f"{MAIN} {{ {use_everything(file, 'float')} return sum; }}"
         compiled, messages = compiler(file.read_text() + main, file.name)
@@ -47,7 +54,7 @@ def test_the_corpus_compiles(compiler):
         return "" if accepted else f"{file.name}: {messages}\n"
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        complaints = "".join(pool.map(complaint, corpus("hlsl")))
+        complaints = "".join(pool.map(complaint, files))
     assert not complaints, complaints
 
 

@@ -70,7 +70,7 @@ def test_every_look_matches_the_cpu_and_lines_up_with_a_baked_map(tmp_path, monk
     jobs = []
     for name, source in looks.items():
         render(source, f"{name}.png")
-        glsl = worley("shader", source, "--seed", SEED)
+        glsl = worley("shader", source, "--short", "--seed", SEED)
         jobs.append({"picture": f"{name}-drawn.png", "glsl": glsl, "snippet": UNLIT})
     texture = base64.b64encode(Path("mud.png").read_bytes()).decode()
     jobs.append({"picture": "mud-baked.png", "texture": texture})

@@ -56,6 +56,8 @@ pub(super) struct Rules {
     pub preamble: &'static str,
     /// What follows that if an option decides how often a loop runs.
     pub loop_preamble: &'static str,
+    /// What comes before a loop that ends on a condition.
+    pub open_loop: &'static str,
     /// Declares the rows of uniforms. Their name, and how many there are.
     pub rows: &'static str,
     /// Declares an image of data, and one of colours. Its name, its binding, its channel.
@@ -80,6 +82,7 @@ const GLSL: Rules = Rules {
     // The hash needs all 32 bits, and a fragment shader's integers may default to 16.
     preamble: "precision highp float;\nprecision highp int;\n",
     loop_preamble: "",
+    open_loop: "",
     rows: "uniform uvec4 {0}[{1}];",
     images: ["uniform highp sampler2D {0};"; 2],
 };
@@ -110,6 +113,7 @@ const WGSL: Rules = Rules {
     ],
     preamble: "",
     loop_preamble: "",
+    open_loop: "",
     rows: "@group(0) @binding(0) var<uniform> {0}: array<vec4u, {1}>;",
     images: ["@group(0) @binding({1}) var {0}: texture_2d<f32>;"; 2],
 };
@@ -135,6 +139,8 @@ const HLSL: Rules = Rules {
     preamble: "",
     loop_preamble: "// Options are constants, so some loops run once or never. FXC would remark on each.\n\
         #pragma warning(disable : 3557)\n",
+    // FXC would spend a third of its time on trying to unroll them.
+    open_loop: "[fastopt] ",
     rows: "uniform uint4 {0}[{1}];",
     images: ["Texture2D<float4> {0};\n\n\
         int2 size_of_{0}() {\n    \

@@ -44,7 +44,7 @@ inline float worley_corner(float x, float blur) {
 // The share of the pixel in which x is positive. `sharp` is the answer for its centre.
 float worley_share(vec4 x, float sharp) {
     float blur = worley_blur(x);
-    return blur > 0.0 ? worley_saturate(0.5 + 0.5 * x.x / max(blur, 1e-15)) : sharp;
+    return blur > 0.0 ? 0.5 + 0.5 * worley_clamp(x.x / max(blur, 1e-15), -1.0, 1.0) : sharp;
 }
 
 // a in this share of the pixel, and b in the rest.

@@ -48,7 +48,15 @@ impl Printer<'_> {
                     .line(&self.simple(statement).expect("scatters are loops by now"), remark);
             }
         };
-        self.line(&format!("{head} {{"), remark);
+        let breaks = |inner: &Statement| match &inner.action {
+            Action::If(_, [then, _]) => {
+                matches!(then[..], [Statement { action: Action::Break, .. }])
+            }
+            _ => false,
+        };
+        let is_open = matches!(statement.action, Action::While(..)) || body.iter().any(breaks);
+        let hint = if is_open { self.rules.open_loop } else { "" };
+        self.line(&format!("{hint}{head} {{"), remark);
         self.block(body);
         self.line("}", "");
     }

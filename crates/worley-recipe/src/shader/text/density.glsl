@@ -81,12 +81,12 @@ inline WorleyFound worley_descend(WorleyFound found, uint first_key, uint id, uv
         }
 
         if (!descends) {
-            while ((turns & LAST_PART) == LAST_PART) {
-                level -= 1u;
-                corner = corner >> 1u;
-                turns = turns >> uint(D);
-                heirs = heirs >> 1u;
-            }
+            // Up past each node that is its parent's last: a float's exponent counts the low bits that are set.
+            uint climb = ((to_bits(float(turns ^ (turns + 1u))) >> 23u) - 127u) / uint(D);
+            level -= climb;
+            corner = corner >> climb;
+            turns = turns >> (uint(D) * climb);
+            heirs = heirs >> climb;
             if (level == 0u) {
                 break;
             }
