@@ -134,6 +134,14 @@ pub(crate) struct Comments {
     pub starts_paragraph: bool,
 }
 
+impl Comments {
+    /// Takes what stood above another statement.
+    pub fn start_with(&mut self, earlier: Self) {
+        self.above.splice(0..0, earlier.above);
+        self.starts_paragraph |= earlier.starts_paragraph;
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub kind: ExprKind,

@@ -359,8 +359,7 @@ pub(crate) fn rewrite(block: &mut [Statement], change: &mut impl FnMut(&mut Expr
 /// Adds statements that stand for one with these comments.
 pub(crate) fn splice(block: &mut Block, mut statements: Block, comments: Comments) {
     if let Some(first) = statements.first_mut() {
-        first.comments.above.splice(0..0, comments.above);
-        first.comments.starts_paragraph |= comments.starts_paragraph;
+        first.comments.start_with(comments.clone());
     }
     if let Some(last) = statements.last_mut().filter(|_| !comments.beside.is_empty()) {
         last.comments.beside = comments.beside;

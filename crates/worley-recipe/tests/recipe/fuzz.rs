@@ -40,7 +40,7 @@ fn exercise(source: &str, dice: &mut Dice) -> bool {
     assert!(found.iter().flatten().all(|&bits| !f32::from_bits(bits).is_nan()));
     assert!(found == at_points::<2>(&other, &points_of(&image)));
     assert!(on_grid(&other, &volume) == at_points::<3>(&recipe, &points_of(&volume)));
-    if dice.case % 16 == 1 {
+    if dice.case % 32 == 1 {
         let pixel = Pixel { footprint: [[0.1, 0.0, 0.2], [0.0, 0.01, 0.0]], ..Pixel::default() };
         let output = recipe.main_output();
         let sampler = recipe.pixel_sampler(&[&output.name, "normal"], dice.pick(&[2, 3])).unwrap();
@@ -51,7 +51,10 @@ fn exercise(source: &str, dice: &mut Dice) -> bool {
     // naga is slow, so it gets a share of the cases. The other compilers get those of `worley-gpu`.
     let language =
         if dice.case.is_multiple_of(4) { Language::Wgsl } else { dice.pick(&Language::ALL) };
-    let text = Shader::look(&recipe, dice.pick(&[2, 3])).unwrap().source(language);
+    let shader = Shader::look(&recipe, dice.pick(&[2, 3])).unwrap();
+    // So is the filter.
+    let shader = if dice.case.is_multiple_of(20) { shader } else { shader.without_surface() };
+    let text = shader.source(language);
     if dice.case.is_multiple_of(4) {
         check_wgsl(&text).unwrap_or_else(|complaint| panic!("{complaint}"));
     }

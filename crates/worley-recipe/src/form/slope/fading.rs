@@ -87,7 +87,8 @@ impl Pass<'_> {
     fn fade_noise(&mut self, pattern: usize, expr: &mut Expr) -> Option<Rows> {
         let mut rows = Some(self.in_cells(expr)).filter(varies)?;
         let (blur, seed) = (self.blur(&rows), self.of(&mut expr.arguments[2]).remove(0));
-        let kept = self.kept(&blur, 1f32.into(), seed.clone());
+        let kept = product([Some(self.library.call("worley_kept", [blur.clone()])), seed.clone()]);
+        let kept = self.constant(kept.expect("it has a factor"), "kept");
         self.state_mut().fading.insert(pattern, Fading { kept, is_cells: false });
         let patterns = &mut self.library.module.patterns;
         let Pattern { settings, adjustable, .. } = patterns[pattern].clone();

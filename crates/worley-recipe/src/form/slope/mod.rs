@@ -159,13 +159,15 @@ impl<'a> Pass<'a> {
     fn assignment(&mut self, mut statement: Statement) {
         let variable = target(&statement).expect("it sets a variable");
         let value = statement.parts_mut().0.last_mut().expect("it has a value");
-        let is_authored = self.library.module.variables[variable].origin == Origin::Author;
+        // Noise fades to its true mean by itself.
+        let drifts = self.library.module.variables[variable].origin == Origin::Author
+            && !matches!(value.kind, Kind::Noise(_));
         if self.filter.is_some() {
             let makeup = self.makeup(value);
             self.state_mut().makeups.insert(variable, makeup);
         }
         let mut rows = self.of(value);
-        if self.filter.is_some() && is_authored && self.visited.is_empty() {
+        if self.filter.is_some() && drifts && self.visited.is_empty() {
             rows = self.anchor(variable, value, rows);
         }
         self.keep(variable, rows);

@@ -7,7 +7,7 @@ use crate::form::{
 
 pub(super) fn tidy(module: &mut Module, function: usize, body: &mut Block) -> bool {
     if module.functions[function].role == Role::Authored {
-        return false;
+        return super::temporaries::forward(module, body);
     }
     let parameters = module.functions[function].parameters.clone();
     tidy_block(module, body, &parameters) | drop_last_stores(body)

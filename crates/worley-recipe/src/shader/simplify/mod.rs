@@ -9,6 +9,7 @@ mod inline;
 mod locals;
 mod members;
 mod prune;
+mod temporaries;
 
 use std::mem::take;
 
