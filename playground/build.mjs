@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { toText } from "./src/septets.ts";
 
 const MAX_BYTES = 2_500_000;
 
@@ -46,10 +47,12 @@ async function licences() {
 }
 
 const unpack = await bundle("src/unpack.ts");
+const script = gzipSync(await bundle("src/main.ts"), { level: 9 });
 const parts = {
   unpack,
   hash: createHash("sha256").update(unpack).digest("base64"),
-  script: gzipSync(await bundle("src/main.ts"), { level: 9 }).toString("base64"),
+  script: toText(script),
+  length: script.length,
   styles: await bundle("src/ui/style.css"),
   licences: await licences(),
 };
