@@ -64,7 +64,9 @@ def godot(text: str, color: str, folder: Path) -> float:
 def main(folder: Path) -> None:
     compilers = {"hlsl": fxc, "godot": godot}
     idle = {language: run("", "vec3 c = p.xyz", folder) for language, run in compilers.items()}
-    print("| Look | FXC, look | FXC, surface | Godot, look | Godot, surface |\n|---|---|---|---|---|")
+    print(
+        "| Look | FXC, look | FXC, surface | Godot, look | Godot, surface |\n|---|---|---|---|---|"
+    )
     for name in sys.argv[1:] or [line.split()[0] for line in worley("looks").splitlines()]:
         if "out height" not in worley("looks", name):
             continue

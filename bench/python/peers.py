@@ -66,3 +66,18 @@ def kd_tree(grid: Grid, value: str) -> Run:
 # FastNoise has no labels. Its nearest thing is a random number for each cell.
 RETURN_TYPES = {"f1": "Distance", "f2-f1": "Distance2Sub", "label": "CellValue"}
 PEERS = {"pyfastnoisesimd": fastnoise_simd, "pyfastnoiselite": fastnoise_lite, "scipy": kd_tree}
+
+
+def lifted_kd_tree(grid: Grid, **options: Any) -> Run:
+    """Weighted labels as DAMASK finds them: the nearest of points lifted into a further axis.
+
+    The points are given, with those around the box, so the result is `worley.noise`'s labels.
+    """
+    columns = ("position", "weight")
+    points, weights = worley.points(
+        grid.cells, shape=grid.shape, outer=True, value=columns, **options
+    )
+    lifted = np.column_stack([points, np.sqrt(weights.max() - weights)])
+    samples = np.zeros((grid.samples, grid.dimensions + 1))
+    samples[:, :-1] = (grid.indices()[::-1].T + 0.5) / grid.per_cell
+    return lambda: cKDTree(lifted).query(samples, workers=1)[1]

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import worley
-from peers import PEERS, Grid
+from peers import PEERS, Grid, lifted_kd_tree
 
 BUDGET_SECONDS = 0.12
 GRIDS = {
@@ -70,6 +70,21 @@ def against_peers() -> None:
             if wanted(workload, value):
                 ns = nanoseconds(noise(grid, value, tile=value == "label"), grid.samples)
                 print_row(workload, value, ns, min(peers(grid, value)))
+
+
+def weighted_labels() -> None:
+    """Grains of many sizes in 256³ voxels. SciPy takes so long that it runs once."""
+    grid = Grid(3, 256, 16)
+    for variety in (0.5, 1.0):
+        if wanted("volume256_16", value := f"label_variety{variety:g}"):
+            ours = noise(grid, "label", variety=variety)
+            theirs = lifted_kd_tree(grid, seed=1, variety=variety)
+            start = time.perf_counter()
+            labels = theirs()
+            peer = Timing((time.perf_counter() - start) * 1e9 / grid.samples, "scipy")
+            # They may differ only where rounding picks the side of a border.
+            assert np.mean(np.ravel(np.asarray(ours())) != labels) < 1e-4
+            print_row("volume256_16", value, nanoseconds(ours, grid.samples), peer)
 
 
 def rust(program: str, workload: str, suite: str = "rust", value: str = "f1") -> Timing:
@@ -133,4 +148,5 @@ if __name__ == "__main__":
         {"rust": against_rust, "costs": costs}[sys.argv[1]](sys.argv[2])
     else:
         against_peers()
+        weighted_labels()
         overhead()

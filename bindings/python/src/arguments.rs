@@ -4,9 +4,10 @@ use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PyString};
 use worley::{OptionKind, Settings};
-use worley_bake::Area;
+use worley_bake::{Area, Size};
 
 use crate::error::{Error, Result};
+use crate::pattern::{DENSITY_OPTIONS, Pattern};
 
 const MAX_THREADS: usize = 1024;
 
@@ -26,16 +27,20 @@ pub fn pattern_options() -> Vec<(String, String, Option<String>)> {
     Settings::OPTIONS.iter().map(describe).collect()
 }
 
-/// The settings that a function's `**options` describe.
+/// The settings that a function's `**options` describe. [`Pattern`] reads their density.
 pub fn settings(options: &Bound<PyDict>) -> Result<Settings> {
     let mut settings = Settings::default();
     for (key, value) in options {
         let name = text("an option's name", &key)?;
+        if DENSITY_OPTIONS.contains(&name) {
+            continue;
+        }
         let in_python = |known: &str| {
             known.bytes().map(|byte| if byte == b'-' { b'_' } else { byte }).eq(name.bytes())
         };
         let Some(option) = Settings::OPTIONS.iter().find(|option| in_python(option.name)) else {
-            let known: Vec<_> = pattern_options().into_iter().map(|option| option.0).collect();
+            let mut known: Vec<_> = pattern_options().into_iter().map(|option| option.0).collect();
+            known.extend(DENSITY_OPTIONS.map(String::from));
             let message =
                 format!("unexpected keyword argument '{name}'; a pattern has {}", known.join(", "));
             return Err(PyTypeError::new_err(message).into());
@@ -54,6 +59,21 @@ pub fn settings(options: &Bound<PyDict>) -> Result<Settings> {
 pub struct AreaArguments<'py>(Bound<'py, PyAny>, Bound<'py, PyAny>, Bound<'py, PyAny>);
 
 impl AreaArguments<'_> {
+    /// The pattern for positions of so many dimensions, and its box.
+    pub fn pattern(&self, options: &Bound<PyDict>, dimensions: usize) -> Result<(Pattern, Area)> {
+        let area = self.area()?;
+        if area.origin.len() > dimensions {
+            return Err(Error::value(
+                "origin",
+                format!("must be {dimensions}D, as the points are"),
+            ));
+        }
+        let worley = area.pattern(settings(options)?, dimensions)?;
+        worley.check_dimensions(dimensions)?;
+        let area = area.under(&[1; 4][..dimensions])?;
+        Ok((Pattern::new(worley, &area, options)?, area))
+    }
+
     pub fn area(&self) -> Result<Area> {
         let Self(cells, origin, tile) = self;
         let mut area = Area { tile: flag("tile", tile)?, ..Area::default() };
@@ -85,6 +105,12 @@ pub fn size(shape: &Bound<PyAny>) -> Result<Vec<usize>> {
     }
 }
 
+/// A shape for the baker, to which one number is not always a square.
+pub fn bake_size(shape: &Bound<PyAny>) -> Result<Size> {
+    let size = size(shape)?;
+    Ok(Size::new(if is_sequence(shape) { &size } else { &size[..1] })?)
+}
+
 /// The most threads to use, or `None` for one on each core.
 pub fn threads(threads: &Bound<PyAny>) -> Result<Option<usize>> {
     optional(threads, |threads| whole("threads", threads, 1, MAX_THREADS))
@@ -99,6 +125,14 @@ pub fn optional<'py, T>(
 
 pub fn number(name: &str, value: &Bound<PyAny>) -> Result<f64> {
     value.extract().map_err(|_| Error::wrong_type(name, "a number", value))
+}
+
+/// `(low, high)`.
+pub fn pair(name: &str, value: &Bound<PyAny>) -> Result<[f32; 2]> {
+    match one_or_more(name, value, number)?[..] {
+        [low, high] => Ok([low as f32, high as f32]),
+        _ => Err(Error::wrong_type(name, "(low, high)", value)),
+    }
 }
 
 pub fn whole(name: &str, value: &Bound<PyAny>, min: usize, max: usize) -> Result<usize> {

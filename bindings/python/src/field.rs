@@ -4,9 +4,11 @@ use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use worley::{Grid, Samples};
+use worley_bake::Edges;
 
-use crate::arguments::{self, AreaArguments};
+use crate::arguments::{self, AreaArguments, text};
 use crate::error::Result;
+use crate::pattern::Pattern;
 use crate::request::{Request, RequestArguments, Spacing};
 
 /// A grid and the values wanted on it, checked but not yet computed.
@@ -21,13 +23,17 @@ impl Field {
     #[new]
     fn new(
         shape: &Bound<PyAny>,
+        edges: &Bound<PyAny>,
         area: AreaArguments,
         request: RequestArguments,
         options: &Bound<PyDict>,
     ) -> Result<Self> {
         let (size, area) = (arguments::size(shape)?, area.area()?);
-        let (worley, grid) = area.grid(arguments::settings(options)?, &size)?;
-        let request = Request::new(&request, worley, area.under(&size)?, grid.dimensions())?;
+        let edges: Edges = text("edges", edges)?.parse()?;
+        let (worley, grid) = area.grid_with(edges, arguments::settings(options)?, &size)?;
+        let area = area.under(&edges.steps(&size)?)?;
+        let pattern = Pattern::new(worley, &area, options)?;
+        let request = Request::new(&request, pattern, area, grid.dimensions())?;
         Ok(Self { grid, request })
     }
 
@@ -64,12 +70,13 @@ impl Field {
 #[pyfunction]
 pub fn noise<'py>(
     shape: &Bound<PyAny>,
+    edges: &Bound<PyAny>,
     area: AreaArguments,
     request: RequestArguments,
     options: &Bound<PyDict>,
     out: &Bound<'py, PyAny>,
 ) -> Result<Bound<'py, PyAny>> {
-    let field = Field::new(shape, area, request, options)?;
+    let field = Field::new(shape, edges, area, request, options)?;
     let Field { grid, request } = &field;
     let spacing = spacing(grid.size(), |axis, index| grid.coordinate(axis, index));
     request.compute((&field.shape(), grid.size()), out, spacing, |region, buffers| {

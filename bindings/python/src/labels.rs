@@ -6,7 +6,8 @@ use pyo3::prelude::*;
 use worley::{Labels, Worley};
 use worley_bake::Area;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
 use crate::signals::{self, Length};
 
 /// A box with fewer cells than this is numbered within a millisecond or two.
@@ -17,17 +18,25 @@ const SMALL: f64 = 1e5;
 static LAST: Mutex<Option<(Worley, Area, Arc<Labels>)>> = Mutex::new(None);
 
 /// The labels of an area whose cells are spelled out for each axis.
-pub fn labels(py: Python, worley: Worley, area: Area) -> Result<Arc<Labels>> {
+pub fn labels(py: Python, pattern: &Pattern, area: Area) -> Result<Arc<Labels>> {
     let [min, max] = area.bounds()?;
-    if min.iter().zip(&max).map(|(min, max)| (max - min).ceil()).product::<f64>() < SMALL {
-        return Ok(Arc::new(py.detach(|| area.labels(&worley))?));
+    let cells: f64 = min.iter().zip(&max).map(|(min, max)| (max - min).ceil()).product();
+    let (worley, counted) = (*pattern.pattern(), pattern.clone());
+    let count = move |_: &_| {
+        let labels = counted.labels(&min, &max).map_err(Error::from);
+        counted.check().and(labels.map(Arc::new))
+    };
+    // No two calls have the same density, so those labels are not kept.
+    if pattern.density().is_some() {
+        return signals::interruptibly(py, Length::Long, count);
+    }
+    if cells < SMALL {
+        return signals::interruptibly(py, Length::Brief, count);
     }
     let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some((.., labels)) = last().as_ref().filter(|last| last.0 == worley && last.1 == area) {
         return Ok(labels.clone());
     }
-    let counted = area.clone();
-    let count = move |_: &_| Ok(Arc::new(counted.labels(&worley)?));
     let labels = signals::interruptibly(py, Length::Long, count)?;
     *last() = Some((worley, area, labels.clone()));
     Ok(labels)

@@ -15,6 +15,7 @@ mod mesh;
 mod nearest;
 mod options;
 mod outline;
+mod pattern;
 mod points;
 mod polygons;
 mod recipes;

@@ -3,8 +3,7 @@
 use std::io::Cursor;
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use worley_bake::{Cpu, Material, Size};
+use worley_bake::{Cpu, Material};
 
 use crate::arguments::{self, optional, text};
 use crate::error::Result;
@@ -20,13 +19,13 @@ pub fn material(
     recipe: RecipeArguments,
     name: &Bound<PyAny>,
     shape: &Bound<PyAny>,
-    options: &Bound<PyDict>,
     threads: &Bound<PyAny>,
 ) -> Result<Files> {
-    let py = options.py();
-    let mut material = apply(Material::new(text("name", name)?, recipe.recipe()?), options)?;
-    if let Some(size) = optional(shape, arguments::size)? {
-        material.size = Size::new(&size)?;
+    let py = shape.py();
+    let mut material =
+        apply(Material::new(text("name", name)?, recipe.recipe()?), recipe.keywords())?;
+    if let Some(size) = optional(shape, arguments::bake_size)? {
+        material.size = size;
     }
     let baked = signals::bake(py, arguments::threads(threads)?, move |work| {
         Ok(material.write(&Cpu, work, |_| Ok(Cursor::new(Vec::new())))?)

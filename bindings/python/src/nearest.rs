@@ -3,7 +3,7 @@
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use worley::Worley;
+use worley::Graded;
 
 use crate::arguments::{self, AreaArguments, whole};
 use crate::arrays::Target;
@@ -24,7 +24,7 @@ pub fn nearest<'py>(
 ) -> Result<Vec<Bound<'py, PyAny>>> {
     let (py, count) = (options.py(), whole("count", count, 1, 4)?);
     let (rows, dimensions) = positions.as_array().dim();
-    let worley = area.area()?.pattern(arguments::settings(options)?, dimensions)?;
+    let (pattern, _) = area.pattern(options, dimensions)?;
     let coordinates = positions.as_slice().map_err(PyErr::from)?;
     let (numbers, vectors) = ([rows, count], [rows, count, dimensions]);
     let mut targets = [
@@ -33,21 +33,21 @@ pub fn nearest<'py>(
         Target::doubles(py, &vectors)?,
         Target::integers(py, &numbers, None)?,
     ];
-    let cost = COST * dimensions * worley.settings().cost() as usize;
+    let cost = COST * dimensions * pattern.pattern().settings().cost() as usize;
     let job = Job::new(&[rows], cost, arguments::threads(threads)?);
     job.run(py, targets.iter_mut().map(Target::buffer).collect(), |part, buffers| {
         let coordinates = &coordinates[part.first * dimensions..][..part.samples() * dimensions];
         match dimensions {
-            2 => find::<2>(&worley, coordinates, count, buffers),
-            3 => find::<3>(&worley, coordinates, count, buffers),
-            _ => find::<4>(&worley, coordinates, count, buffers),
+            2 => find::<2>(&pattern, coordinates, count, buffers),
+            3 => find::<3>(&pattern, coordinates, count, buffers),
+            _ => find::<4>(&pattern, coordinates, count, buffers),
         }
-        Ok(())
+        pattern.check()
     })?;
     targets.into_iter().map(Target::finish).collect()
 }
 
-fn find<const D: usize>(worley: &Worley, at: &[f64], count: usize, buffers: &mut [Buffer]) {
+fn find<const D: usize>(worley: &Graded, at: &[f64], count: usize, buffers: &mut [Buffer]) {
     use Buffer::{Doubles, Floats, Integers};
     let [Floats(distances), Floats(offsets), Doubles(points), Integers(ids)] = buffers else {
         unreachable!("these are the targets")

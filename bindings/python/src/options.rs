@@ -4,8 +4,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use worley_bake::{Material, OptionInfo, OptionKind, Options, Render};
 
-use crate::arguments::{number, text};
-use crate::error::Result;
+use crate::arguments::{number, one_or_more, text};
+use crate::error::{Error, Result};
 
 /// An option's name in Python, from that on the command line. `for` is a reserved word.
 pub fn keyword(name: &str) -> String {
@@ -19,6 +19,15 @@ pub fn apply<T: Options>(mut defaults: T, given: &Bound<PyDict>) -> Result<T> {
         let Some(value) = given.get_item(&name)?.filter(|value| !value.is_none()) else { continue };
         match option.kind {
             OptionKind::Choice(_) => defaults.set(option.name, text(&name, &value)?)?,
+            OptionKind::Pair { separator, .. } => {
+                let [first, second] = one_or_more(&name, &value, number)?[..] else {
+                    return Err(Error::wrong_type(&name, "two whole numbers", &value));
+                };
+                // All but a range are along x and y, which NumPy has the other way round.
+                let (first, second) =
+                    if separator == ".." { (first, second) } else { (second, first) };
+                defaults.set(option.name, &format!("{first}{separator}{second}"))?;
+            }
             _ => defaults.set(option.name, &number(&name, &value)?.to_string())?,
         }
     }

@@ -8,6 +8,7 @@ use worley_geometry::{Outline, parse_length};
 
 use crate::arguments::{self, AreaArguments, number, optional};
 use crate::error::Result;
+use crate::pattern::Pattern;
 use crate::signals::{self, Length};
 use crate::tables::{Column, Rows, column, rows};
 
@@ -41,7 +42,13 @@ impl Drawing {
             min_width: optional(min_width, |value| length("min-width", value))?,
         };
         let settings = arguments::settings(options)?;
-        let draw = move |_: &_| Ok(Self(Arc::new(outline.draw(settings)?)));
+        let frame = outline.frame()?;
+        let pattern = Pattern::new(frame.pattern(settings, 2)?, &frame, options)?;
+        let draw = move |_: &_| {
+            let drawing = outline.draw_with(settings, pattern.density().cloned());
+            pattern.check()?;
+            Ok(Self(Arc::new(drawing?)))
+        };
         signals::interruptibly(options.py(), Length::Long, draw)
     }
 

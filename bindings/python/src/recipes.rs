@@ -23,7 +23,7 @@ pub fn look_source(name: &Bound<PyAny>) -> Result<&'static str> {
     Ok(Look::named(text("name", name)?).map_err(|error| Error::value("name", error))?.source)
 }
 
-/// The arguments `(name, source, read, params, seed, phase, endless)`. Without a source, `name` is a
+/// The arguments `(name, source, read, params, seed, phase, keywords)`. Without a source, `name` is a
 /// look's. `read` gives the bytes of a file that the recipe uses, and is `None` if it may use none.
 #[derive(FromPyObject)]
 pub struct RecipeArguments<'py>(
@@ -33,16 +33,37 @@ pub struct RecipeArguments<'py>(
     Bound<'py, PyDict>,
     Bound<'py, PyAny>,
     Bound<'py, PyAny>,
-    Bound<'py, PyAny>,
+    Bound<'py, PyDict>,
 );
 
-impl RecipeArguments<'_> {
+impl<'py> RecipeArguments<'py> {
+    /// Options such as `endless` and `seeds`. They are newer than some recipes, so a parameter of
+    /// the same name wins: [`recipe`](Self::recipe) takes it out of here.
+    pub fn keywords(&self) -> &Bound<'py, PyDict> {
+        &self.6
+    }
+
+    /// A keyword that is false unless it is given.
+    pub fn flag(&self, name: &str) -> Result<bool> {
+        let given = self.keywords().get_item(name)?.filter(|value| !value.is_none());
+        given.map_or(Ok(false), |value| flag(name, &value))
+    }
+
     pub fn recipe(&self) -> Result<Recipe> {
-        let Self(name, source, read, params, seed, phase, endless) = self;
+        let Self(name, source, read, params, seed, phase, keywords) = self;
         let mut recipe = match source {
             None => Recipe::look(name).map_err(|error| Error::value("recipe", error))?,
             Some(bytes) => parse(name, &decode(bytes), read.as_ref())?,
         };
+        for (key, value) in keywords.copy()? {
+            if !value.is_none()
+                && !params.contains(&key)?
+                && recipe.param(text("params", &key)?).is_ok()
+            {
+                keywords.del_item(&key)?;
+                params.set_item(key, value)?;
+            }
+        }
         for (key, value) in params {
             let name = text("params", &key)?;
             if let Ok(ParamKind::Image { data }) = recipe.param(name).map(|param| param.kind) {
@@ -70,7 +91,7 @@ impl RecipeArguments<'_> {
             return Err(Error::value("phase", format!("must be finite, not {phase}")));
         }
         let seed = whole("seed", seed, 0, u32::MAX as usize)? as u32;
-        Ok(recipe.with_seed(seed).with_phase(phase).with_endless(flag("endless", endless)?))
+        Ok(recipe.with_seed(seed).with_phase(phase).with_endless(self.flag("endless")?))
     }
 }
 

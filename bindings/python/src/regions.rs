@@ -6,11 +6,12 @@ use numpy::prelude::*;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use worley::{Grid, Samples, Worley};
+use worley::{Grid, Samples};
 use worley_bake::Size;
 
 use crate::arguments::{self, AreaArguments, number, optional, per_axis};
 use crate::error::{Error, Result};
+use crate::pattern::Pattern;
 use crate::signals::{self, Length};
 use crate::tables::{Points, Rows, table};
 
@@ -37,8 +38,9 @@ pub fn regions<'py>(
     options: &Bound<'py, PyDict>,
 ) -> Result<(Vec<usize>, Blend<'py>)> {
     let mut size = arguments::size(shape)?;
-    let (worley, mut grid) =
-        area.area()?.grid(arguments::settings(options)?, &Size::new(&size)?)?;
+    let area = area.area()?;
+    let (worley, mut grid) = area.grid(arguments::settings(options)?, &Size::new(&size)?)?;
+    let pattern = Pattern::new(worley, &area.under(&size)?, options)?;
     let index = |name: &str, n: &Bound<PyAny>| {
         n.extract().map_err(|_| Error::wrong_type(name, "whole numbers", n))
     };
@@ -50,7 +52,7 @@ pub fn regions<'py>(
     }
     size.reverse();
     let extent = [grid.len(), grid.dimensions()];
-    Ok((size, blend(options.py(), worley, radius, extent, || Place::Grid(grid))?))
+    Ok((size, blend(options.py(), pattern, radius, extent, || Place::Grid(grid))?))
 }
 
 #[pyfunction]
@@ -61,22 +63,22 @@ pub fn regions_at<'py>(
     options: &Bound<'py, PyDict>,
 ) -> Result<Blend<'py>> {
     let (count, dimensions) = points.as_array().dim();
-    let worley = area.area()?.pattern(arguments::settings(options)?, dimensions)?;
+    let (pattern, _) = area.pattern(options, dimensions)?;
     let coordinates = points.as_slice().map_err(PyErr::from)?;
     let place = || Place::Coordinates(coordinates.to_vec());
-    blend(options.py(), worley, radius, [count, dimensions], place)
+    blend(options.py(), pattern, radius, [count, dimensions], place)
 }
 
 fn blend<'py>(
     py: Python<'py>,
-    worley: Worley,
+    pattern: Pattern,
     radius: &Bound<PyAny>,
     [count, dimensions]: [usize; 2],
     place: impl FnOnce() -> Place,
 ) -> Result<Blend<'py>> {
     let radius = number("radius", radius)?;
-    let near =
-        f64::from(worley.settings().points) * (1.5 + 4.0 * radius.min(2.0)).powi(dimensions as i32);
+    let near = f64::from(pattern.pattern().settings().points)
+        * (1.5 + 4.0 * radius.min(2.0)).powi(dimensions as i32);
     if count as f64 * near > MOST_WEIGHTS {
         let problem =
             format!("the weights of {count} samples are too many to hold: work in chunks");
@@ -84,27 +86,28 @@ fn blend<'py>(
     }
     let length = Length::of(count as f64 * near, FEW_WEIGHTS);
     match dimensions {
-        2 => blend_in::<2>(py, worley, radius as f32, place(), length),
-        3 => blend_in::<3>(py, worley, radius as f32, place(), length),
-        _ => blend_in::<4>(py, worley, radius as f32, place(), length),
+        2 => blend_in::<2>(py, pattern, radius as f32, place(), length),
+        3 => blend_in::<3>(py, pattern, radius as f32, place(), length),
+        _ => blend_in::<4>(py, pattern, radius as f32, place(), length),
     }
 }
 
 fn blend_in<'py, const D: usize>(
     py: Python<'py>,
-    worley: Worley,
+    pattern: Pattern,
     radius: f32,
     place: Place,
     length: Length,
 ) -> Result<Blend<'py>> {
     let (regions, cells, weights) = signals::interruptibly(py, length, move |_| {
-        let mut regions = worley.regions::<D>(radius)?;
+        let mut regions = pattern.regions::<D>(radius)?;
         match &place {
             Place::Grid(grid) => regions.fill(grid)?,
             Place::Coordinates(coordinates) => {
                 regions.fill(Samples::interleaved(coordinates, D))?
             }
         }
+        pattern.check()?;
         let counts = (0..regions.len()).map(|sample| regions.weights(sample).count());
         let shape = (regions.len(), counts.fold(1, usize::max));
         let (mut cells, mut weights) = (Array2::from_elem(shape, -1), Array2::zeros(shape));

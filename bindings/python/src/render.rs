@@ -3,12 +3,12 @@
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use worley_bake::{Cpu, Render, Size};
+use worley_bake::{Cpu, Render};
 use worley_recipe::Output;
 
 use crate::arguments::{self, optional};
 use crate::arrays::{Target, empty};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::options::apply;
 use crate::recipes::{RecipeArguments, outputs, warn};
 use crate::work::{Buffer, Job};
@@ -26,14 +26,19 @@ pub fn render<'py>(
     threads: &Bound<PyAny>,
 ) -> Result<Bound<'py, PyDict>> {
     let py = shape.py();
-    let mut render = apply(Render::new(recipe.recipe()?), options)?;
-    let size = optional(shape, arguments::size)?.unwrap_or_else(|| render.size.to_vec());
+    let mut render = apply(apply(Render::new(recipe.recipe()?), options)?, recipe.keywords())?;
+    let size = match optional(shape, arguments::size)? {
+        Some(size) if size.contains(&0) => size,
+        Some(size) => {
+            // Past the limits of a render, say first if the shape could never fit in memory.
+            let sides: Vec<usize> = size.iter().rev().copied().collect();
+            let refuse = |error| empty::<f32>(py, &sides).err().unwrap_or(error);
+            render.size = arguments::bake_size(shape).map_err(refuse)?;
+            render.whole_size()?.to_vec()
+        }
+        None => render.whole_size()?.to_vec(),
+    };
     let shape: Vec<usize> = size.iter().rev().copied().collect();
-    if !size.contains(&0) {
-        // Past the limits of a render, say first if the shape could never fit in memory.
-        let refuse = |error| empty::<f32>(py, &shape).err().unwrap_or(Error::from(error));
-        render.size = Size::new(&size).map_err(refuse)?;
-    }
 
     let (recipe, outputs) = (&render.recipe, outputs(&render.recipe, output)?);
     let names: Vec<&str> = outputs.iter().map(|output| output.name.as_str()).collect();

@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use worley::{Labels, Metric, Output, Samples, Value, Worley};
+use worley::{Labels, Metric, Samples, Value};
 use worley_bake::{Area, Format, Noise, Quantity, Reading};
 use worley_recipe::Part;
 
-use crate::arguments::{self, flag, is_sequence, number, one_or_more, optional, text};
+use crate::arguments::{self, flag, is_sequence, one_or_more, optional, pair, text};
 use crate::arrays::Target;
 use crate::error::{Error, Result};
+use crate::pattern::Pattern;
 use crate::work::{Buffer, Job};
 
-/// The arguments `(value, range, invert, threads)`.
+/// The arguments `(value, slope, range, invert, threads)`.
 #[derive(FromPyObject)]
 pub struct RequestArguments<'py>(
+    Bound<'py, PyAny>,
     Bound<'py, PyAny>,
     Bound<'py, PyAny>,
     Bound<'py, PyAny>,
@@ -24,7 +26,7 @@ pub struct RequestArguments<'py>(
 
 /// One or more values of a pattern.
 pub struct Request {
-    worley: Worley,
+    pattern: Pattern,
     dimensions: usize,
     readings: Vec<Reading>,
     labels: Option<Arc<Labels>>,
@@ -39,41 +41,36 @@ impl Request {
     /// `area` has its cells spelled out for each axis.
     pub fn new(
         arguments: &RequestArguments,
-        worley: Worley,
+        pattern: Pattern,
         area: Area,
         dimensions: usize,
     ) -> Result<Self> {
-        let RequestArguments(value, range, invert, threads) = arguments;
-        let range = optional(range, |range| match one_or_more("range", range, number)?[..] {
-            [low, high] => Ok([low as f32, high as f32]),
-            _ => Err(Error::wrong_type("range", "(low, high)", range)),
-        })?;
+        let RequestArguments(value, slope, range, invert, threads) = arguments;
         let mut request = Self {
-            worley,
+            pattern,
             dimensions,
             labels: None,
-            readings: one_or_more("value", value, |name, item| Ok(text(name, item)?.parse()?))?,
+            readings: readings(value, slope)?,
             is_tuple: is_sequence(value),
-            range,
+            range: optional(range, |range| pair("range", range))?,
             invert: flag("invert", invert)?,
             threads: arguments::threads(threads)?,
         };
         for quantity in request.readings.iter().map(|reading| reading.quantity()) {
             request.noise(quantity).range_in(Format::Npy.into(), dimensions)?;
-            if let Quantity::Value(Value::Offset(axis)) = quantity
-                && axis >= dimensions
-            {
-                return Err(worley::Error::Axis { axis, dimensions }.into());
-            }
         }
         if request.readings.contains(&Reading::Label) {
-            request.labels = Some(crate::labels::labels(value.py(), worley, area)?);
+            request.labels = Some(crate::labels::labels(value.py(), &request.pattern, area)?);
         }
         Ok(request)
     }
 
     fn noise(&self, quantity: Quantity) -> Noise {
-        Noise { range: self.range, invert: self.invert, ..Noise::new(self.worley, quantity) }
+        Noise {
+            range: self.range,
+            invert: self.invert,
+            ..Noise::new(*self.pattern.pattern(), quantity)
+        }
     }
 
     /// Fills `out`, or new arrays of `shape`, and returns them. `fill` gets each part of a box of
@@ -103,9 +100,9 @@ impl Request {
                 true => Ok(out.get_item(index)?),
                 false => Ok(out.clone()),
             })?;
-            match reading.quantity() {
-                Quantity::Id => Target::integers(out.py(), shape, item),
-                _ => Target::floats(out.py(), shape, item),
+            match reading.quantity().identity() {
+                Some(_) => Target::integers(out.py(), shape, item),
+                None => Target::floats(out.py(), shape, item),
             }
         };
         self.readings.iter().enumerate().map(target).collect()
@@ -116,17 +113,20 @@ impl Request {
         let mut outputs = Vec::with_capacity(buffers.len());
         for (reading, buffer) in self.readings.iter().zip(&mut *buffers) {
             match (reading, buffer, &self.labels) {
-                (Reading::Quantity(Quantity::Value(value)), Buffer::Floats(out), _) => {
-                    outputs.push(Output::Value(*value, out));
-                }
                 (Reading::Label, Buffer::Integers(out), Some(labels)) => {
                     labels.fill(samples, out)?
                 }
-                (_, Buffer::Integers(out), _) => outputs.push(Output::Id(out)),
-                _ => unreachable!("each buffer was made for its reading"),
+                (_, Buffer::Floats(out), _) => {
+                    outputs.push(reading.quantity().output(out, &mut []))
+                }
+                (_, Buffer::Integers(out), _) => {
+                    outputs.push(reading.quantity().output(&mut [], out))
+                }
+                (_, Buffer::Doubles(_), _) => unreachable!("no reading is of doubles"),
             }
         }
-        self.worley.fill_many(samples, &mut outputs)?;
+        self.pattern.fill_many(samples, &mut outputs)?;
+        self.pattern.check()?;
         for (reading, buffer) in self.readings.iter().zip(buffers) {
             if let Buffer::Floats(values) = buffer {
                 self.noise(reading.quantity()).remap(values);
@@ -138,7 +138,7 @@ impl Request {
     /// The pattern's cost, scaled for what is asked of it. [`Job`] cuts up work by it, which changes
     /// no result.
     fn cost(&self, spacing: Spacing) -> usize {
-        let settings = self.worley.settings();
+        let settings = self.pattern.pattern().settings();
         let is_plain = matches!(
             self.readings[..],
             [Reading::Quantity(Quantity::Value(Value::F1 | Value::F2 | Value::F2MinusF1))]
@@ -146,12 +146,31 @@ impl Request {
         let factors = [
             (!is_plain || settings.metric != Metric::Euclidean, 4),
             (self.dimensions == 4, 8),
+            (self.pattern.density().is_some(), 4),
             (spacing == Spacing::Scattered, 4 * self.dimensions),
         ];
         let scale: usize =
             factors.iter().filter(|factor| factor.0).map(|factor| factor.1).product();
         settings.cost() as usize * scale
     }
+}
+
+/// `slope` is one axis or `None` for all the values, or one for each.
+fn readings(value: &Bound<PyAny>, slope: &Bound<PyAny>) -> Result<Vec<Reading>> {
+    let readings: Vec<Reading> =
+        one_or_more("value", value, |name, item| Ok(text(name, item)?.parse()?))?;
+    let axes = one_or_more("slope", slope, |name, item| {
+        optional(item, |axis| Ok(text(name, axis)?.to_owned()))
+    })?;
+    if is_sequence(slope) && axes.len() != readings.len() {
+        let problem = format!("must be one axis, or one for each value, not {}", axes.len());
+        return Err(Error::value("slope", problem));
+    }
+    let along = |(reading, axis): (Reading, &Option<String>)| match axis {
+        Some(axis) => Ok(Reading::Quantity(reading.quantity().with_slope(axis)?)),
+        None => Ok(reading),
+    };
+    readings.into_iter().zip(axes.iter().cycle()).map(along).collect()
 }
 
 /// Whether neighbouring samples share their cells.

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use worley::{Coordinate, Samples};
 
-use crate::arguments::{self, AreaArguments};
+use crate::arguments::AreaArguments;
 use crate::error::{Error, Result};
 use crate::request::{Request, RequestArguments, Spacing};
 
@@ -20,15 +20,8 @@ pub fn sample<'py>(
     out: &Bound<'py, PyAny>,
 ) -> Result<Bound<'py, PyAny>> {
     let request = |dimensions| {
-        let area = area.area()?;
-        if area.origin.len() > dimensions {
-            return Err(Error::value(
-                "origin",
-                format!("must be {dimensions}D, as the points are"),
-            ));
-        }
-        let worley = area.pattern(arguments::settings(options)?, dimensions)?;
-        Request::new(&request, worley, area.under(&[1; 4][..dimensions])?, dimensions)
+        let (pattern, area) = area.pattern(options, dimensions)?;
+        Request::new(&request, pattern, area, dimensions)
     };
     match points.cast::<PyArrayDyn<f32>>() {
         Ok(points) => sample_as(points, request, out),

@@ -3,11 +3,12 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use worley::Settings;
-use worley_bake::Quantity;
+use worley_bake::{Area, Quantity};
 use worley_recipe::{Language, Shader};
 
-use crate::arguments::{self, one_or_more, optional, per_axis, text, whole};
+use crate::arguments::{self, flag, one_or_more, optional, per_axis, text, whole};
 use crate::error::{Error, Result};
+use crate::pattern::Pattern;
 use crate::recipes::{RecipeArguments, outputs};
 
 /// The arguments `(lang, dim, prefix)`.
@@ -33,16 +34,18 @@ pub fn look_shader(
     output: &Bound<PyAny>,
     source: SourceArguments,
 ) -> Result<String> {
-    let recipe = recipe.recipe()?;
+    let (recipe, is_short) = (recipe.recipe()?, recipe.flag("short")?);
     let names: Vec<&str> = outputs(&recipe, output)?.iter().map(|out| out.name.as_str()).collect();
     let dimensions = source.dimensions(3)?.unwrap_or(recipe.dimensions());
-    source.source(Shader::outputs(&recipe, &names, dimensions)?)
+    let shader = Shader::outputs(&recipe, &names, dimensions)?;
+    source.source(if is_short { shader.without_surface() } else { shader })
 }
 
 #[pyfunction]
 pub fn noise_shader(
     period: &Bound<PyAny>,
     value: &Bound<PyAny>,
+    slopes: &Bound<PyAny>,
     options: &Bound<PyDict>,
     source: SourceArguments,
 ) -> Result<String> {
@@ -61,12 +64,28 @@ pub fn noise_shader(
             return Err(Error::value("period", format!("must be 1 or {dimensions} numbers")));
         }
     }
-    let mut values = Vec::new();
+    let (mut values, mut identities) = (Vec::new(), Vec::new());
     for quantity in one_or_more("value", value, |name, item| Ok(text(name, item)?.parse()?))? {
-        // Every shader has the id.
-        if let Quantity::Value(value) = quantity {
-            values.push(value);
+        match quantity {
+            Quantity::Value(value) => values.push(value),
+            quantity => identities.extend(quantity.identity()),
         }
     }
-    source.source(Shader::noise(&settings.build()?, &values, dimensions)?)
+    // As in `noise`, a density covers the tile, or else the usual cells.
+    let cells = settings.period[..2].iter().map(|&period| f64::from(period)).collect();
+    let area = if settings.period[..2].contains(&0) {
+        Area::default()
+    } else {
+        Area { cells, ..Area::default() }
+    };
+    let pattern = Pattern::new(settings.build()?, &area, options)?;
+    let mut shader =
+        Shader::noise(pattern.pattern(), &values, dimensions)?.with_identities(&identities)?;
+    if flag("slopes", slopes)? {
+        shader = shader.with_slopes()?;
+    }
+    if let Some(density) = pattern.density() {
+        shader = shader.with_density(density)?;
+    }
+    source.source(shader)
 }

@@ -14,6 +14,7 @@ EVERYTHING = {
     "layout": "hex",
     "points": 2,
     "jitter": 0.7,
+    "variety": 0,
     "metric": "minkowski:3",
     "smoothness": 0.4,
     "phase": 0.3,
@@ -48,6 +49,8 @@ FLAGS = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in EVERYT
             (9, 9, 9),
             {"value": "label", "cells": 3, "tile": True},
         ),
+        ("--size 9x5 --edges shared --value crack", (5, 9), {"edges": "shared", "value": "crack"}),
+        ("--size 40 --variety 0.7 --slope y", 40, {"variety": 0.7, "slope": "y"}),
         ("--size 7x6x5x4 --value edge", (4, 5, 6, 7), {"value": "edge"}),
         ("--size 40 --range 0.1,0.7 --invert", 40, {"range": (0.1, 0.7), "invert": True}),
         (f"--size 40 --value smooth {FLAGS}", 40, dict(value="smooth", **EVERYTHING)),
@@ -59,7 +62,8 @@ def test_noise(command, line, shape, options):
 
 def test_the_case_with_everything_has_every_option():
     names = [name for name, *_ in worley._worley.pattern_options()]
-    assert names == list(EVERYTHING) == list(worley._options.Pattern.__annotations__)
+    typed = [name for name in worley._options.Pattern.__annotations__ if "density" not in name]
+    assert set(names) == set(EVERYTHING) == set(typed)
     assert "warp_frequency=1: " in worley.noise.__doc__
 
 
@@ -69,6 +73,13 @@ def test_sample(command, tmp_path, value):
     np.save(tmp_path / "at.npy", points)
     expected = command(f"noise --at at.npy --cells 3x4x5 --tile --value {value}")
     assert_same(worley.sample(points, cells=(5, 4, 3), tile=True, value=value), expected)
+
+
+def test_a_mask_is_the_commands_density_map(command, tmp_path):
+    command("render mud --size 24x16 --output height --bits 32", "exr").rename(tmp_path / "map.exr")
+    mask = worley.render("mud", (16, 24))["height"]
+    expected = command("noise --size 48x32 --origin 3,4 --density map.exr --density-range 9,2")
+    assert_same(worley.noise((32, 48), origin=(4, 3), density=mask, density_range=(9, 2)), expected)
 
 
 def test_points(command):
@@ -85,6 +96,14 @@ def test_points(command):
     [
         ("--size 300x200 --set plates=8 --seed 3", (200, 300), {"plates": 8, "seed": 3}),
         ("--size 12x10x8 --antialias 2 --tiles 0.5", (8, 10, 12), {"antialias": 2, "tiles": 0.5}),
+        ("--size 12x8 --seeds 2..7 --sheet 3x2", (8, 12), {"seeds": (2, 7), "sheet": (2, 3)}),
+        ("--size 32 --projection equirect", 32, {"projection": "equirect"}),
+        ("--size 8 --projection cube", 8, {"projection": "cube"}),
+        (
+            "--size 17 --endless --edges shared --origin 1,-2",
+            17,
+            {"endless": True, "edges": "shared", "origin": (-2, 1)},
+        ),
     ],
 )
 def test_render(command, line, shape, options):
@@ -107,6 +126,13 @@ def test_an_endless_recipe_does_not_repeat():
     tiles = centres((8, 8), 1) + np.reshape([0, 1], (2, 1, 1, 1))
     assert np.allclose(*worley.render_at("mud", tiles)["height"], atol=0.01)
     assert not np.allclose(*worley.render_at("mud", tiles, endless=True)["height"], atol=0.01)
+
+
+def test_a_parameter_keeps_a_name_that_an_option_has_taken_since():
+    text = "param seeds = 1 in 0..9; param endless = 1 in 0..9; out height = seeds + endless"
+    assert_same(worley.render(text, 2, seeds=3, endless=0)["height"], np.full((2, 2), 3, "f4"))
+    both = worley.render(text, 2, seeds=(0, 3), params={"seeds": 5})
+    assert_same(both["height"], np.full((4, 4), 6, "f4"))
 
 
 def test_material(tmp_path):
@@ -132,6 +158,7 @@ def test_material(tmp_path):
             "mud --lang hlsl --set plates=8 --seed 3 --dim 3",
             {"recipe": "mud", "lang": "hlsl", "plates": 8, "seed": 3, "dim": 3},
         ),
+        ("mud --endless --short", {"recipe": "mud", "endless": True, "short": True}),
         (
             "mud --output height --prefix dry",
             {"recipe": "mud", "output": "height", "prefix": "dry"},

@@ -68,5 +68,5 @@ def test_stubs(tmp_path):
 def test_every_option_of_the_baker_that_applies_is_a_keyword(function, options, left_out):
     for name, text in options:
         if name not in left_out:
-            assert f"{name}: {text}" in function.__doc__
+            assert re.search(f"{name}: .*{re.escape(text)}", function.__doc__)
             assert name in function.__kwdefaults__

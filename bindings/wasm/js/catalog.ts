@@ -37,8 +37,10 @@ export interface Word {
 
 export interface Catalog {
   options: OptionInfo[];
-  /** The usual values, and `id`. */
+  /** The usual values, and the ids. */
   values: string[];
+  /** Those of `values` that are ids. */
+  identities: string[];
   looks: Look[];
   /** The recipe language's functions. Several forms may share a name. */
   functions: { name: string; usage: string; help: string }[];

@@ -1,5 +1,6 @@
 // The cells of a box, as things.
 
+import type { DensityReader } from "./density.js";
 import type * as engine from "./engine.js";
 import { type Grid, integersAt, type Points } from "./samples.js";
 
@@ -8,13 +9,19 @@ export interface FeaturePoints {
   /** Interleaved: x, y, x, y and so on. */
   positions: Float64Array;
   ids: Uint32Array;
+  /** Each one's squared radius in the power diagram, which `variety` makes more than 0. */
+  weights: Float32Array;
+  /** About how wide each one's cell is. */
+  sizes: Float32Array;
+  /** 0 for a point whose heavier neighbours leave it no cell, and otherwise 1. */
+  hasCell: Uint8Array;
 }
 
 /** @internal */
 export function takePoints(listed: engine.Points): FeaturePoints {
-  const { positions, ids } = listed;
+  const { positions, ids, weights, sizes, has_cell: hasCell } = listed;
   listed.free();
-  return { positions, ids };
+  return { positions, ids, weights, sizes, hasCell };
 }
 
 /** Numbers the cells of a box from 0, in the order of `Worley.points`. */
@@ -22,18 +29,19 @@ export class Labels {
   /** The label of a sample that is invalid, or too far from the box to have another. */
   static readonly NONE = 2 ** 32 - 1;
   readonly #numbering: engine.Numbering;
+  readonly #reader: DensityReader | undefined;
 
   /** @internal */
-  constructor(numbering: engine.Numbering) {
+  constructor(numbering: engine.Numbering, reader: DensityReader | undefined) {
+    this.#reader = reader;
     this.#numbering = numbering;
   }
 
   /** The label of the nearest point at every sample, in `out` or else in a new array. */
   fill(samples: Grid | Points, out?: Uint32Array): Uint32Array {
-    return integersAt(samples, out, {
-      onGrid: (...all) => this.#numbering.fill_grid(...all),
-      atPoints: (...all) => this.#numbering.fill_points(...all),
-    });
+    const filled = integersAt(samples, out, (place, labels) => this.#numbering.fill(place, labels));
+    this.#reader?.rethrow();
+    return filled;
   }
 
   /** Gives its memory back now. Otherwise that waits for the garbage collector and the event loop. */
@@ -54,6 +62,8 @@ export class Polygons {
   readonly sideCorners: Uint32Array;
   /** The point across each side. */
   readonly sideNeighbors: Uint32Array;
+  /** For each of `points`, the polygon that it is a copy of if the box is a tile, or else itself. */
+  readonly wrapped: Uint32Array;
   readonly length: number;
 
   /** @internal */
@@ -63,6 +73,7 @@ export class Polygons {
     this.starts = found.starts;
     this.sideCorners = found.side_corners;
     this.sideNeighbors = found.side_neighbors;
+    this.wrapped = found.wrapped;
     this.length = this.starts.length - 1;
     found.free();
   }

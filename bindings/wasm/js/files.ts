@@ -2,7 +2,7 @@
 
 import type { ImageSettings } from "./generated/options.js";
 
-export type Format = "png" | "exr" | "npy" | "ktx2" | "dds" | "gif";
+export type Format = "png" | "exr" | "npy" | "ktx2" | "dds" | "gif" | "raw";
 
 export interface BakeOptions extends Pick<ImageSettings, "size" | "bits">, Listeners {}
 

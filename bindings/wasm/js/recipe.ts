@@ -48,6 +48,13 @@ export interface RecipeOptions {
   files?: Sources | undefined;
 }
 
+export interface LookShaderOptions {
+  /** Leaves out `worley_surface` and the normal, which are most of the text. */
+  short?: boolean;
+  /** Adds `worley_shade`, the lighting of `worley render`. */
+  lighting?: boolean;
+}
+
 /** The options of `worley render`. */
 export interface ImageOptions extends ImageSettings, Listeners {
   format?: Format;
@@ -172,8 +179,9 @@ export class Recipe {
   shader(
     dimensions: 2 | 3 = this.about.volume === null ? 2 : 3,
     outputs: readonly string[] = this.about.outputs.map(({ name }) => name),
+    { short = false, lighting = false }: LookShaderOptions = {},
   ): Shader {
-    return new Shader(this.#program.shader(JSON.stringify(outputs), dimensions));
+    return new Shader(this.#program.shader(JSON.stringify(outputs), dimensions, short, lighting));
   }
 
   /** Gives its memory back now. Otherwise that waits for the garbage collector and the event loop. */

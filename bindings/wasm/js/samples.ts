@@ -35,53 +35,51 @@ export function countPoints({ points, dimensions }: Points): number {
 /** The glue copies with `TypedArray.set`, which takes any list of numbers. */
 export const doubles = (numbers: ArrayLike<number>): Float64Array => numbers as Float64Array;
 
-/** Calls `use` with the engine's form of the grid, and its number of samples. */
-function withGrid<T>(grid: Grid, use: (grid: engine.Grid, samples: number) => T): T {
-  const { size, step } = grid;
+function placeOf(samples: Grid | Points): engine.Place {
+  if ("points" in samples) {
+    countPoints(samples);
+    return engine.Place.points(doubles(samples.points), samples.dimensions);
+  }
+  const { size, step } = samples;
   if (size?.length === undefined || step === undefined) {
     throw new TypeError("give { size: [x, y], step }, or { points, dimensions }");
   }
   const each = (number: number): number[] => Array.from(size, () => number);
-  const checked = new engine.Grid(
+  return engine.Place.grid(
     doubles(size),
     doubles(typeof step === "number" ? each(step) : step),
-    doubles(grid.origin ?? each(0)),
-    doubles(grid.start ?? each(0)),
+    doubles(samples.origin ?? each(0)),
+    doubles(samples.start ?? each(0)),
   );
-  try {
-    const samples = size.reduce((product, side) => product * side);
-    return use(checked, samples);
-  } finally {
-    checked.free();
-  }
 }
 
 /**
- * The engine's two ways to fill an array.
+ * Calls `use` with the engine's form of the samples, and their number.
  * @internal
  */
-interface Filler<T> {
-  onGrid(grid: engine.Grid, out: T): void;
-  atPoints(at: Float64Array, dimensions: number, out: T): void;
+export function withPlace<T>(
+  samples: Grid | Points,
+  use: (place: engine.Place, length: number) => T,
+): T {
+  const place = placeOf(samples);
+  try {
+    return use(place, place.count());
+  } finally {
+    place.free();
+  }
 }
 
-/** A function that gives a number for each sample, in `out` or else in a new array of this type. */
+/** A function that has `fill` write a number for each sample, to `out` or a new array of this type. */
 const fillsA =
   <T>(Type: new (length: number) => T) =>
-  (samples: Grid | Points, out: T | undefined, filler: Filler<T>): T => {
+  (samples: Grid | Points, out: T | undefined, fill: (place: engine.Place, out: T) => void): T => {
     // `Array` or any other typed array would be filled with the numbers' bytes.
     if (out != null && Object.prototype.toString.call(out) !== `[object ${Type.name}]`) {
       throw new TypeError(`out: must be a ${Type.name}`);
     }
-    if ("points" in samples) {
-      const length = countPoints(samples);
+    return withPlace(samples, (place, length) => {
       const numbers = out ?? new Type(length);
-      filler.atPoints(doubles(samples.points), samples.dimensions, numbers);
-      return numbers;
-    }
-    return withGrid(samples, (grid, length) => {
-      const numbers = out ?? new Type(length);
-      filler.onGrid(grid, numbers);
+      fill(place, numbers);
       return numbers;
     });
   };

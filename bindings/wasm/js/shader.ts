@@ -11,7 +11,7 @@ export interface SourceOptions {
 
 /** A texture that a shader reads, and that you must bind. */
 export interface ShaderTexture {
-  /** The recipe's image parameter. */
+  /** The recipe's image parameter, or a pattern's `density`. */
   param: string;
   /** Its name in the shader's text. */
   name: string;
@@ -57,5 +57,10 @@ export class Shader {
   /** The member of the shader's result that holds this value or output. */
   member(name: string): string {
     return this.#export.member(String(name));
+  }
+
+  /** The member that holds a value's gradient, in a pattern's shader with `slopes`. */
+  slopeMember(name: string): string {
+    return this.#export.slope_member(String(name));
   }
 }

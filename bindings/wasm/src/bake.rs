@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
-use worley_bake::{Area, Cpu, Encoding, Material, Noise, Raster, Render, Size, Work};
+use worley_bake::{
+    Area, Cpu, Edges, Encoding, Framing, Material, Noise, Quantity, Raster, Render, Size, Work,
+};
 
 use crate::options::Given;
 use crate::pattern::Pattern;
@@ -43,6 +45,8 @@ struct NoiseImage {
     size: Vec<f64>,
     format: String,
     value: String,
+    slope: Option<String>,
+    edges: Option<String>,
     cells: Vec<f64>,
     origin: Option<Vec<f64>>,
     range: Option<[f32; 2]>,
@@ -74,11 +78,14 @@ impl Pattern {
         let size: Size =
             request.size.iter().map(f64::to_string).collect::<Vec<_>>().join("x").parse()?;
         check(&size, 1)?;
-        let (worley, grid) = area.grid(*self.worley.settings(), &size)?;
+        let edges = request.edges.map_or(Ok(Edges::Inside), |name| name.parse())?;
+        let (_, grid) = area.grid_with(edges, *self.graded.pattern().settings(), &size)?;
+        let quantity: Quantity = request.value.parse()?;
+        let quantity = request.slope.map_or(Ok(quantity), |axis| quantity.with_slope(&axis))?;
         let noise = Noise {
             range: request.range,
             invert: request.invert.unwrap_or(false),
-            ..Noise::new(worley, request.value.parse()?)
+            ..Noise::new(self.graded.clone(), quantity)
         };
         let encoding = request.options.apply(encoding(&request.format)?)?;
         request.options.finish()?;
@@ -93,7 +100,7 @@ impl Program {
         let render = options.apply(Render::new(self.0.clone()))?;
         let encoding = options.apply(encoding(&format)?)?;
         options.finish()?;
-        check(&render.size, render.frames.unwrap_or(1))?;
+        check(&render.whole_size()?, in_time(render.frames, render.framing))?;
         let file = write(&render.raster(&Cpu)?, encoding, watcher)?;
         render.notes(encoding)?.iter().for_each(|note| watcher.note(note));
         Ok(file)
@@ -103,12 +110,17 @@ impl Program {
         let RecipeMaterial { name, mut options } = serde_json::from_str(request)?;
         let material = options.apply(Material::new(name, self.0.clone()))?;
         options.finish()?;
-        check(&material.size, 1)?;
+        check(&material.whole_size()?, in_time(material.frames, material.framing))?;
         let files =
             watched(watcher, |work| material.write(&Cpu, work, |_| Ok(Cursor::new(Vec::new()))))?;
         files.notes.iter().for_each(|note| watcher.note(note));
         Ok(files.into_iter().map(|(name, file)| File { name, bytes: file.into_inner() }).collect())
     }
+}
+
+/// How many frames follow each other. Those of a flipbook are in its whole size already.
+fn in_time(frames: Option<usize>, framing: Framing) -> usize {
+    frames.filter(|_| !framing.is_flipbook()).unwrap_or(1)
 }
 
 fn check(size: &Size, frames: usize) -> Result<()> {
@@ -123,7 +135,9 @@ fn check(size: &Size, frames: usize) -> Result<()> {
 
 fn encoding(format: &str) -> Result<Encoding> {
     let Ok(format) = format.parse::<worley_bake::Format>() else {
-        return refuse(format!("format: must be png, exr, npy, ktx2, dds or gif, not {format:?}"));
+        return refuse(format!(
+            "format: must be png, exr, npy, ktx2, dds, gif or raw, not {format:?}"
+        ));
     };
     Ok(format.into())
 }

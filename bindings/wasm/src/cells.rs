@@ -1,25 +1,34 @@
 //! The cells of a box, as things: their points, labels and polygons.
 
 use wasm_bindgen::prelude::*;
-use worley::{Labels, Point, Samples};
+use worley::{Labels, Point};
 
-use crate::pattern::{Grid, Pattern};
+use crate::pattern::Pattern;
+use crate::place::Place;
 use crate::{Result, refuse};
 
 /// The most cells whose points one call lists.
 const MAX_LISTED_CELLS: f64 = 4e6;
+/// The most points, of which a density can put thousands in a cell. They fill about 1.5 GB.
+const MAX_LISTED_POINTS: usize = 1 << 25;
 
 #[wasm_bindgen(getter_with_clone)]
 #[derive(Clone, Default)]
 pub struct Points {
     pub positions: Vec<f64>,
     pub ids: Vec<u32>,
+    pub weights: Vec<f32>,
+    pub sizes: Vec<f32>,
+    pub has_cell: Vec<u8>,
 }
 
 impl Points {
     fn add<const D: usize>(&mut self, point: &Point<D>) {
         self.positions.extend(point.position);
         self.ids.push(point.id);
+        self.weights.push(point.weight);
+        self.sizes.push(point.size);
+        self.has_cell.push(point.has_cell.into());
     }
 }
 
@@ -32,6 +41,7 @@ pub struct Polygons {
     pub starts: Vec<u32>,
     pub side_corners: Vec<u32>,
     pub side_neighbors: Vec<u32>,
+    pub wrapped: Vec<u32>,
 }
 
 #[wasm_bindgen]
@@ -39,12 +49,8 @@ pub struct Numbering(Labels);
 
 #[wasm_bindgen]
 impl Numbering {
-    pub fn fill_grid(&self, grid: &Grid, out: &mut [u32]) -> Result<()> {
-        Ok(self.0.fill(&grid.0, out)?)
-    }
-
-    pub fn fill_points(&self, at: &[f64], axes: usize, out: &mut [u32]) -> Result<()> {
-        Ok(self.0.fill(Samples::interleaved(at, axes), out)?)
+    pub fn fill(&self, place: &Place, out: &mut [u32]) -> Result<()> {
+        Ok(self.0.fill(place.samples(), out)?)
     }
 }
 
@@ -63,7 +69,7 @@ impl Pattern {
 
     pub fn labels(&self, min: &[f64], max: &[f64]) -> Result<Numbering> {
         dimensions([min, max])?;
-        Ok(Numbering(Labels::new(&self.worley, min, max)?))
+        Ok(Numbering(self.graded.labels(min, max)?))
     }
 
     pub fn polygons(&self, min: &[f64], max: &[f64]) -> Result<Polygons> {
@@ -71,10 +77,11 @@ impl Pattern {
             return refuse("box: polygons are 2D, so both corners must have 2 coordinates");
         };
         self.check_listable([min, max])?;
-        let found = self.worley.polygons(low, high)?;
+        let found = self.graded.polygons(low, high)?;
         let corners = found.corners().as_flattened().into();
         let mut polygons = Polygons { corners, starts: vec![0], ..Polygons::default() };
         found.points().iter().for_each(|point| polygons.points.add(point));
+        polygons.wrapped.extend((0..found.points().len() as u32).map(|index| found.wrapped(index)));
         for cell in found.iter() {
             polygons.side_corners.extend(cell.corner_indices);
             polygons.side_neighbors.extend(cell.neighbors);
@@ -114,8 +121,13 @@ impl Pattern {
         wanted: &dyn Fn(&[f64]) -> bool,
         points: &mut Points,
     ) -> Result<()> {
-        let all = self.worley.points::<D>(min.try_into()?, max.try_into()?)?;
-        all.filter(|point| wanted(&point.position)).for_each(|point| points.add(&point));
+        let all = self.graded.points::<D>(min.try_into()?, max.try_into()?)?;
+        for point in all.filter(|point| wanted(&point.position)) {
+            if points.ids.len() == MAX_LISTED_POINTS {
+                return refuse(format!("box: may hold {MAX_LISTED_POINTS} points, and has more"));
+            }
+            points.add(&point);
+        }
         Ok(())
     }
 }

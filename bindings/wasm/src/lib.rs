@@ -5,6 +5,7 @@
 
 mod bake;
 mod cells;
+mod density;
 mod image;
 mod options;
 mod pattern;
@@ -14,7 +15,7 @@ mod shader;
 
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
-use worley::{MAX_COORDINATE, OptionInfo, OptionKind, Settings};
+use worley::{Identity, MAX_COORDINATE, OptionInfo, OptionKind, Settings};
 use worley_bake::{Encoding, Material, Quantity, Render, Target};
 use worley_recipe::{LOOKS, Language, MAX_SOURCE_BYTES, Word, WordKind, functions, vocabulary};
 
@@ -35,6 +36,7 @@ pub fn catalog() -> String {
     json!({
         "options": Value::from_iter(Settings::OPTIONS.iter().map(describe)),
         "values": Quantity::names(),
+        "identities": Identity::NAMES,
         "looks": Value::from_iter(looks),
         "functions": Value::from_iter(functions),
         "words": Value::from_iter(vocabulary().iter().map(describe_word)),

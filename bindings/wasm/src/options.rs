@@ -21,6 +21,14 @@ impl Given {
                 (Some(Value::Array(sides)), OptionKind::Size) => {
                     sides.iter().map(Value::to_string).collect::<Vec<_>>().join("x")
                 }
+                (Some(Value::Array(pair)), OptionKind::Pair { separator, .. }) => {
+                    pair.iter().map(Value::to_string).collect::<Vec<_>>().join(separator)
+                }
+                (Some(other), OptionKind::Pair { .. }) => {
+                    return refuse(format!(
+                        "{name}: must be two whole numbers, as in [2, 4], not {other}"
+                    ));
+                }
                 (Some(Value::Number(number)), _) => number.to_string(),
                 (Some(other), kind) => {
                     return refuse(format!("{name}: must be {kind}, not {other}"));
@@ -49,6 +57,7 @@ pub fn describe<T: Options>() -> impl Iterator<Item = Value> {
             OptionKind::Choice(names) => union(names.iter().map(|name| format!("{name:?}")).collect()),
             OptionKind::Size => "number | readonly number[]".into(),
             OptionKind::Output => "string".into(),
+            OptionKind::Pair { .. } => "readonly [number, number]".into(),
             _ => "number".into(),
         };
         json!({ "name": keyword(option), "help": option.summary(), "default": option.default, "type": typescript })

@@ -1,6 +1,7 @@
 //! Where to sample, from JavaScript's numbers, which may be anything.
 
-use worley::Grid;
+use wasm_bindgen::prelude::*;
+use worley::{Grid, Samples};
 
 use crate::{Result, refuse};
 
@@ -29,18 +30,62 @@ pub fn size(sides: &[f64], channels: usize) -> Result<Vec<usize>> {
     Ok(size.into_iter().map(|side| side as usize).collect())
 }
 
-/// The engine's grid. Its builders panic where this gives an error.
-pub fn grid(sides: &[f64], step: &[f64], origin: &[f64], start: &[f64]) -> Result<Grid> {
-    let size = size(sides, 1)?;
-    let axes = size.len();
-    for (name, count, most) in
-        [("step", step.len(), axes), ("start", start.len(), axes), ("origin", origin.len(), 4)]
-    {
-        if !(axes..=most).contains(&count) {
-            return refuse(format!("{name}: has {count} numbers, but the size has {axes} axes"));
+/// Checked samples.
+#[wasm_bindgen]
+pub struct Place(Form);
+
+enum Form {
+    Grid(Grid),
+    Points { coordinates: Vec<f64>, dimensions: usize },
+}
+
+#[wasm_bindgen]
+impl Place {
+    /// The engine's builders panic where this gives an error.
+    pub fn grid(sides: &[f64], step: &[f64], origin: &[f64], start: &[f64]) -> Result<Place> {
+        let size = size(sides, 1)?;
+        let axes = size.len();
+        for (name, count, most) in
+            [("step", step.len(), axes), ("start", start.len(), axes), ("origin", origin.len(), 4)]
+        {
+            if !(axes..=most).contains(&count) {
+                return refuse(format!(
+                    "{name}: has {count} numbers, but the size has {axes} axes"
+                ));
+            }
+        }
+        let reach = 2f64.powi(53);
+        let start = whole("start", start, -reach, reach)?;
+        let grid = Grid::new(&size, 0.0).with_step(step).with_origin(origin).chunk(start, &size);
+        Ok(Self(Form::Grid(grid)))
+    }
+
+    pub fn points(coordinates: Vec<f64>, dimensions: usize) -> Place {
+        Self(Form::Points { coordinates, dimensions })
+    }
+
+    pub fn count(&self) -> usize {
+        match &self.0 {
+            Form::Grid(grid) => grid.len(),
+            Form::Points { coordinates, dimensions } => coordinates.len() / dimensions,
         }
     }
-    let reach = 2f64.powi(53);
-    let start = whole("start", start, -reach, reach)?;
-    Ok(Grid::new(&size, 0.0).with_step(step).with_origin(origin).chunk(start, &size))
+
+    pub fn dimensions(&self) -> usize {
+        match &self.0 {
+            Form::Grid(grid) => grid.dimensions(),
+            Form::Points { dimensions, .. } => *dimensions,
+        }
+    }
+}
+
+impl Place {
+    pub fn samples(&self) -> Samples<'_> {
+        match &self.0 {
+            Form::Grid(grid) => grid.into(),
+            Form::Points { coordinates, dimensions } => {
+                Samples::interleaved(coordinates, *dimensions)
+            }
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use wasm_bindgen::prelude::*;
-use worley::Value;
+use worley::{Identity, Value};
 use worley_recipe::Shader;
 
 use crate::pattern::Pattern;
@@ -42,27 +42,56 @@ impl Export {
     pub fn member(&self, name: &str) -> Result<String> {
         match self.shader.output_member(name) {
             Some(member) => Ok(member),
+            None if self.is_noise && name.parse::<Identity>().is_ok() => Ok(name.into()),
             None if self.is_noise => Ok(Shader::value_member(name.parse()?)),
             None => refuse(format!("there is no output {name:?}")),
         }
+    }
+
+    pub fn slope_member(&self, name: &str) -> Result<String> {
+        Shader::slope_member(name.parse()?)
+            .map_or_else(|| refuse(format!("{name} has no slope")), Ok)
     }
 }
 
 #[wasm_bindgen]
 impl Pattern {
     /// `values` is a JSON list of names.
-    pub fn shader(&self, values: &str, dimensions: usize) -> Result<Export> {
+    pub fn shader(&self, values: &str, dimensions: usize, slopes: bool) -> Result<Export> {
         let names: Vec<String> = serde_json::from_str(values)?;
-        let values = names.iter().map(|name| Ok(name.parse()?)).collect::<Result<Vec<Value>>>()?;
-        Ok(Export { shader: Shader::noise(&self.worley, &values, dimensions)?, is_noise: true })
+        let (mut values, mut identities) = (Vec::<Value>::new(), Vec::new());
+        for name in names {
+            match name.parse() {
+                Ok(identity) => identities.push(identity),
+                Err(_) => values.push(name.parse()?),
+            }
+        }
+        let mut shader = Shader::noise(self.graded.pattern(), &values, dimensions)?
+            .with_identities(&identities)?;
+        if slopes {
+            shader = shader.with_slopes()?;
+        }
+        if let Some(density) = self.graded.density() {
+            shader = shader.with_density(density)?;
+        }
+        Ok(Export { shader, is_noise: true })
     }
 }
 
 #[wasm_bindgen]
 impl Program {
-    pub fn shader(&self, outputs: &str, dimensions: usize) -> Result<Export> {
+    pub fn shader(
+        &self,
+        outputs: &str,
+        dimensions: usize,
+        is_short: bool,
+        has_lighting: bool,
+    ) -> Result<Export> {
         let names: Vec<String> = serde_json::from_str(outputs)?;
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
-        Ok(Export { shader: Shader::outputs(&self.0, &names, dimensions)?, is_noise: false })
+        let shader = Shader::outputs(&self.0, &names, dimensions)?;
+        let shader = if is_short { shader.without_surface() } else { shader };
+        let shader = if has_lighting { shader.with_lighting() } else { shader };
+        Ok(Export { shader, is_noise: false })
     }
 }

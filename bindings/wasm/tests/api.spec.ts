@@ -17,7 +17,7 @@ test("grids, lists and single points agree", () => {
       [-1 + (i + 2.5) * 0.25, 2.125, 3, 4].slice(0, dimensions),
     );
     const list = { points: positions.flat(), dimensions };
-    for (const value of catalog.values.filter((name) => name !== "id")) {
+    for (const value of catalog.values.filter((name) => !catalog.identities.includes(name))) {
       const single = positions.map((position) => cells.value(value, ...position));
       expect([...cells.fill(grid, value)]).toEqual(single);
       expect([...cells.fill(list, value, new Float32Array(5))]).toEqual(single);
@@ -81,6 +81,24 @@ test("files and shaders are the command line's, byte for byte", () => {
   expect(sameBytes(film, native("render foam --size 8 --frames 2 --fps 10"))).toBe(true);
 });
 
+test("sheets, spheres and heightmaps are the command line's", () => {
+  const mud = Recipe.look("mud");
+  for (const [options, words] of [
+    [{ seeds: [2, 7], sheet: [3, 2] }, "--seeds 2..7 --sheet 3x2"],
+    [{ projection: "equirect" }, "--projection equirect"],
+  ]) {
+    const file = mud.image({ size: 16, ...options });
+    expect(sameBytes(file, native(`render mud --size 16 ${words}`)), words).toBe(true);
+  }
+  const terrain = { size: 17, output: "height", format: "raw", edges: "shared", origin: [1, -2] };
+  const words = "render mud --size 17 --output height --endless --edges shared --origin 1,-2";
+  expect(sameBytes(mud.setEndless().image(terrain), native(words, "a.raw"))).toBe(true);
+  const cracks = new Worley().image({ size: 17, edges: "shared", value: "edge", slope: "x" });
+  expect(sameBytes(cracks, native("noise --size 17 --edges shared --value edge --slope x"))).toBe(
+    true,
+  );
+});
+
 test("a mistake in a recipe has its place, as JavaScript counts", () => {
   const source = "// 🦒\nout a = cels(p)";
   const error = (() => {
@@ -110,6 +128,15 @@ test("bad arguments are named, and leave the module working", () => {
     [() => new Worley({ period: 8 }), "period:"],
     [() => new Worley({ period: [1.5] }), "period:"],
     [() => new Worley({ metric: "manhattan" }).value("edge", 0, 0), "euclidean"],
+    [() => new Worley({ density: 0 }), "density:"],
+    [() => new Worley({ density: [1, 2] }), "density:"],
+    [() => new Worley({ density: 2, layout: "hex" }), "density:"],
+    [() => new Worley({ density: () => "2" }).f1(0, 0), "density:"],
+    [() => new Worley({ densityRange: [1, 2] }), "densityRange:"],
+    [() => new Worley({ layout: "spaced" }).f1(1, 2, 3, 4), "spaced"],
+    [() => new Worley({ layout: "spaced" }).id(1, 2, 3, 4), "spaced"],
+    [() => cells.slope("random", 0, 0), "slope"],
+    [() => cells.ids(grid, "f1"), "crack"],
     [() => cells.value("offset:2", 0, 0), "axis"],
     [() => cells.value("f9", 0, 0), "value:"],
     [() => cells.value(1, 2, 3), "value:"],
@@ -150,6 +177,8 @@ test("bad arguments are named, and leave the module working", () => {
     [() => mud.material({ target: "maya" }), "target:"],
     [() => mud.material({ fps: 10 }), '"fps"'],
     [() => mud.image({ antialias: 1.5 }), "antialias:"],
+    [() => mud.image({ sheet: 4 }), "sheet:"],
+    [() => mud.image({ size: 4096, seeds: [0, 15] }), "size:"],
     [() => mud.image({ tiles: "2" }), "tiles:"],
     [() => mud.image({ size: [4, -1] }), "size:"],
     [() => cells.image({ size: 2.5 }), "size:"],

@@ -46,11 +46,7 @@ impl DensityMap {
     /// The density. Without [`bounds`](Self::bounds), the picture covers `area`, or one period if that
     /// tiles. Use [`Area::under`] first, to give it a grid's proportions.
     pub fn over(&self, area: &Area) -> Result<Density, Error> {
-        let [black, white] = self.range;
-        if !self.range.iter().all(|end| (1.0..=Density::MAX).contains(end)) {
-            let problem = format!("each must be from 1 to {}, not {black},{white}", Density::MAX);
-            return Err(Error::option("density-range", problem));
-        }
+        let range = DensityRange::new(self.range)?;
         let [min, max] = match self.bounds {
             Some(bounds) => bounds,
             None => {
@@ -68,11 +64,44 @@ impl DensityMap {
 
         let points = |&[red, green, blue, alpha]: &[f32; 4]| {
             // In this form a grey pixel keeps its value exactly.
-            let grey = (green + LUMA[0] * (red - green) + LUMA[1] * (blue - green)) * alpha;
-            let points = black + (white - black) * if grey > 0.0 { grey } else { 0.0 };
-            if points.is_nan() { black } else { points.clamp(black.min(white), black.max(white)) }
+            range.points((green + LUMA[0] * (red - green) + LUMA[1] * (blue - green)) * alpha)
         };
         let values = self.image.texels().iter().map(points).collect();
         Ok(Density::from_array(values, &[self.image.width(), self.image.height()], &min, &max)?)
+    }
+}
+
+/// The points to a cell that 0 and 1 stand for in a mask: the option `density-range` of every interface.
+#[derive(Clone, Copy, Debug)]
+pub struct DensityRange([f32; 2]);
+
+impl DensityRange {
+    /// Checks the two ends. Either may be the greater.
+    pub fn new(ends @ [black, white]: [f32; 2]) -> Result<Self, Error> {
+        if !ends.iter().all(|end| (1.0..=Density::MAX).contains(end)) {
+            let problem = format!("each must be from 1 to {}, not {black},{white}", Density::MAX);
+            return Err(Error::option("density-range", problem));
+        }
+        Ok(Self(ends))
+    }
+
+    /// The density for a mask's value, which is clipped to 0..1. NaN is 0.
+    pub fn points(self, grey: f32) -> f32 {
+        let [black, white] = self.0;
+        let points = black + (white - black) * if grey > 0.0 { grey } else { 0.0 };
+        if points.is_nan() { black } else { points.clamp(black.min(white), black.max(white)) }
+    }
+
+    /// As [`Density::from_batches`], for a function that gives a mask's values.
+    pub fn of_batches(
+        self,
+        read: impl Fn(&[&[f64]], &mut [f32]) + Send + Sync + 'static,
+    ) -> Density {
+        let density = Density::from_batches(move |axes, out| {
+            read(axes, out);
+            out.iter_mut().for_each(|value| *value = self.points(*value));
+        });
+        let [black, white] = self.0;
+        density.within(black.min(white), black.max(white)).expect("the ends have been checked")
     }
 }

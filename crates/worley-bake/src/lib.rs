@@ -49,7 +49,7 @@ mod work;
 
 pub use area::Area;
 pub use decode::{MAX_IMAGE_BYTES, decode_image, set_image_file};
-pub use density::DensityMap;
+pub use density::{DensityMap, DensityRange};
 pub use device::{Cpu, Device, Fill};
 pub use error::Error;
 pub use format::{Encoding, Format, exact_srgb};

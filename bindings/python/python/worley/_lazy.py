@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from worley import _worley
-from worley._options import Array, Pattern, PerAxis, Shape, lists_options
+from worley._options import Array, Edges, Pattern, PerAxis, Shape, lists_options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -24,7 +24,9 @@ def lazy(
     cells: PerAxis = 8,
     origin: PerAxis | None = None,
     tile: bool = False,
+    edges: Edges = "inside",
     value: str = "f1",
+    slope: str | None = None,
     range: tuple[float, float] | None = None,
     invert: bool = False,
     threads: int | None = 1,
@@ -42,7 +44,8 @@ def lazy(
     """
     if not isinstance(value, str):
         raise TypeError(f"value: a lazy array has one value, so must be a string, not {value!r}")
-    return Lazy(shape, (cells, origin, tile), (value, range, invert, threads), pattern)
+    request = (value, slope, range, invert, threads)
+    return Lazy(shape, edges, (cells, origin, tile), request, pattern)
 
 
 class Lazy:
@@ -94,7 +97,14 @@ class Lazy:
             in_block.append(item)
         if sum(isinstance(item, np.ndarray) for item in in_block) > 1:
             raise IndexError("only one index may be a list; worley.sample takes any points")
-        return cast(Array, self._field.read(indices)[tuple(in_block)])
+        try:
+            block = self._field.read(indices)
+        except BaseException:
+            # Once a density's function has raised, if only for Ctrl-C, its field is of no more use.
+            if callable(self._arguments[-1].get("density")):
+                self._field = _worley.Field(*self._arguments)
+            raise
+        return cast(Array, block[tuple(in_block)])
 
 
 def _along(axis: int, length: int, item: Any) -> tuple[Array, slice | int | Array]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from worley import _worley
-from worley._options import Shape, describes
+from worley._options import Edges, Pair, Shape, describes
 from worley._recipes import Param, Recipe, load
 
 
@@ -40,9 +40,15 @@ def material(
     target: str | None = None,
     bits: int | None = None,
     antialias: int | None = None,
+    frames: int | None = None,
+    sheet: Pair | None = None,
+    seeds: Pair | None = None,
+    projection: str | None = None,
+    edges: Edges | None = None,
+    origin: Pair | None = None,
     seed: int = 0,
     phase: float = 0.0,
-    endless: bool = False,
+    endless: bool | None = None,
     threads: int | None = None,
     params: Mapping[str, Param] | None = None,
     **named_params: Param,
@@ -58,13 +64,34 @@ def material(
         target: $target
         bits: $bits
         antialias: $antialias
+        frames: $frames
+        sheet: (rows, columns). $sheet
+        seeds: (first, last). $seeds
+        projection: $projection
+        edges: $edges
+        origin: (y, x). $origin
 
     >>> sorted(worley.material("mud", 64, target="godot").files)[:2]
     ['mud.tres', 'mud_albedo.png']
     """
-    loaded = load(recipe, params, named_params, seed, phase, endless)
+    loaded = load(
+        recipe,
+        params,
+        named_params,
+        seed,
+        phase,
+        target=target,
+        bits=bits,
+        antialias=antialias,
+        frames=frames,
+        endless=endless,
+        sheet=sheet,
+        seeds=seeds,
+        projection=projection,
+        edges=edges,
+        origin=origin,
+    )
     if name is None:
         name = "material" if loaded[0] == "<text>" else Path(loaded[0]).stem
-    options = {"target": target, "bits": bits, "antialias": antialias}
-    files, import_settings = _worley.material(loaded, name, shape, options, threads)
+    files, import_settings = _worley.material(loaded, name, shape, threads)
     return Material(dict(files), import_settings)

@@ -63,7 +63,7 @@ def mesh(
     output: str | None = None,
     seed: int = 0,
     phase: float = 0.0,
-    endless: bool = False,
+    endless: bool | None = None,
     threads: int | None = None,
     params: Mapping[str, Param] | None = None,
     **named_params: Param,
@@ -88,7 +88,7 @@ def mesh(
     >>> mud.limited, mud.colors.shape == mud.vertices.shape
     (True, True)
     """
-    loaded = load(recipe, params, named_params, seed, phase, endless)
+    loaded = load(recipe, params, named_params, seed, phase, endless=endless)
     options = (displace, scale, triangles, output, threads)
     arrays, limited, notes = _worley.mesh(loaded, _native(model), options)
     for note in notes:

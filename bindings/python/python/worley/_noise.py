@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from worley import _worley
-from worley._options import Array, Pattern, PerAxis, Shape, Values, lists_options
+from worley._options import Array, Edges, Pattern, PerAxis, Shape, Slopes, Values, lists_options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -19,9 +19,13 @@ if TYPE_CHECKING:
         cells: PerAxis
         origin: PerAxis | None
         tile: bool
+        slope: Slopes
         range: tuple[float, float] | None
         invert: bool
         threads: int | None
+
+    class GridOptions(Options, total=False):
+        edges: Edges
 
 
 _SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
@@ -29,11 +33,15 @@ _SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 @overload
 def noise(
-    shape: Shape, *, value: str = ..., out: Array | None = ..., **options: Unpack[Options]
+    shape: Shape, *, value: str = ..., out: Array | None = ..., **options: Unpack[GridOptions]
 ) -> Array: ...
 @overload
 def noise(
-    shape: Shape, *, value: Values, out: Sequence[Array] | None = ..., **options: Unpack[Options]
+    shape: Shape,
+    *,
+    value: Values,
+    out: Sequence[Array] | None = ...,
+    **options: Unpack[GridOptions],
 ) -> tuple[Array, ...]: ...
 @lists_options
 def noise(
@@ -42,7 +50,9 @@ def noise(
     cells: PerAxis = 8,
     origin: PerAxis | None = None,
     tile: bool = False,
+    edges: Edges = "inside",
     value: str | Values = "f1",
+    slope: Slopes = None,
     range: tuple[float, float] | None = None,
     invert: bool = False,
     out: Array | Sequence[Array] | None = None,
@@ -58,10 +68,13 @@ def noise(
         cells: Cells across the last axis, which keeps them square, or along each axis.
         origin: The lowest corner, in cells. Extra leading coordinates take a slice.
         tile: Whether the pattern repeats, with `cells` as its period.
-        value: "f1" to "f4", "f2-f1", "f1*f2", "edge", "round", "smooth", "random", "id" or
-            "label". Several give a tuple. Ids and labels are uint32, and the rest float32.
-            A label is a row of `worley.points`. Without `tile`, cells that reach in from outside
-            the box come after its own, as in `worley.points(..., outer=True)`.
+        edges: With "shared", the outermost samples lie on the box's border, as a terrain's do.
+        value: "f1" to "f4", "f2-f1", "f1*f2", "edge", "round", "smooth", "random" or "size", as
+            float32; or "id", "neighbor", "crack", "second" or "label", as uint32. Several give a
+            tuple. A label is a row of `worley.points`. Without `tile`, cells that reach in from
+            outside the box come after its own, as in `worley.points(..., outer=True)`.
+        slope: "x", "y", "z" or "w" gives a distance's derivative along that axis, per cell. For
+            several values it may be an axis, or None, for each. They share one search.
         range: The two values that become 0 and 1. Without it, distances are in cells.
         invert: Whether the result is then taken from 1.
         out: An array to fill, or one for each value.
@@ -71,8 +84,8 @@ def noise(
     >>> len(np.unique(ids))
     8
     """
-    request = (value, range, invert, threads)
-    return _worley.noise(shape, (cells, origin, tile), request, pattern, out)
+    request = (value, slope, range, invert, threads)
+    return _worley.noise(shape, edges, (cells, origin, tile), request, pattern, out)
 
 
 @overload
@@ -97,6 +110,7 @@ def sample(
     origin: PerAxis | None = None,
     tile: bool = False,
     value: str | Values = "f1",
+    slope: Slopes = None,
     range: tuple[float, float] | None = None,
     invert: bool = False,
     out: Array | Sequence[Array] | None = None,
@@ -109,15 +123,16 @@ def sample(
     from the origin gets NaN.
 
     `cells` and `origin` neither scale nor move the points. They give the period of a `tile`, and
-    the box whose points "label" numbers. The other arguments are as for `noise`.
+    the box that "label" numbers and a density covers. The other arguments are as for `noise`.
 
     >>> f1, edge = worley.sample([[0.5, 0.5], [2.5, 0.75]], value=("f1", "edge"), jitter=0)
     >>> f1.tolist(), edge.tolist()
     ([0.0, 0.25], [0.5, 0.25])
     """
-    request = (value, range, invert, threads)
+    request = (value, slope, range, invert, threads)
     result = _worley.sample(as_points(positions), (cells, origin, tile), request, pattern, out)
-    if (origin is not None or (cells is not None and not tile)) and "label" not in value:
+    has_box = "label" in value or pattern.get("density") is not None
+    if (origin is not None or (cells is not None and not tile)) and not has_box:
         name, use = ("cells", "tile=True or ") if origin is None else ("origin", "")
         message = f"points are in cells already, so {name} matters only with {use}value='label'"
         warnings.warn(message, stacklevel=2)

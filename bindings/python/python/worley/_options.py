@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from string import Template
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from worley import _worley
 
@@ -12,6 +12,9 @@ Array: TypeAlias = NDArray[Any]
 Shape: TypeAlias = int | Sequence[int]
 PerAxis: TypeAlias = float | Sequence[float] | Array
 Values: TypeAlias = tuple[str, ...] | list[str]
+Edges: TypeAlias = Literal["inside", "shared"]
+Pair: TypeAlias = tuple[int, int]
+Slopes: TypeAlias = str | Sequence[str | None] | None
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -19,9 +22,10 @@ class Pattern(TypedDict, total=False):
     """The options that define a pattern."""
 
     seed: int
-    layout: Literal["grid", "hex", "poisson"]
+    layout: Literal["grid", "hex", "poisson", "spaced"]
     points: int
     jitter: float
+    variety: float
     metric: str
     smoothness: float
     phase: float | None
@@ -31,6 +35,16 @@ class Pattern(TypedDict, total=False):
     warp: float
     warp_frequency: float
     warp_octaves: int
+    density: ArrayLike | Callable[..., ArrayLike] | None
+    density_range: tuple[float, float] | None
+    density_box: tuple[PerAxis, PerAxis] | None
+
+
+_DENSITY_HELP = """\
+    density=None: Points to a cell (1 to 4096): a number, an array over the box, or a function
+        of arrays (x, y[, z[, w]]) in cells
+    density_range=None: The two densities that 0 and 1 stand for, as in a mask
+    density_box=None: The lowest and highest corner of the array, in NumPy's order"""
 
 
 def lists_options(function: Function) -> Function:
@@ -40,6 +54,7 @@ def lists_options(function: Function) -> Function:
         body, _, indent = function.__doc__.rpartition("\n")
         options = _worley.pattern_options()
         lines = [f"    {name}={default}: {text}" for name, text, default in options]
+        lines += _DENSITY_HELP.splitlines()
         function.__doc__ = f"\n{indent}".join([body + "\n", "Pattern options:", *lines])
     return function
 

@@ -44,7 +44,9 @@ def points(
         tile: Whether the pattern repeats, with `cells` as its period.
         outer: Appends the points around an untiled box. Their cells reach into it, and have the
             labels after its own.
-        value: "position" (float64) or "id" (uint32). Several give a tuple.
+        value: "position"; "id"; "weight", the squared radius that `variety` gives; "size", about
+            how wide the cell is; or "has_cell", which is False where heavier points leave none.
+            Several give a tuple.
 
     >>> worley.points(cells=(1, 2), jitter=0).tolist()
     [[0.5, 0.5], [1.5, 0.5]]

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 class Polygons:
     """The cells of the points in a box. Item `i` is the corners of the cell of `points[i]`.
 
+    A point that `variety` leaves without a cell has no corners.
+
     Attributes:
         points: Rows of (x, y): one for each polygon, and then some from around the box.
         ids: Each point's id.
@@ -27,6 +29,8 @@ class Polygons:
         starts: Polygon `i` has the sides `starts[i]:starts[i + 1]` of the next two.
         side_corners: The corner that each side starts from.
         side_neighbors: The point across each side.
+        wrapped: For each point, the polygon that it is a copy of if the box is a tile, or else
+            itself. So `wrapped[neighbors(i)]` are neighbours that wrap around the tile.
     """
 
     points: NDArray[np.float64]
@@ -35,6 +39,7 @@ class Polygons:
     starts: NDArray[np.int32]
     side_corners: NDArray[np.int32]
     side_neighbors: NDArray[np.int32]
+    wrapped: NDArray[np.int32]
 
     def __len__(self) -> int:
         return len(self.starts) - 1

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from worley import _worley
 from worley._noise import as_rows
-from worley._options import Shape, Values, describes
+from worley._options import Edges, Pair, Shape, Values, describes
 
 if TYPE_CHECKING:
     from worley._worley import _Recipe
@@ -68,10 +68,15 @@ def render(
     *,
     seed: int = 0,
     phase: float = 0.0,
-    endless: bool = False,
+    endless: bool | None = None,
     output: str | Values | None = None,
     antialias: int | None = None,
     tiles: float = 1.0,
+    sheet: Pair | None = None,
+    seeds: Pair | None = None,
+    projection: str | None = None,
+    edges: Edges | None = None,
+    origin: Pair | None = None,
     threads: int | None = None,
     params: Mapping[str, Param] | None = None,
     **named_params: Param,
@@ -91,6 +96,11 @@ def render(
         output: The outputs to compute. By default, all.
         antialias: $antialias
         tiles: $tiles
+        sheet: (rows, columns). $sheet
+        seeds: (first, last). $seeds
+        projection: $projection
+        edges: $edges
+        origin: (y, x). $origin
         threads: The most threads to use. By default, every core.
         params: The recipe's parameters: numbers, colours such as "#86603c", or images. They may
             be given as keywords too, unless an argument above has the same name. An image is the
@@ -101,8 +111,21 @@ def render(
     >>> maps["height"].shape, maps["color"].shape
     ((64, 128), (64, 128, 3))
     """
-    loaded = load(recipe, params, named_params, seed, phase, endless)
-    return _worley.render(loaded, shape, output, {"antialias": antialias, "tiles": tiles}, threads)
+    loaded = load(
+        recipe,
+        params,
+        named_params,
+        seed,
+        phase,
+        endless=endless,
+        sheet=sheet,
+        seeds=seeds,
+        projection=projection,
+        edges=edges,
+        origin=origin,
+    )
+    options = {"antialias": antialias, "tiles": tiles}
+    return _worley.render(loaded, shape, output, options, threads)
 
 
 def render_at(
@@ -112,7 +135,7 @@ def render_at(
     *,
     seed: int = 0,
     phase: float = 0.0,
-    endless: bool = False,
+    endless: bool | None = None,
     output: str | Values | None = None,
     threads: int | None = None,
     params: Mapping[str, Param] | None = None,
@@ -127,7 +150,7 @@ def render_at(
     ((2,), (2, 3))
     """
     rows, axes = as_rows(positions, np.float32, most=3)
-    loaded = load(recipe, params, named_params, seed, phase, endless)
+    loaded = load(recipe, params, named_params, seed, phase, endless=endless)
     return _worley.render_at(loaded, rows, axes, output, threads)
 
 
@@ -137,14 +160,14 @@ def load(
     named_params: dict[str, Param],
     seed: int,
     phase: float,
-    endless: bool,
+    **keywords: object,
 ) -> _Recipe:
     """A recipe and its inputs, as the extension takes them."""
     if not isinstance(params, Mapping | None):
         raise TypeError(f"params: must be a dict, not {type(params).__name__}")
     given = {**(params or {}), **named_params}
     values = {name: _pixels(name, value) for name, value in given.items()}
-    return *_name_source_and_reader(recipe), values, seed, phase, endless
+    return *_name_source_and_reader(recipe), values, seed, phase, keywords
 
 
 def _pixels(name: str, value: Param) -> Param:

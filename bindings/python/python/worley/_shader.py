@@ -27,10 +27,11 @@ def shader(
         prefix: What every global name starts with.
         output: The outputs of a recipe to include. By default, all.
         params: As for `render`.
-        options: With a recipe, `endless`, and `seed` and its parameters, which become the
-            shader's defaults.
-            Without, `value` and the pattern options of `noise`, and `period`: the cells after
-            which the pattern repeats, as one number or in NumPy's order.
+        options: With a recipe: `seed` and its parameters, which become the shader's defaults;
+            `endless`; and `short=True`, to leave out `worley_surface` and the normal. Without:
+            `value` and the pattern options of `noise`; `slopes=True`, for each distance's
+            gradient; and `period`, the cells after which the pattern repeats, as one number or
+            in NumPy's order.
 
     >>> "worley_look(" in worley.shader("mud", plates=8)
     True
@@ -40,9 +41,11 @@ def shader(
     source = (lang, dim, prefix)
     if recipe is not None:
         seed, phase = options.pop("seed", 0), options.pop("phase", 0.0)
-        loaded = load(recipe, params, options, seed, phase, options.pop("endless", False))
+        endless, short = options.pop("endless", None), options.pop("short", None)
+        loaded = load(recipe, params, options, seed, phase, endless=endless, short=short)
         return _worley.look_shader(loaded, output, source)
     if output is not None or params is not None:
         raise TypeError(f"{'params' if output is None else 'output'}: needs a recipe")
     period, value = options.pop("period", None), options.pop("value", "f1")
-    return _worley.noise_shader(period, value, options, source)
+    slopes = options.pop("slopes", False)
+    return _worley.noise_shader(period, value, slopes, options, source)

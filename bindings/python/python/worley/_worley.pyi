@@ -4,24 +4,26 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
+_Options: TypeAlias = Mapping[str, object]
 # (cells, origin, tile)
 _Area: TypeAlias = tuple[object, object, object]
-# (value, range, invert, threads)
-_Request: TypeAlias = tuple[object, object, object, object]
-# (name, source, read, params, seed, phase, endless)
+# (value, slope, range, invert, threads)
+_Request: TypeAlias = tuple[object, object, object, object, object]
+# (name, source, read, params, seed, phase, keywords)
 _Recipe: TypeAlias = tuple[
-    str, bytes | None, Callable[[str], bytes] | None, Mapping[str, object], object, object, object
+    str, bytes | None, Callable[[str], bytes] | None, Mapping[str, object], object, object, _Options
 ]
 # (lang, dim, prefix)
 _Source: TypeAlias = tuple[object, object, object]
-_Options: TypeAlias = Mapping[str, object]
 _Arrays: TypeAlias = NDArray[Any] | tuple[NDArray[Any], ...]
 
 VERSION: str
 
 @final
 class Field:
-    def __new__(cls, shape: object, area: _Area, request: _Request, options: _Options) -> Field: ...
+    def __new__(
+        cls, shape: object, edges: object, area: _Area, request: _Request, options: _Options
+    ) -> Field: ...
     @property
     def shape(self) -> list[int]: ...
     def read(self, indices: list[NDArray[np.int64]]) -> NDArray[Any]: ...
@@ -30,7 +32,7 @@ def command(arguments: list[str]) -> int: ...
 def save(path: object, contents: bytes) -> None: ...
 def pattern_options() -> list[tuple[str, str, str | None]]: ...
 def noise(
-    shape: object, area: _Area, request: _Request, options: _Options, out: object
+    shape: object, edges: object, area: _Area, request: _Request, options: _Options, out: object
 ) -> _Arrays: ...
 def sample(
     points: NDArray[Any], area: _Area, request: _Request, options: _Options, out: object
@@ -60,10 +62,12 @@ def render_at(
 ) -> dict[str, NDArray[np.float32]]: ...
 def material_options() -> list[tuple[str, str]]: ...
 def material(
-    recipe: _Recipe, name: object, shape: object, options: _Options, threads: object
+    recipe: _Recipe, name: object, shape: object, threads: object
 ) -> tuple[list[tuple[str, bytes]], list[str]]: ...
 def look_shader(recipe: _Recipe, output: object, source: _Source) -> str: ...
-def noise_shader(period: object, value: object, options: _Options, source: _Source) -> str: ...
+def noise_shader(
+    period: object, value: object, slopes: object, options: _Options, source: _Source
+) -> str: ...
 
 # (positions, ids)
 _Points: TypeAlias = tuple[NDArray[np.float64], NDArray[np.uint32]]
