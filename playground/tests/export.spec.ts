@@ -51,6 +51,7 @@ test("noise downloads with the bytes that its command writes", async ({ page }) 
     ["value=f1*f2&field=-30.123,7,5.5&noise.jitter=0.7&invert=true", "96x64"],
     ["tiling=true&period=3&slice=true&z=0&animate=true&phase=0.4", "64x48"],
     ["value=id&tiling=true&invert=true", "16x16x4"],
+    ["value=edge&slope=y&density=12.5&noise.variety=0.3&field=3,5,2", "48x32"],
   ]) {
     await openDialog(page, `view=noise&${parts}`, size);
     const [name, bytes] = await bothWays(page);

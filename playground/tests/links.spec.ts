@@ -6,8 +6,8 @@ import { checkPattern } from "../src/state/pattern.ts";
 import { INITIAL } from "../src/state/state.ts";
 import { ADDRESS, control, drawn, open, PEBBLES, test } from "./page.ts";
 
-/** Every field differs from its default. */
-const FULL = {
+/** Every field of version 1, and none with its default. */
+const FIRST = {
   view: "noise",
   playing: false,
   phase: 0.25,
@@ -41,16 +41,30 @@ const FULL = {
   field: [-1999000000.5, 3, 0.5],
 };
 
-/** `FULL`, as version 1 wrote it. Links that are out in the world must go on opening. */
+/** `FIRST`, as version 1 wrote it. Links that are out in the world must go on opening. */
 const VERSION_1 =
   "v=1&set.__proto__=-0.5&set.tint=%2300ff7f&noise.metric=minkowski%3A2.5&noise.warp-octaves=3&view=noise&playing=false&phase=0.25&look=mud&seed=4294967295&preview=solid&map=height&mesh=knot&lamp=0.1,-0.2&tile=0.25,0.75,2&orbit=0.5,-0.1,0.5&value=f1*f2&animate=true&tiling=true&period=7&slice=true&z=-1e-7&invert=true&lattice=true&points=false&probe=false&field=-1999000000.5,3,0.5&recipe=eNrT11c4vPLD_GWTuAoSixJzFeLjC4ryS_Lj4xVsFQwUMvMUdA319AyhkiWZeSVAceW0tDSu_NIShUQgxxAAH9wVqQ";
+
+const ADDED = { endless: true, slope: "y", density: 12.5 };
+/** Likewise for what version 2 added. */
+const VERSION_2 =
+  "v=2&noise.variety=0.5&endless=true&tile=-3.5,20,1&value=crack&slope=y&density=12.5";
 
 const packed = (text) => deflateSync(text).toString("base64url");
 
 test("a link holds the whole state", () => {
-  expect(Object.keys(FULL)).toEqual(Object.keys(INITIAL));
-  expect(decode(VERSION_1)).toEqual({ state: FULL, problem: null });
-  for (const state of [FULL, INITIAL, { ...INITIAL, recipe: "", phase: 1e-100 }]) {
+  const full = { ...FIRST, ...ADDED };
+  expect(Object.keys(full).sort()).toEqual(Object.keys(INITIAL).sort());
+  expect(decode(VERSION_1)).toEqual({
+    state: { ...FIRST, endless: false, slope: "", density: 1 },
+    problem: null,
+  });
+  const options = new Map([["variety", "0.5"]]);
+  expect(decode(VERSION_2)).toEqual({
+    state: { ...INITIAL, ...ADDED, options, tile: [-3.5, 20, 1], value: "crack" },
+    problem: null,
+  });
+  for (const state of [full, INITIAL, { ...INITIAL, recipe: "", phase: 1e-100 }]) {
     expect(decode(encode(state))).toEqual({ state, problem: null });
   }
 });
@@ -81,6 +95,7 @@ test("damage is reported, and the rest of the link is kept", () => {
     "noise.jitter=7",
     "noise.metric=minkowski:0",
     "noise.metric=manhattan&value=edge",
+    "noise.layout=spaced&density=9",
   ]) {
     const { state, problem } = decode(`v=1&seed=5&${part}`);
     expect([problem, state.seed, state.recipe], part.slice(0, 40)).toEqual([
@@ -89,7 +104,7 @@ test("damage is reported, and the rest of the link is kept", () => {
       null,
     ]);
   }
-  expect(decode("v=2&seed=5")).toEqual({
+  expect(decode("v=3&seed=5")).toEqual({
     state: INITIAL,
     problem: expect.stringContaining("newer"),
   });
@@ -130,7 +145,17 @@ test("mangled links decode to states that work, and that survive another link", 
       "%ff",
       "<b>",
     ],
-    ...["edge", "round", "poisson", "chebyshev", "minkowski:1", "minkowski:2", "minkowski:99999"],
+    ...[
+      "edge",
+      "round",
+      "crack",
+      "poisson",
+      "spaced",
+      "chebyshev",
+      "minkowski:1",
+      "minkowski:2",
+      "minkowski:99999",
+    ],
     ...[
       "1,1",
       "0.679,0.679",
@@ -151,6 +176,7 @@ test("mangled links decode to states that work, and that survive another link", 
     JSON.stringify(state, (_, value) => (value instanceof Map ? [...value] : value));
   const starts = [
     VERSION_1,
+    VERSION_2,
     "v=1",
     encode({ ...INITIAL, recipe: PEBBLES, tiling: true, period: 64 }),
   ];

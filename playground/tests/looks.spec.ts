@@ -115,6 +115,13 @@ test("maps, tiles and the light", async ({ page }) => {
   expect(difference(await picture(page), lit)).toBeGreaterThan(3 * CLOSE);
 });
 
+test("an endless look goes on past its tile", async ({ page }) => {
+  await openRecipe(page, PEBBLES, { tile: [1.5, -0.5, 1] });
+  expect(difference(await picture(page), pebbles())).toBeLessThan(CLOSE);
+  await control(page, "checkbox", "Endless").check();
+  expect(difference(await picture(page), pebbles("--endless --origin 1,-1"))).toBeLessThan(CLOSE);
+});
+
 test("emission glows, and light that is also in the colour shows once", async ({ page }) => {
   const glowing = `c = cells(p, count: 3)
 out color = mix(#222, #80c040, step(0, sin(tau * p.y)))

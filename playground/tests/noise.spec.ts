@@ -1,6 +1,8 @@
 import { expect } from "@playwright/test";
 import { catalog, Worley } from "worley";
 import { native } from "../../bindings/wasm/tests/native.ts";
+import { densityOptions } from "../src/state/density.ts";
+import { INITIAL } from "../src/state/state.ts";
 import { control, difference, open, picture, SIDE, test } from "./page.ts";
 
 // The canvas is anti-aliased and the command is not, which is what the tolerances are for.
@@ -25,10 +27,26 @@ test("the canvas is the native engine's pattern, near and far", async ({ page })
       "tiling=true&period=8&noise.octaves=2&noise.metric=minkowski:3",
       "--tile --octaves 2 --metric minkowski:3",
     ],
+    ["value=crack&noise.variety=0.8", "--value crack --variety 0.8", 6],
+    ["slope=x", "--slope x", 4],
   ]) {
     await open(page, `view=noise&${parts}`);
     expect(difference(await picture(page), noise(words)), parts).toBeLessThan(tolerance);
   }
+});
+
+test("the engine draws spaced points and a density", async ({ page }) => {
+  await open(page, "view=noise&noise.layout=spaced&slope=y");
+  expect(difference(await picture(page), noise("--layout spaced --slope y --bits 8"))).toBe(0);
+  await expect(control(page, "slider", "Density")).toBeDisabled();
+
+  await open(page, "view=noise&value=id&density=20");
+  const file = new Worley(densityOptions({ ...INITIAL, density: 20 })).image({
+    size: SIDE,
+    value: "id",
+  });
+  expect(difference(await picture(page), Buffer.from(file))).toBe(0);
+  await expect(control(page, "slider", "Points")).toBeDisabled();
 });
 
 test("dragging pans, scrolling zooms, and the probe reads the pattern", async ({ page }) => {

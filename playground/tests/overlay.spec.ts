@@ -62,6 +62,21 @@ test("the hex lattice has a dot in the middle of each cell", async ({ page }) =>
   }
 });
 
+test("a weight is a ring, and a point with no cell is hollow", async ({ page }) => {
+  await open(page, "view=noise&noise.variety=1&probe=false&field=2,2,4");
+  const { at } = await overlay(page, 4);
+  const { positions, weights, hasCell } = new Worley({ variety: 1 }).points([0.1, 0.1], [3.9, 3.9]);
+  const place = (index) => positions.subarray(2 * index, 2 * index + 2);
+  expect(new Set(hasCell).size).toBe(2);
+  expect(hasCell.map((_, index) => at(...place(index))[3] === 255)).toEqual(hasCell);
+
+  const heaviest = weights.indexOf(Math.max(...weights));
+  const [[x, y], radius] = [place(heaviest), Math.sqrt(weights[heaviest])];
+  const towardsMiddle = Math.atan2(2 - y, 2 - x);
+  const [dx, dy] = [Math.cos(towardsMiddle), Math.sin(towardsMiddle)];
+  expect(at(x + radius * dx, y + radius * dy)[3]).toBeGreaterThan(0);
+});
+
 test("a warp takes away the tile's lines with the lattice", async ({ page }) => {
   await open(page, "view=noise&tiling=true&lattice=true&probe=false");
   expect((await overlay(page, 8)).data.some(Boolean)).toBe(true);

@@ -3,7 +3,7 @@
 import { clamp } from "../maths.js";
 import { recipeData, shownMap } from "../state/look.js";
 import { messageOf, notify } from "../state/notice.js";
-import { onSlice, patternOptions } from "../state/pattern.js";
+import { isIdentity, onSlice, patternOptions, shownSlope } from "../state/pattern.js";
 import { Helper, Stopped } from "../worker/helper.js";
 import type { Order } from "../worker/jobs.js";
 import { type Painter, type Present, type Scene, type Size, spanOf } from "./scene.js";
@@ -39,7 +39,7 @@ function orderOf(
     value: state.value,
     cells: [span * across, span * down],
     origin: onSlice(state, x - (span * across) / 2, y - (span * down) / 2),
-    ...(state.value === "id" ? {} : { range, invert: state.invert }),
+    ...(isIdentity(state.value) ? {} : { slope: shownSlope(state), range, invert: state.invert }),
   } as const;
   return { kind: "noise", pattern: patternOptions(state, phase), options };
 }
@@ -97,7 +97,8 @@ export class CpuPainter implements Painter {
   #show({ state }: Scene, [width, height]: Size, image: ImageBitmap): void {
     Object.assign(this.#canvas, { width, height });
     const context = this.#canvas.getContext("2d");
-    const pattern = context?.createPattern(image, "repeat");
+    // The baker makes the first tile, which is all that can be shown of an endless look.
+    const pattern = context?.createPattern(image, state.endless ? "no-repeat" : "repeat");
     if (context && pattern && state.view === "looks") {
       const [x, y] = state.tile;
       const tile = Math.min(width, height) / spanOf(state);

@@ -113,7 +113,7 @@ export class GpuPainter implements Painter {
     const program = programOf(scene);
     const last = this.#picture;
     const isSame =
-      last?.scene.state.value === scene.state.value &&
+      last?.program.variant === program.variant &&
       last.program.shader.sharesSourceWith(program.shader);
     const material = isSame ? last.material : this.#materialFor(program);
     if (material === undefined) return undefined;

@@ -3,7 +3,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { recipe } from "../state/look.js";
 import { messageOf, notify } from "../state/notice.js";
-import { patternCost } from "../state/pattern.js";
+import { optionText, patternCost } from "../state/pattern.js";
 import { hasLamp, type State } from "../state/state.js";
 import { advance, linked, state } from "../state/store.js";
 import { CpuPainter } from "./cpu.js";
@@ -30,7 +30,9 @@ effect(() => {
 });
 
 function isHeavy(): boolean {
-  if (state.value.view === "noise") return patternCost(state.value) > HEAVY.patternCost;
+  if (state.value.view === "noise") {
+    return !suitsEngine(state.value) && patternCost(state.value) > HEAVY.patternCost;
+  }
   if (state.value.recipe === null) return false;
   const { about, source } = recipe.value;
   // A driver inlines each search, and its time to compile grows faster than their number.
@@ -55,6 +57,10 @@ export function retryGpu(): void {
   isWary.value = false;
   if (trouble.value === "refused") trouble.value = null;
 }
+
+/** The engine places these points once, where a shader would for each pixel, at 100 times the cost. */
+const suitsEngine = (now: State): boolean =>
+  now.view === "noise" && (now.density > 1 || optionText(now, "layout") === "spaced");
 
 const isMoving = (): boolean => state.value.playing && isAnimated.value;
 
@@ -93,8 +99,10 @@ export function startPainting(holder: HTMLElement): void {
   function paint(): boolean {
     if (gl !== null && cpuReason.value === null) gpu ??= new GpuPainter(gl, present);
     // The engine is many times as fast as emulated WebGL, which matters while the picture moves.
-    const isOutrun = gpu?.isSlow() && isMoving() && !hasLamp(state.value);
-    const painter = (cpuReason.value === null && !isOutrun && gpu) || cpu;
+    const needsGpu = hasLamp(state.value) || (state.value.view === "looks" && state.value.endless);
+    const isOutrun = gpu?.isSlow() && isMoving() && !needsGpu;
+    const suitsGpu = cpuReason.value === null && !isOutrun && !suitsEngine(state.value);
+    const painter = (suitsGpu && gpu) || cpu;
     (painter === cpu ? gpu : cpu)?.rest();
     return painter.paint(scene.value, pixelSize.value) && !scene.value.isStale;
   }

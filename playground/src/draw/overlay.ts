@@ -2,7 +2,8 @@
 
 import { effect } from "@preact/signals";
 import { Worley } from "worley";
-import { clamp } from "../maths.js";
+import { clamp, fract } from "../maths.js";
+import { meanDensity, spotCells } from "../state/density.js";
 import { optionNumber, optionText, patternOptions } from "../state/pattern.js";
 import type { State } from "../state/state.js";
 import { scaleOf, stageSize } from "./loop.js";
@@ -52,7 +53,8 @@ function bricks(state: State, scale: number): Path2D {
 }
 
 /** A cross where tiles meet. Lines would hide the seams. */
-function corners({ tile: [x, y] }: State, scale: number): Path2D {
+function corners({ tile }: State, scale: number): Path2D {
+  const [x, y] = [fract(tile[0]), fract(tile[1])];
   const [columns = 0, rows = 0] = stageSize.value.map((side) => Math.ceil(side / 2 / scale) + 1);
   const path = new Path2D();
   for (let i = -columns; i <= columns; i++) {
@@ -70,20 +72,40 @@ function drawPoints(
 ): void {
   const [x, y] = state.field;
   const [halfWidth = 0, halfHeight = 0] = stageSize.value.map((length) => length / 2 / scale);
-  if (4 * halfWidth * halfHeight * optionNumber(state, "points") > MAX_POINTS) return;
+  const cells = 4 * halfWidth * halfHeight;
+  const mapped = state.tiling ? cells : Math.min(cells, spotCells(state) ** 2);
+  if (cells * optionNumber(state, "points") + mapped * (meanDensity(state) - 1) > MAX_POINTS)
+    return;
   // In a slice, those within half a cell show, and shrink as they get further from it.
   const depth = (offset: number): number[] => (state.slice ? [state.z + offset] : []);
   const min = [x - halfWidth, y - halfHeight, ...depth(-0.5)];
   const max = [x + halfWidth, y + halfHeight, ...depth(0.5)];
-  const { positions } = new Worley(patternOptions(state, phase)).points(min, max);
-  const dots = new Path2D();
-  for (let at = 0; at < positions.length; at += min.length) {
-    const [px = 0, py = 0, pz = state.z] = positions.subarray(at, at + min.length);
-    const radius = clamp(scale / 24, 2, 4) * (1 - 1.6 * Math.abs(pz - state.z));
-    const [left, top] = [(px - x) * scale, (py - y) * scale];
-    dots.moveTo(left + radius, top);
-    dots.arc(left, top, radius, 0, 2 * Math.PI);
+  const pattern = new Worley(patternOptions(state, phase));
+  const { positions, weights, sizes, hasCell } = pattern.points(min, max);
+  pattern.free();
+  const [dots, hollow, rings] = [new Path2D(), new Path2D(), new Path2D()];
+  for (const [index, weight] of weights.entries()) {
+    const [px = 0, py = 0, pz = state.z] = positions.subarray(
+      index * min.length,
+      (index + 1) * min.length,
+    );
+    const circle = (path: Path2D, radius: number): void => {
+      const [left, top] = [(px - x) * scale, (py - y) * scale];
+      path.moveTo(left + radius, top);
+      path.arc(left, top, radius, 0, 2 * Math.PI);
+    };
+    // Dots shrink where cells are too small to show between them.
+    const full = Math.min(clamp(scale / 24, 2, 4), Math.max(1, (scale * (sizes[index] ?? 1)) / 8));
+    const radius = full * (1 - 1.6 * Math.abs(pz - state.z));
+    circle(hasCell[index] ? dots : hollow, radius);
+    // A weight is the squared radius of a ball, and this is where the plane cuts it.
+    const ring = scale * Math.sqrt(Math.max(weight - (pz - state.z) ** 2, 0));
+    if (hasCell[index] && ring > 2 * full) circle(rings, ring);
   }
+  context.strokeStyle = `${COLORS.point}80`;
+  context.lineWidth = 1;
+  context.stroke(rings);
+  stroke(context, hollow, COLORS.point, 1);
   stroke(context, dots, "#000a", 1);
   context.fillStyle = COLORS.point;
   context.fill(dots);
@@ -117,8 +139,8 @@ function draw(context: CanvasRenderingContext2D, now: Scene): void {
 export function startOverlay(canvas: HTMLCanvasElement): void {
   const context = canvas.getContext("2d");
   effect(() => {
-    const { view, preview } = scene.value.state;
-    canvas.hidden = view === "looks" && preview !== "tiled";
+    const { view, preview, endless } = scene.value.state;
+    canvas.hidden = view === "looks" && (preview !== "tiled" || endless);
     if (context === null || canvas.hidden) return;
     const [width = 1, height = 1] = stageSize.value.map((side) =>
       Math.round(side * devicePixelRatio),

@@ -17,9 +17,7 @@ import {
 } from "three";
 import meshVertex from "./glsl/mesh.vert.glsl";
 import screenVertex from "./glsl/screen.vert.glsl";
-import show from "./glsl/show.frag.glsl";
-import surface from "./glsl/surface.glsl";
-import { EMPTY, PRECISION, type Program } from "./program.js";
+import { EMPTY, PRECISION, type Program, SHOW } from "./program.js";
 import { type Scene, type Size, spanOf } from "./scene.js";
 import { geometryOf, type Shape, shapeOf } from "./shapes.js";
 import { Textures } from "./textures.js";
@@ -47,7 +45,7 @@ export class Passes {
   readonly #world = new Group().add(this.#screen, this.#model);
   readonly #camera = new PerspectiveCamera(30, 1, 3, 6);
   readonly #empty = this.#material(EMPTY, false);
-  readonly #show = this.#material(`${PRECISION}${surface}${show}`, false);
+  readonly #show = this.#material(SHOW, false);
   /** The means so far, and the buffer for the next. */
   #targets: [WebGLRenderTarget, WebGLRenderTarget];
   #shape: Shape | undefined;
@@ -100,7 +98,8 @@ export class Passes {
       stage_middle: [width / 2 + dx, height / 2 + dy],
       stage_step: step,
       stage_depth: program.relief / step,
-      stage_is_solid: program.isSolid,
+      // The first sample may be the only one. Later ones share the pixel, and can be sharper.
+      stage_blur: index === 0 ? 1 : 0.25,
     });
 
     this.#screen.material = program.isSolid ? this.#empty : material;

@@ -2,7 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { clamp, rounded } from "../maths.js";
-import { onSlice, patternCost, patternOptions } from "../state/pattern.js";
+import { onSlice, patternCost, patternOptions, shownSlope } from "../state/pattern.js";
 import type { State } from "../state/state.js";
 import { latestOnly } from "../worker/helper.js";
 import type { Lines, Place, Probe, ProbeRequest } from "../worker/probe.js";
@@ -36,6 +36,7 @@ const request = computed((): ProbeRequest | null => {
     at: onSlice(state, rounded(x + dx / scale, digits), rounded(y + dy / scale, digits)),
     digits,
     value: state.value,
+    slope: shownSlope(state),
     radius: Math.min(2.2, (0.6 * Math.min(...stageSize.value)) / scale),
     samples: Math.round(clamp(220 / Math.sqrt(patternCost(state)), 48, 150)),
   };

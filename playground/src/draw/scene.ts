@@ -5,7 +5,7 @@ import type { Options, Recipe, Value } from "worley";
 import { droppedMesh } from "../files/mesh.js";
 import { recipe } from "../state/look.js";
 import { messageOf, notify } from "../state/notice.js";
-import { dimensionsOf, patternOptions } from "../state/pattern.js";
+import { dimensionsOf, isIdentity, patternOptions, shownSlope } from "../state/pattern.js";
 import type { State } from "../state/state.js";
 import { phase, state } from "../state/store.js";
 import { Helper, latestOnly } from "../worker/helper.js";
@@ -47,14 +47,15 @@ const shownPhase = computed(() => (isAnimated.value ? phase.value : 0));
 /** The arguments of the range that is needed, as text so that equal ones are equal. */
 const rangeWanted = computed(() => {
   const now = state.value;
-  if (now.view !== "noise" || now.value === "id") return "";
-  return JSON.stringify([{ ...patternOptions(now, 0), seed: 0 }, now.value, dimensionsOf(now)]);
+  if (now.view !== "noise" || isIdentity(now.value)) return "";
+  const pattern = { ...patternOptions(now, 0), seed: 0 };
+  return JSON.stringify([pattern, now.value, dimensionsOf(now), shownSlope(now) !== undefined]);
 });
 
 const rangeFound = signal<{ key: string; range: Scene["range"] }>({ key: "", range: [0, 1] });
 
 const findRange = latestOnly(async (key: string) => {
-  const request: [Options, Value, 2 | 3] = JSON.parse(key);
+  const request: [Options, Value, 2 | 3, boolean] = JSON.parse(key);
   try {
     rangeFound.value = { key, range: await analyst.run((jobs) => jobs.range(...request)) };
   } catch (error) {

@@ -39,11 +39,12 @@ export interface RecipeData {
   images: ImageFile[];
   seed: number;
   phase: number;
+  endless: boolean;
 }
 
 /** All but the images, which take too long to decode outside a worker. */
-export function openRecipe({ source, files, params, seed, phase }: RecipeData): Recipe {
-  const recipe = new Recipe(source, { files }).setSeed(seed).setPhase(phase);
+export function openRecipe({ source, files, params, seed, phase, endless }: RecipeData): Recipe {
+  const recipe = new Recipe(source, { files }).setSeed(seed).setPhase(phase).setEndless(endless);
   for (const [name, text] of params) recipe.set(name, text);
   return recipe;
 }

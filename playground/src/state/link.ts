@@ -1,6 +1,6 @@
 // The state as a URL's fragment, and back. A link comes from anyone, so each part is checked.
 //
-// The format is a query string: `v=1&look=mud&set.plates=8&recipe=<zlib, in base64url>`.
+// The format is a query string: `v=2&look=mud&set.plates=8&recipe=<zlib, in base64url>`.
 
 import { strFromU8, strToU8, Unzlib, zlibSync } from "fflate";
 import { catalog, Recipe } from "worley";
@@ -12,19 +12,21 @@ import {
   type CameraName,
   confined,
   INITIAL,
+  MAX_DENSITY,
   MAX_PERIOD,
   MAX_SEED,
   MAX_Z,
   MESHES,
   NORMAL_MAP,
   PREVIEWS,
+  SLOPES,
   type State,
   sourceOf,
   VIEWS,
 } from "./state.js";
 
 /** A new key or a new default needs a new version, and the old ones must go on being read. */
-const VERSION = "1";
+const VERSION = 2;
 /** Room for the longest recipe, even if it does not compress. */
 const MAX_LENGTH = 2 * catalog.maxSourceBytes;
 const MAX_PARTS = 128;
@@ -76,6 +78,7 @@ const READERS: { [Name in Field]: Reader<State[Name]> } = {
   look: oneOf(catalog.looks.map((look) => look.name)),
   recipe: unpack,
   seed: between(0, MAX_SEED, true),
+  endless: flag,
   preview: oneOf(PREVIEWS),
   map: (text) => (NAME.test(text) ? text : oneOf([NORMAL_MAP])(text)),
   mesh: oneOf(MESHES),
@@ -83,6 +86,8 @@ const READERS: { [Name in Field]: Reader<State[Name]> } = {
   tile: camera("tile"),
   orbit: camera("orbit"),
   value: oneOf(catalog.values as State["value"][]),
+  slope: oneOf(SLOPES),
+  density: between(1, MAX_DENSITY),
   animate: flag,
   tiling: flag,
   period: between(1, MAX_PERIOD, true),
@@ -122,7 +127,7 @@ function unpack(text: string): string {
 
 /** The fragment, without its `#`. */
 export function encode(state: State): string {
-  const parts = new URLSearchParams({ v: VERSION });
+  const parts = new URLSearchParams({ v: String(VERSION) });
   for (const [name, text] of state.params) parts.set(`set.${name}`, text);
   for (const [name, text] of state.options) parts.set(`noise.${name}`, text);
   for (const name of Object.keys(READERS) as Field[]) {
@@ -160,10 +165,12 @@ export function decode(fragment: string): { state: State; problem: string | null
 
   const parts = new URLSearchParams(fragment);
   const version = parts.get("v") ?? "";
-  if (version !== VERSION && /^[1-9]\d*$/.test(version)) {
+  const isVersion = /^[1-9]\d*$/.test(version);
+  // So far versions have only added keys, so one reader serves them all.
+  if (isVersion && Number(version) > VERSION) {
     return refused("This link is from a newer playground, so it can't be opened here.");
   }
-  if (version !== VERSION || parts.size > MAX_PARTS) return refused("This link is damaged.");
+  if (!isVersion || parts.size > MAX_PARTS) return refused("This link is damaged.");
 
   let state = INITIAL;
   const damaged = new Set<string>();

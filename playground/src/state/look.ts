@@ -53,7 +53,7 @@ export const imagesOf = ({ own }: Pick<State, "own">, recipe: Recipe): ImageFile
   });
 
 export function recipeData(
-  now: Pick<State, "params" | "seed" | "own">,
+  now: Pick<State, "params" | "seed" | "own"> & { endless?: boolean },
   phase: number,
   working = recipe.value,
 ): RecipeData {
@@ -62,7 +62,8 @@ export function recipeData(
     .filter((param) => paramText(now, param) !== String(param.default))
     .map((param): [string, string] => [param.name, paramText(now, param)]);
   const images = imagesOf(now, working);
-  return { source, files, params, images, seed: now.seed, phase: about.isAnimated ? phase : 0 };
+  const { seed, endless = false } = now;
+  return { source, files, params, images, seed, phase: about.isAnimated ? phase : 0, endless };
 }
 
 export const isTransparent = computed(

@@ -1,10 +1,11 @@
 // Everything that undo restores. A link holds all of it but `own`.
 
-import { catalog, type Look, type Value } from "worley";
+import { catalog, type Identity, type Look, type Value } from "worley";
 import { clamp, fract, rounded } from "../maths.js";
 
 export const VIEWS = ["looks", "noise"] as const;
 export const PREVIEWS = ["flat", "tiled", "lit", "solid"] as const;
+export const SLOPES = ["", "x", "y"] as const;
 /** `file` is the mesh that was last dropped on the page. */
 export const MESHES = ["sphere", "knot", "cube", "file"] as const;
 
@@ -46,6 +47,8 @@ export interface State {
   /** The parameters that have been changed. */
   params: ReadonlyMap<string, string>;
   seed: number;
+  /** Whether the look goes on past its tile without repeating. */
+  endless: boolean;
   preview: (typeof PREVIEWS)[number];
   /** An output, `NORMAL_MAP`, or "" for the picture that `worley render` makes. */
   map: string;
@@ -57,9 +60,13 @@ export interface State {
   /** The mesh's yaw and pitch, in turns. */
   orbit: Camera;
 
-  value: Value | "id";
+  value: Value | Identity;
+  /** The axis along which to show the value's slope, or "" for the value itself. */
+  slope: (typeof SLOPES)[number];
   /** The pattern's options that have been changed, by their command-line names. */
   options: ReadonlyMap<string, string>;
+  /** Points to a cell in the middle of a spot. At 1 there is no spot. */
+  density: number;
   animate: boolean;
   tiling: boolean;
   period: number;
@@ -76,7 +83,10 @@ export interface State {
 /** No output can have this name. */
 export const NORMAL_MAP = "normal-map";
 export const MAX_SEED = 2 ** 32 - 1;
+export const MAX_DENSITY = 1024;
 export const MAX_PERIOD = 64;
+/** An endless look is precise to 1/16,000 of a tile this far out. */
+const MAX_TILES = 1000;
 export const MAX_Z = 1000;
 /** How long an animation takes to go round, on the stage and in a GIF. */
 export const LOOP_SECONDS = 12;
@@ -100,6 +110,7 @@ export const INITIAL: State = {
   recipe: null,
   params: new Map(),
   seed: 0,
+  endless: false,
   preview: "flat",
   map: "",
   mesh: "sphere",
@@ -107,7 +118,9 @@ export const INITIAL: State = {
   tile: [0.5, 0.5, 1],
   orbit: [0.08, 0.06, 1],
   value: "f1",
+  slope: "",
   options: new Map(),
+  density: 1,
   animate: false,
   tiling: false,
   period: 4,
@@ -134,7 +147,7 @@ export function confined(name: CameraName, [x, y, span]: Camera): Camera {
     name === "field"
       ? [clamp(x, -reach, reach), clamp(y, -reach, reach), clamp(span, 0.25, 256)]
       : name === "tile"
-        ? [fract(rounded(x, 6)), fract(rounded(y, 6)), clamp(span, 0.02, 8)]
+        ? [clamp(x, -MAX_TILES, MAX_TILES), clamp(y, -MAX_TILES, MAX_TILES), clamp(span, 0.02, 8)]
         : [fract(rounded(x, 6)), clamp(y, -0.25, 0.25), clamp(span, 0.2, 3)];
   return [rounded(left, 6), rounded(top, 6), rounded(width, 5)];
 }

@@ -4,7 +4,7 @@ import { catalog, type Format, type ImageOptions, type MaterialOptions } from "w
 import { rounded } from "../maths.js";
 import type { RecipeData } from "../state/inputs.js";
 import { hasOutput, isBlank, recipe, recipeData, shownMap } from "../state/look.js";
-import { dimensionsOf, patternOptions } from "../state/pattern.js";
+import { dimensionsOf, isIdentity, patternOptions, shownSlope } from "../state/pattern.js";
 import { LOOP_SECONDS, NORMAL_MAP, nameOf, type State } from "../state/state.js";
 import type { Order } from "../worker/jobs.js";
 
@@ -99,7 +99,8 @@ function noisePlan(state: State, phase: number, size: number[], format: Format):
   const cells = state.tiling ? origin.map(() => state.period) : [rounded(step * width, 6)];
   const pattern = { ...patternOptions(state, phase), period: state.tiling ? cells : [] };
   const { value } = state;
-  const options = { size, format, value, cells, origin, invert: state.invert && value !== "id" };
+  const invert = state.invert && !isIdentity(value);
+  const options = { size, format, value, slope: shownSlope(state), cells, origin, invert };
   return {
     order: { kind: "noise", pattern, options },
     name: "noise",

@@ -1,8 +1,9 @@
 // The state as code to paste.
 
 import { type ImageOptions, type Language, Worley } from "worley";
+import { SPOT, SPOT_SIDE, spotCells } from "../state/density.js";
 import { openRecipe, type RecipeData } from "../state/inputs.js";
-import { OPTIONS, patternOptions } from "../state/pattern.js";
+import { isIdentity, OPTIONS, patternOptions, shownSlope } from "../state/pattern.js";
 import { NORMAL_MAP } from "../state/state.js";
 import type { LookPlan, NoisePlan, Plan } from "./plan.js";
 import { pythonString, rustString, shellWord } from "./quote.js";
@@ -24,7 +25,7 @@ const kindOf = (name: string): string =>
 const snakeCase = (name: string): string => name.replace("-", "_");
 const float = (number: number | string): string =>
   /[.e]/.test(`${number}`) ? `${number}` : `${number}.0`;
-const isInverted = ({ state }: NoisePlan): boolean => state.invert && state.value !== "id";
+const isInverted = ({ state }: NoisePlan): boolean => state.invert && !isIdentity(state.value);
 /** The output that a map is made from. */
 const outputOf = (map: string): string => (map === NORMAL_MAP ? "height" : map);
 const lines = (...parts: (string | false)[]): string =>
@@ -36,22 +37,38 @@ const flag = (name: string, text: string | number): string =>
 
 const worley = (words: (string | false)[]): string => `worley ${words.filter(Boolean).join(" ")}`;
 
+const temporary = (path: string): string => `"$tmp"/${shellWord(path)}`;
+
+/** What is needed only on the way goes in a folder of its own, so it replaces no file of the user's. */
+function script(steps: string[]): string {
+  const folder = `tmp=$(mktemp -d) && trap 'rm -r "$tmp"' EXIT`;
+  return steps.length > 1 ? `(${[folder, ...steps].join(" &&\n")})` : lines(...steps);
+}
+
 function noiseCommand(plan: NoisePlan, file: string): string {
   const { state, size, cells, origin } = plan;
-  return worley([
+  const [slope, isGraded, side] = [shownSlope(state), state.density > 1, spotCells(state)];
+  const [recipe, map] = [temporary("spot.worley"), temporary("spot.exr")];
+  const drawSpot = [
+    `printf %s ${shellWord(SPOT)} > ${recipe}`,
+    `worley render ${recipe} --size ${SPOT_SIDE} --antialias 1 --bits 32 -o ${map} > /dev/null`,
+  ];
+  const noise = worley([
     "noise",
     flag("value", state.value),
+    slope !== undefined && flag("slope", slope),
     flag("size", size.join("x")),
     flag("cells", cells.join("x")),
     origin.some((at, axis) => at !== 0 || axis > 1) && flag("origin", origin.join(",")),
     state.tiling && "--tile",
     isInverted(plan) && "--invert",
     ...settingsOf(plan).map((setting) => flag(...setting)),
+    isGraded && `--density ${map} --density-range 1,${state.density}`,
+    isGraded && `--density-box 0,0,${side},${side}`,
     `-o ${file}`,
   ]);
+  return script(isGraded ? [...drawSpot, noise] : [noise]);
 }
-
-const temporary = (path: string): string => `"$tmp"/${shellWord(path)}`;
 
 /** Where the recipe goes in the temporary folder, and the steps that write it and what it uses. */
 function writeRecipe({ source, files }: RecipeData, name: string): [string, string[]] {
@@ -77,6 +94,7 @@ function lookCommand({ look, recipe, size, map }: LookPlan, { order, name, file 
     ...recipe.images.map(({ param, fileName }) => flag("set", `${param}=${fileName}`)),
     recipe.seed !== 0 && flag("seed", recipe.seed),
     recipe.phase !== 0 && flag("phase", recipe.phase),
+    recipe.endless && "--endless",
   ];
   if (order.kind === "material") {
     const target = flag("for", order.options.target ?? "");
@@ -91,9 +109,7 @@ function lookCommand({ look, recipe, size, map }: LookPlan, { order, name, file 
     );
     steps.push(worley(["render", ...inputs, ...options, `-o ${shellWord(file)}`]));
   }
-  // What is needed only on the way goes in a folder of its own, so it replaces no file of the user's.
-  const folder = `tmp=$(mktemp -d) && trap 'rm -r "$tmp"' EXIT`;
-  return steps.length > 1 ? `(${[folder, ...steps].join(" &&\n")})` : lines(...steps);
+  return script(steps);
 }
 
 const rustMain = (imports: string, body: string[]): string =>
@@ -115,8 +131,23 @@ function rustNoise(plan: NoisePlan): string {
     (_, axis) =>
       `${float(cells[axis] ?? cells[0] ?? 0)} / ${float(size[state.tiling ? axis : 0] ?? 1)}`,
   );
-  const isId = state.value === "id";
-  return rustMain(`worley::{Grid, ${isId ? "Output, " : ""}Settings}`, [
+  const [isId, slope] = [isIdentity(state.value), shownSlope(state)];
+  const value = `"${state.value}".parse${isId ? "::<Identity>" : ""}()?`;
+  const fill = isId
+    ? `fill_many(&grid, &mut [${value}.output(&mut values)])`
+    : slope
+      ? `fill_many(&grid, &mut [Output::Slope(${value}, ${"xy".indexOf(slope)}, &mut values)])`
+      : `fill(&grid, ${value}, &mut values)`;
+  const isGraded = state.density > 1;
+  const density = [
+    `let spot = worley_recipe::Recipe::parse(${rustString(SPOT)})?;`,
+    `let spot = spot.render("spot", &[${SPOT_SIDE}; 2])?;`,
+    `let counts = spot.iter().map(|share| 1.0 + (${float(state.density)} - 1.0) * share).collect();`,
+    `let density = Density::from_array(counts, &[${SPOT_SIDE}; 2], &[0.0; 2], &[${float(spotCells(state))}; 2])?;`,
+  ];
+  const names = [isGraded && "Density", "Grid", isId && "Identity", slope && "Output", "Settings"];
+  return rustMain(`worley::{${names.filter(Boolean).join(", ")}}`, [
+    ...(isGraded ? density : []),
     "let settings = Settings {",
     ...settingsOf(plan).map(field),
     ...(state.tiling ? [`    period: [${period.join(", ")}],`] : []),
@@ -126,9 +157,7 @@ function rustNoise(plan: NoisePlan): string {
     ...(new Set(steps).size > 1 ? [`    .with_step([${steps.join(", ")}])`] : []),
     `    .with_origin([${origin.map(float).join(", ")}]);`,
     `let mut values = vec![${isId ? "0" : "0.0"}; grid.len()];`,
-    isId
-      ? "settings.build()?.fill_many(&grid, &mut [Output::Id(&mut values)])?;"
-      : `settings.build()?.fill(&grid, "${state.value}".parse()?, &mut values)?;`,
+    `settings.build()?${isGraded ? ".with_density(density)?" : ""}.${fill}?;`,
     ...(isInverted(plan) ? ["values.iter_mut().for_each(|value| *value = 1.0 - *value);"] : []),
   ]);
 }
@@ -148,7 +177,8 @@ function rustParse({ source, files }: RecipeData): string {
 
 function rustLook({ look, recipe, size, map }: LookPlan): string {
   const opened = look === null ? rustParse(recipe) : `look("${look}")`;
-  const inputs = `.with_seed(${recipe.seed}).with_phase(${float(recipe.phase)})`;
+  const endless = recipe.endless ? ".with_endless(true)" : "";
+  const inputs = `.with_seed(${recipe.seed}).with_phase(${float(recipe.phase)})${endless}`;
   const settings = [
     ...recipe.params.map(([name, text]) => `recipe.set("${name}", "${text}")?;`),
     ...recipe.images.map(
@@ -191,14 +221,22 @@ function pythonNoise(plan: NoisePlan): string {
   const { state, size, cells, origin } = plan;
   const argument = ([name, text]: Setting): string =>
     `${snakeCase(name)}=${kindOf(name) === "choice" ? `"${text}"` : text}`;
+  const [slope, side] = [shownSlope(state), spotCells(state)];
+  const density = [
+    `density=worley.render(${pythonString(SPOT)}, ${SPOT_SIDE}, antialias=1)["spot"]`,
+    `density_range=(1, ${state.density})`,
+    `density_box=((0, 0), (${side}, ${side}))`,
+  ];
   return pythonCall("values = worley.noise", [
     tuple(size),
     `value="${state.value}"`,
+    slope !== undefined && `slope="${slope}"`,
     `cells=${tuple(cells)}`,
     `origin=${tuple(origin)}`,
     state.tiling && "tile=True",
     isInverted(plan) && "invert=True",
     ...settingsOf(plan).map(argument),
+    ...(state.density > 1 ? density : []),
   ]);
 }
 
@@ -221,6 +259,7 @@ function pythonLook({ look, recipe, size, map }: LookPlan): string {
     tuple(size),
     recipe.seed !== 0 && `seed=${recipe.seed}`,
     recipe.phase !== 0 && `phase=${recipe.phase}`,
+    recipe.endless && "endless=True",
     params.length > 0 && `params={${params.join(", ")}}`,
     map !== "" && `output="${output}"`,
   ]);
@@ -248,7 +287,7 @@ function shader(plan: Plan, language: Language, dimensions: 2 | 3): string {
   const { state, phase } = plan.noise;
   const pattern = new Worley(patternOptions(state, phase));
   return pattern
-    .shader([state.value === "id" ? "random" : state.value], dimensions)
+    .shader([state.value], dimensions, { slopes: shownSlope(state) !== undefined })
     .source(language);
 }
 

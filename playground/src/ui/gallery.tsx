@@ -79,7 +79,8 @@ const looks = (now: State): Item[] =>
     label: titled(name),
     isChosen: now.look === name && now.recipe === null,
     choose: () => openLook({ look: name }),
-    order: () => thumbnailOf({ source, files: {}, params: [], images: [], seed: 0, phase: 0 }),
+    order: () =>
+      thumbnailOf({ source, files: {}, params: [], images: [], seed: 0, phase: 0, endless: false }),
   }));
 
 const values = (now: State): Item[] =>
@@ -91,7 +92,8 @@ const values = (now: State): Item[] =>
     choose: () => update({ value }),
     order: () => ({
       kind: "noise",
-      pattern: {},
+      // Otherwise every cell has one size.
+      pattern: value === "size" ? { variety: 0.5 } : {},
       options: { size: SIDE, bits: 8, cells: 3, value },
     }),
   }));

@@ -11,7 +11,7 @@ import { changed, nameOf, type Own, sourceOf } from "../state/state.js";
 import { state, update } from "../state/store.js";
 import { save } from "../takeaway/download.js";
 import { Editor } from "./editor.js";
-import { ColorPicker, FileInput, Section, titled } from "./fields.js";
+import { ColorPicker, FileInput, Section, Switch, titled } from "./fields.js";
 import { openSaved } from "./gallery.js";
 import { ImageRow } from "./image-row.js";
 import { Panel } from "./panel.js";
@@ -107,7 +107,7 @@ function Mistake(): JSX.Element {
 }
 
 export function LookPanel(): JSX.Element {
-  const { seed, params, recipe: edited } = state.value;
+  const { seed, endless, params, recipe: edited } = state.value;
   const { about } = recipe.value;
   const [summary = ""] = about.description.split("\n");
   const reset = (
@@ -135,6 +135,14 @@ export function LookPanel(): JSX.Element {
         ))}
         {about.isAnimated && <Phase />}
         <Seed value={seed} onChange={(seed) => update({ seed })} />
+        <div class="switches">
+          <Switch
+            label="Endless"
+            help="Goes on past the tile without repeating. Downloads then don't tile."
+            value={endless}
+            onChange={(endless) => update({ endless })}
+          />
+        </div>
       </Section>
       <Section title="Recipe" action={<RecipeActions />}>
         <UsedFiles />

@@ -5,8 +5,26 @@ import { catalog, type OptionInfo } from "worley";
 import { hasLattice } from "../draw/overlay.js";
 import { COLORS } from "../draw/pen.js";
 import { messageOf, notify } from "../state/notice.js";
-import { applies, checkPattern, needsEuclidean, OPTIONS, optionText } from "../state/pattern.js";
-import { changed, INITIAL, MAX_PERIOD, MAX_Z, type State } from "../state/state.js";
+import {
+  applies,
+  checkPattern,
+  isDistance,
+  isIdentity,
+  needsEuclidean,
+  OPTIONS,
+  optionNumber,
+  optionText,
+  shownSlope,
+} from "../state/pattern.js";
+import {
+  changed,
+  INITIAL,
+  MAX_DENSITY,
+  MAX_PERIOD,
+  MAX_Z,
+  SLOPES,
+  type State,
+} from "../state/state.js";
 import { state, update } from "../state/store.js";
 import { MenuRow, Section, Switch, titled } from "./fields.js";
 import { Panel } from "./panel.js";
@@ -59,12 +77,13 @@ function OptionRow({ option }: { option: OptionInfo }): JSX.Element {
     );
   }
   const [kind = "", exponent] = text.split(":");
+  const isEuclideanOnly = needsEuclidean(now.value) || optionNumber(now, "variety") > 0;
   const choices = option.choices
     .map((choice) => choice.replace(":P", ""))
     .map((value) => ({
       value,
       label: titled(value),
-      disabled: name === "metric" && value !== "euclidean" && needsEuclidean(now.value),
+      disabled: name === "metric" && value !== "euclidean" && isEuclideanOnly,
     }));
   const choose = (choice: string): void => set(choice === "minkowski" ? "minkowski:3" : choice);
   return (
@@ -125,12 +144,12 @@ function Legend(): JSX.Element {
 
 export function NoisePanel(): JSX.Element {
   const now = state.value;
-  const { options, animate, tiling, period, slice, z, invert } = INITIAL;
+  const { options, slope, density, animate, tiling, period, slice, z, invert } = INITIAL;
   const reset = (
     <button
       type="button"
       class="quiet"
-      onClick={() => update({ options, animate, tiling, period, slice, z, invert })}
+      onClick={() => update({ options, slope, density, animate, tiling, period, slice, z, invert })}
     >
       Reset all
     </button>
@@ -144,7 +163,7 @@ export function NoisePanel(): JSX.Element {
             name="invert"
             label="Invert"
             help="Swaps black and white"
-            disabled={now.value === "id"}
+            disabled={isIdentity(now.value)}
           />
           <FlagSwitch
             name="lattice"
@@ -155,7 +174,7 @@ export function NoisePanel(): JSX.Element {
           <FlagSwitch
             name="points"
             label="Dots"
-            help="The points that distances are measured to. A warp hides them."
+            help="The points that distances are measured to, with rings for their weights. A hollow one has no cell. A warp hides them."
             disabled={!hasLattice(now)}
           />
           <FlagSwitch
@@ -164,9 +183,29 @@ export function NoisePanel(): JSX.Element {
             help="Point at the picture, or tap it, to see how the values there come about"
           />
         </div>
+        <MenuRow
+          label="Slope"
+          help="Shows how fast the value changes along an axis. Mid grey is level."
+          choices={SLOPES.map((value) => ({ value, label: value ? `Along ${value}` : "None" }))}
+          value={shownSlope(now) ?? ""}
+          disabled={!isDistance(now.value)}
+          onChange={(slope) => attempt({ slope })}
+        />
         {now.probe && <Legend />}
       </Section>
-      <Section title="Points">{rows((name) => !grouped.includes(name))}</Section>
+      <Section title="Points">
+        {rows((name) => !grouped.includes(name))}
+        <Slider
+          label="Density"
+          help="Points to a cell in the middle of a round spot. In a recipe, any picture can set it."
+          min={1}
+          max={MAX_DENSITY}
+          track={[1, 128]}
+          value={now.density}
+          disabled={!applies(now, "density")}
+          onChange={(density) => attempt({ density }, "density")}
+        />
+      </Section>
       {Object.entries(GROUPS).map(([title, names]) => (
         <Section key={title} title={title}>
           {rows((name) => names.includes(name))}
@@ -176,7 +215,12 @@ export function NoisePanel(): JSX.Element {
         <div class="switches">
           <FlagSwitch name="tiling" label="Tile" help="Repeats the pattern" />
           <FlagSwitch name="slice" label="Slice of 3D" help="Shows a plane through solid noise" />
-          <FlagSwitch name="animate" label="Animate" help="Moves the points in a loop" />
+          <FlagSwitch
+            name="animate"
+            label="Animate"
+            help="Moves the points in a loop"
+            disabled={!applies(now, "phase")}
+          />
         </div>
         <Slider
           label="Period"

@@ -14,6 +14,10 @@ const HELP: Record<string, string> = {
   smooth: "F1 without its creases.",
   random: "A random number for each cell.",
   id: "The nearest point's id, as a colour.",
+  size: "About how wide the cell is. It varies with variety and density.",
+  neighbor: "The id of the cell across the nearest border. It needs the Euclidean metric.",
+  crack: "An id for the nearest border, the same from both sides. It needs the Euclidean metric.",
+  second: "The second nearest point's id, as a colour.",
 };
 
 export const valueHelp = (value: string): string => HELP[value] ?? "";

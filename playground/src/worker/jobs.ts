@@ -66,8 +66,8 @@ async function make(
 
 const jobs = {
   make,
-  range: (pattern: Options, value: Value, dimensions: 2 | 3): [number, number] =>
-    new Worley(pattern).range(value, dimensions),
+  range: (pattern: Options, value: Value, dimensions: 2 | 3, ofSlope: boolean): [number, number] =>
+    new Worley(pattern)[ofSlope ? "slopeRange" : "range"](value, dimensions),
   previewImage,
   probe,
   readMesh,

@@ -1,8 +1,9 @@
 // What the overlay shows of the place under the cursor.
 
 import { contours } from "d3-contour";
-import { type Options, type Value, Worley } from "worley";
+import { type Identity, type Options, type Value, Worley } from "worley";
 import { clamp } from "../maths.js";
+import { isIdentity } from "../state/pattern.js";
 
 export type Place = readonly [x: number, y: number];
 export type Lines = Place[][];
@@ -13,7 +14,8 @@ export interface ProbeRequest {
   at: [x: number, y: number, ...z: number[]];
   /** The decimal places that x and y have. */
   digits: number;
-  value: Value | "id";
+  value: Value | Identity;
+  slope: "x" | "y" | undefined;
   /** How far around to trace, in cells, and with how many samples across. */
   radius: number;
   samples: number;
@@ -27,26 +29,6 @@ export interface Probe {
   contours: Record<"f1" | "f2" | "edge", Lines>;
   /** The nearest point, the second nearest, and the nearest place on the border. */
   ends: Record<"f1" | "f2" | "edge", Place | undefined>;
-}
-
-/** An offset's length. Each metric but Chebyshev's is Minkowski's with some exponent. */
-function lengthOf(offset: number[], metric: Options["metric"] = "euclidean"): number {
-  const sides = offset.map(Math.abs);
-  if (metric === "chebyshev") return Math.max(...sides);
-  const power = metric === "euclidean" ? 2 : Number(metric.split(":")[1] ?? 1);
-  return sides.reduce((sum, side) => sum + side ** power, 0) ** (1 / power);
-}
-
-/** The two nearest points of a pattern with one octave and no warp. */
-function nearestTwo(pattern: Worley, { at, pattern: { metric } }: ProbeRequest): Place[] {
-  // In no metric is a point further along an axis than its distance.
-  const reach = pattern.value("f2", at[0], at[1], at[2]) + 0.01;
-  const corner = (shift: number): number[] => at.map((x) => x + shift);
-  const { positions, ids } = pattern.points(corner(-reach), corner(reach));
-  return Array.from(ids, (_, i) => at.map((x, axis) => (positions[i * at.length + axis] ?? 0) - x))
-    .sort((a, b) => lengthOf(a, metric) - lengthOf(b, metric))
-    .slice(0, 2)
-    .map(([x = 0, y = 0]) => [x, y]);
 }
 
 /** The place on the lines that is nearest to the cursor, if that is within `reach`. */
@@ -64,7 +46,7 @@ function nearestOn(lines: Lines, reach: number): Place | undefined {
 }
 
 export function probe(request: ProbeRequest): Probe {
-  const { at, radius, samples, value } = request;
+  const { at, radius, samples, value, slope } = request;
   const [x, y, z] = at;
   const pattern = new Worley(request.pattern);
   const firstOctave = new Worley({ ...request.pattern, octaves: 1 });
@@ -86,19 +68,27 @@ export function probe(request: ProbeRequest): Probe {
 
   const isEuclidean = (request.pattern.metric ?? "euclidean") === "euclidean";
   const names = new Set<Value>(isEuclidean ? ["f1", "f2", "edge"] : ["f1", "f2"]);
-  if (value !== "id") names.add(value);
+  if (!isIdentity(value)) names.add(value);
   const read = (name: Value): number => pattern.value(name, x, y, z);
   const contour = (name: Value): Lines => trace(pattern.fill(grid, name), read(name));
   // A warp moves the picture away from the points.
-  const [first, second] = request.pattern.warp ? [] : nearestTwo(firstOctave, request);
+  const end = (offset: "offset" | "second-offset"): Place | undefined =>
+    request.pattern.warp ? undefined : [read(`${offset}:x`), read(`${offset}:y`)];
+
+  const here = { points: at, dimensions: at.length === 2 ? 2 : 3 } as const;
+  const readings: Probe["readings"] = [...names].map((name) => [name, read(name).toFixed(4)]);
+  if (slope !== undefined && !isIdentity(value)) {
+    const along = pattern.slope(value, x, y, z)["xy".indexOf(slope)];
+    readings.push(["slope", along?.toFixed(4) ?? ""]);
+  }
+  for (const name of new Set(["id", value].filter(isIdentity))) {
+    readings.push([name, String(pattern.ids(here, name))]);
+  }
   return {
     request,
-    readings: [
-      ...[...names].map((name): [string, string] => [name, read(name).toFixed(4)]),
-      ["id", String(id)],
-    ],
+    readings,
     contours: { f1: contour("f1"), f2: contour("f2"), edge: border },
     // A traced line also runs along the rim of the grid, which is no border.
-    ends: { f1: first, f2: second, edge: nearestOn(border, radius - step) },
+    ends: { f1: end("offset"), f2: end("second-offset"), edge: nearestOn(border, radius - step) },
   };
 }
