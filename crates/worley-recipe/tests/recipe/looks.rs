@@ -3,7 +3,7 @@
 use crate::pinned::hash;
 use crate::{on_grid, parse};
 use worley::{Gradient, Grid, Value, Worley};
-use worley_recipe::{LOOKS, ParamKind, Recipe, tile};
+use worley_recipe::{Image, LOOKS, ParamKind, Recipe, tile};
 
 /// The look as it comes, with each number at each end of its range, and with all at the same end.
 fn extremes(source: &str) -> Vec<Recipe> {
@@ -88,14 +88,17 @@ fn every_parameter_changes_its_look() {
     for look in LOOKS {
         let default = parse(look.source);
         for param in default.params() {
-            let ends = match param.kind {
-                ParamKind::Number { min, max, .. } => [min, max].map(|end| end.to_string()),
-                ParamKind::Color { .. } => ["#000", "#fff"].map(String::from),
-                other => panic!("{other:?} has no ends here"),
-            };
-            let [low, high] = ends.map(|end| {
-                let mut recipe = default.clone();
-                recipe.set(&param.name, &end).unwrap();
+            let [low, high] = [0, 1].map(|end| {
+                let (mut recipe, name) = (default.clone(), &param.name);
+                match param.kind {
+                    ParamKind::Number { min, max, .. } => recipe.set_value(name, [min, max][end]),
+                    ParamKind::Color { .. } => recipe.set(name, ["#000", "#fff"][end]),
+                    ParamKind::Image { .. } => {
+                        recipe.set_image(name, Image::new(1, 1, 1, &[end as f32]).unwrap())
+                    }
+                    other => panic!("{other:?} has no ends here"),
+                }
+                .unwrap();
                 result(&recipe)
             });
             assert_ne!(low, high, "{}: {}", look.name, param.name);
@@ -137,7 +140,7 @@ fn heights_use_their_range_without_clipping_at_the_top() {
 fn animated_looks_move_and_loop_without_a_jump() {
     let animated = LOOKS.iter().filter(|look| parse(look.source).is_animated());
     let names: Vec<_> = animated.map(|look| look.name).collect();
-    assert_eq!(names, ["foam", "caustics", "tissue"]);
+    assert_eq!(names, ["foam", "caustics", "tissue", "lava", "rain"]);
     for name in names {
         let at = |phase: f32| Recipe::look(name).unwrap().with_phase(phase);
         let over_the_join = difference(&at(0.999), &at(0.001));

@@ -5,7 +5,7 @@
 
 use crate::{on_grid, parse};
 use worley::Settings;
-use worley_recipe::{LOOKS, Level, Look, Recipe, functions, tile};
+use worley_recipe::{LOOKS, Level, Look, ParamKind, Recipe, functions, tile};
 
 const PINS: &str = include_str!("pinned.txt");
 
@@ -60,7 +60,10 @@ fn every_parameter_of_every_look_has_a_pin() {
     for look in LOOKS {
         let lines = PINS.lines().filter(|line| line.split(' ').next() == Some(look.name));
         let lines: String = lines.collect();
-        for param in parse(look.source).params() {
+        // A line cannot hold a picture, so an image is pinned as the placeholder.
+        let recipe = parse(look.source);
+        for param in recipe.params().iter().filter(|it| !matches!(it.kind, ParamKind::Image { .. }))
+        {
             assert!(lines.contains(&format!(" {}=", param.name)), "{} {}", look.name, param.name);
         }
     }
