@@ -26,6 +26,7 @@ const SUITES: &[Suite] = &[
     ("gpu", false, gpu),
     ("js", true, crate::web::bench),
     ("costs", false, |sh| ours(sh, "costs")),
+    ("sizes", false, |sh| Ok(Command::new(build(sh, Path::new("bench"), "sizes")?))),
     ("cli-costs", false, |sh| cli(sh, "cli-costs")),
     ("recipe-costs", false, |sh| ours(sh, "recipe-costs")),
     ("python-costs", false, |sh| python_beside_rust(sh, "costs")),
@@ -185,7 +186,7 @@ fn ours(sh: &Shell, suite: &str) -> Result<Command> {
         .env("RUSTFLAGS", "-C target-cpu=native")
         .run()?;
     let peers = sh.current_dir().join(format!("target/peers/peers{EXE_SUFFIX}"));
-    let mut command = Command::new(build_ours(&sh, Path::new("."))?);
+    let mut command = Command::new(build(&sh, Path::new("."), "ours")?);
     command.arg(suite).env("WORLEY_BENCH_PEERS", peers);
     Ok(command)
 }
@@ -200,16 +201,17 @@ fn against(sh: &Shell, suite: &str, commit: &str) -> Result<Command> {
     unpack(cmd!(sh, "git archive {commit}").output()?.stdout)?;
     // Today's benchmark replaces that commit's, so that both time the same rows.
     unpack(cmd!(sh, "tar --create --file - --exclude target bench").output()?.stdout)?;
-    let mut command = Command::new(build_ours(sh, Path::new("bench"))?);
-    command.arg(suite).env("WORLEY_BENCH_EARLIER", build_ours(sh, &copy.join("bench"))?);
+    let mut command = Command::new(build(sh, Path::new("bench"), "ours")?);
+    command.arg(suite).env("WORLEY_BENCH_EARLIER", build(sh, &copy.join("bench"), "ours")?);
     Ok(command)
 }
 
-/// Builds `ours` in a benchmark's folder, and gives the program.
-fn build_ours(sh: &Shell, folder: &Path) -> Result<PathBuf> {
+/// Builds a program of the package `ours` in a benchmark's folder, and gives its path.
+fn build(sh: &Shell, folder: &Path, program: &str) -> Result<PathBuf> {
     let _inside = sh.push_dir(folder);
-    cmd!(sh, "cargo build --quiet --release --package ours --target-dir target").run()?;
-    Ok(sh.current_dir().join(format!("target/release/ours{EXE_SUFFIX}")))
+    cmd!(sh, "cargo build --quiet --release --package ours --bin {program} --target-dir target")
+        .run()?;
+    Ok(sh.current_dir().join(format!("target/release/{program}{EXE_SUFFIX}")))
 }
 
 /// The rows that need a GPU. Their peer is a shader, so they need none of the libraries.

@@ -287,6 +287,12 @@ pub(crate) fn halving_pays(query: &Query, len: usize, candidates: usize) -> bool
     needless * for_each_axis * query.dimensions * len > 6 * CULL
 }
 
+/// Whether a point's borders with a list this long are worth culling for all of its `boxes` at once,
+/// before they are culled for each.
+pub(crate) fn narrowing_pays(listed: usize, boxes: u32) -> bool {
+    listed * boxes.saturating_sub(2) as usize > 1200
+}
+
 /// Whether `len` samples are quicker sharing a list of stored points than each gathering its own.
 /// `near` counts those that may be the nearest, out of all that are `listed`.
 pub(crate) fn sharing_pays(query: &Query, len: usize, listed: usize, near: usize) -> bool {

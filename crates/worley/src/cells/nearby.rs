@@ -198,7 +198,7 @@ fn place_stored(
     /// A list serves the samples that follow, for as long as they are this near.
     const SHARED: f64 = 0.5;
     let (lattice, positions) = (Lattice { variety: 0.0, ..query.lattice }, &input.positions);
-    let query = &Query { lattice, weights: None, ..*query };
+    let query = &Query { lattice, weights: None, metric: Metric::Euclidean, ..*query };
     let square = |offset: [f64; 4]| offset[..query.dimensions].iter().map(|x| x * x).sum::<f64>();
     let (mut points, mut listed_for, mut count) = (Vec::new(), None, 0);
     for sample in 0..positions.len() {

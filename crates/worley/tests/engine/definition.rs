@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use worley::{Gradient, Layout, Settings, Value};
+use worley::{Density, Gradient, Layout, Settings, Value};
 
 use crate::cases::{Dice, cases};
 use crate::oracle::snap;
@@ -20,6 +20,10 @@ fn mix(h: u32) -> u32 {
 
 fn next(key: u32) -> u32 {
     (key ^ ((key >> 16) << 1)).wrapping_mul(0x735A_2D97)
+}
+
+fn field(key: u32, number: usize) -> u32 {
+    key.wrapping_mul(SPREAD.wrapping_pow(number as u32))
 }
 
 /// One stream of a seed, over a lattice with these periods.
@@ -91,6 +95,77 @@ impl Stream {
             ((0..cell.len()).map(coordinate).collect(), mix(id))
         };
         std::iter::successors(Some(key), |&key| Some(next(key))).zip(0..count).map(point).collect()
+    }
+
+    /// The id and the key of a slot, for spaced points and those of a density.
+    fn stored(&self, cell: &[i64], slot: u32) -> (u32, u32) {
+        let seed = self.key(cell).wrapping_add(self.hashes(cell)[0] >> 1);
+        let id = mix(seed.wrapping_add(slot.wrapping_mul(GOLDEN)));
+        (id, next(id | 1))
+    }
+
+    /// A stratum's candidate: its place in 2048ths of a cell, its priority and its id.
+    fn candidate(&self, stratum: &[i64]) -> (Vec<i64>, u32, u32) {
+        let cell: Vec<_> = stratum.iter().map(|s| s >> 1).collect();
+        let (axes, wrapped) = (0..stratum.len(), self.wrapped(&cell));
+        let half = |axis: usize| stratum[axis] as u32 & 1;
+        let (id, key) = self.stored(&cell, axes.clone().map(|axis| half(axis) << axis).sum());
+        let place =
+            axes.clone().map(|axis| stratum[axis] * 1024 + i64::from(field(key, axis) >> 22));
+        let low: u32 = axes.map(|axis| ((wrapped[axis] << 1 | half(axis)) & 3) << (2 * axis)).sum();
+        (place.collect(), field(key, 5) >> 8 << 6 | low, id)
+    }
+
+    /// Whether a stratum's candidate is left after so many rounds.
+    fn survives(&self, stratum: &[i64], rounds: u32) -> bool {
+        let (place, priority, _) = self.candidate(stratum);
+        let centre: Vec<_> = stratum.iter().map(|&s| s as f64).collect();
+        rounds == 0
+            || !around(&centre, -2, 5).any(|rival| {
+                let (other, theirs, _) = self.candidate(&rival);
+                let is_later = rival.iter().rev().gt(stratum.iter().rev());
+                place.iter().zip(other).map(|(a, b)| (a - b).pow(2)).sum::<i64>() < 2048 * 2048
+                    && (theirs > priority || (theirs == priority && is_later))
+                    && self.survives(&rival, rounds - 1)
+            })
+    }
+
+    /// Adds the points of a node of a cell's tree, which has one if its reading is over `threshold`.
+    fn grow(
+        &self,
+        (cell, density): (&[i64], &dyn Fn(&[f64]) -> f32),
+        (corner, level, slot, threshold): (Vec<f64>, u32, u32, f32),
+        points: &mut Vec<(u32, Vec<f64>, u32)>,
+    ) {
+        let (axes, side) = (cell.len(), 0.5f64.powi(level as i32));
+        let reading = density(&corner.iter().map(|x| x + side / 2.0).collect::<Vec<_>>());
+        let (room, (id, key)) = (1u32 << (axes as u32 * level), self.stored(cell, slot));
+        let (key, has, splits) = (
+            if slot == 0 { self.key(cell) } else { key },
+            reading > threshold,
+            reading > room as f32,
+        );
+        if has && !splits {
+            let place =
+                |axis: usize| corner[axis] + snap(f64::from(field(key, axis) >> 12) / ONE * side);
+            points.push((slot, (0..axes).map(place).collect(), id));
+        }
+        let dice = mix(key.wrapping_add(level.wrapping_mul(GOLDEN)));
+        for j in (0..1u32 << axes).filter(|_| splits || level < 3) {
+            let part = dice ^ (j >> 1) ^ if j % 2 == 1 { (1 << axes) - 1 } else { 0 };
+            let corner =
+                (0..axes).map(|axis| corner[axis] + f64::from(part >> axis & 1) * side / 2.0);
+            let threshold = match j {
+                0 if has && splits => 0.0,
+                0 => f32::INFINITY,
+                _ => room as f32 * (j as f32 + (dice >> 8) as f32 / 16_777_216.0),
+            };
+            self.grow(
+                (cell, density),
+                (corner.collect(), level + 1, slot + j * room, threshold),
+                points,
+            );
+        }
     }
 
     fn f1(&self, sample: &[f64]) -> f64 {
@@ -284,4 +359,47 @@ fn gradient_noise_is_rounded_as_defined() {
     cases(500).for_each(gradient_has_the_defined_bits::<2>);
     cases(500).for_each(gradient_has_the_defined_bits::<3>);
     cases(500).for_each(gradient_has_the_defined_bits::<4>);
+}
+
+fn varied_points_follow_the_page<const D: usize>(mut dice: Dice) {
+    let settings = Settings { seed: dice.bits() as u32, ..Settings::default() };
+    let (stream, cell) =
+        (Stream { settings, number: 0 }, [(); D].map(|()| dice.between(-1e9, 1e9) as i64));
+    let (min, max) = (cell.map(|x| x as f64), cell.map(|x| x as f64 + 1.0));
+    let listed = |cells: worley::Graded| -> Vec<_> {
+        let points =
+            cells.points(min, max).unwrap().filter(|point| point.cell.map(i64::from) == cell);
+        points.map(|point| (point.position.to_vec(), point.id)).collect()
+    };
+
+    let (plain, variety) = (settings.build().unwrap(), dice.between(0.0, 1.0) as f32);
+    let u = (field(stream.key(&cell), 4) >> 12) as f32 / ONE as f32;
+    let u4 = (u * u) * (u * u);
+    let weight = variety.sqrt() * u4 + 2.4 * variety * variety * ((u4 * u4) * (u4 * u4));
+    let point = plain.with_variety(variety).points(min, max).unwrap().next().unwrap();
+    assert_eq!(f64::from(point.weight), snap(weight.into()));
+
+    let density = |at: &[f64]| (1.0 + 80.0 * (at[0] + at[1]).rem_euclid(1.0).powi(3)) as f32;
+    let mut points = Vec::new();
+    stream.grow((&cell, &density), (min.to_vec(), 0, 0, 0.0), &mut points);
+    points.sort_by_key(|point| point.0);
+    let points: Vec<_> = points.into_iter().map(|(_, position, id)| (position, id)).collect();
+    assert_eq!(listed(plain.with_density(Density::from_fn(density)).unwrap()), points);
+
+    if D < 4 {
+        let strata = around(&min.map(|x| 2.0 * x), 0, 2).collect::<Vec<_>>().into_iter();
+        let winners = strata.filter(|stratum| stream.survives(stratum, if D == 2 { 3 } else { 1 }));
+        let points = winners.map(|stratum| stream.candidate(&stratum));
+        let points: Vec<(Vec<_>, _)> = points
+            .map(|(place, _, id)| (place.iter().map(|&x| x as f64 / 2048.0).collect(), id))
+            .collect();
+        assert_eq!(listed(plain.with_layout(Layout::Spaced).into()), points);
+    }
+}
+
+#[test]
+fn weights_densities_and_spaced_points_follow_the_page() {
+    cases(60).for_each(varied_points_follow_the_page::<2>);
+    cases(30).for_each(varied_points_follow_the_page::<3>);
+    cases(3).for_each(varied_points_follow_the_page::<4>);
 }

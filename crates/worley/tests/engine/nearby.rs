@@ -1,4 +1,4 @@
-use worley::{Level, Samples, Settings, Worley};
+use worley::{Layout, Level, Samples, Settings, Worley};
 
 use crate::cases::{Dice, check_cases};
 use crate::oracle::snap;
@@ -25,8 +25,16 @@ fn is_in_reach<const D: usize>(offset: [f32; D], reach: f32) -> bool {
     offset.map(|along| f64::from(along).powi(2)).iter().sum::<f64>() < f64::from(reach).powi(2)
 }
 
-fn agrees_with_the_listed_points<const D: usize>(mut dice: Dice, len: usize) -> usize {
-    let (settings, level) = (dice.settings(), dice.pick(&Level::available()));
+fn agrees_with_the_listed_points<const D: usize>(
+    mut dice: Dice,
+    len: usize,
+    is_spaced: bool,
+) -> usize {
+    let (mut settings, level) = (dice.settings(), dice.pick(&Level::available()));
+    if is_spaced {
+        settings =
+            Settings { layout: Layout::Spaced, points: 1, jitter: 1.0, phase: None, ..settings };
+    }
     let (reach, far) =
         (dice.pick(&[0.0, 0.3, 0.5, 1.0, 1.26, 4.0 / (D - 1) as f32]), dice.pick(&[3.0, 1.9e9]));
     let samples: Vec<[f64; D]> =
@@ -48,9 +56,15 @@ fn agrees_with_the_listed_points<const D: usize>(mut dice: Dice, len: usize) -> 
 
 #[test]
 fn every_point_in_reach_is_visited_once_in_lattice_order() {
-    check_cases("nearby in 2D", 60, |dice| agrees_with_the_listed_points::<2>(dice, 1100));
-    check_cases("nearby in 3D", 30, |dice| agrees_with_the_listed_points::<3>(dice, 100));
-    check_cases("nearby in 4D", 10, |dice| agrees_with_the_listed_points::<4>(dice, 20));
+    check_cases("nearby in 2D", 60, |dice| agrees_with_the_listed_points::<2>(dice, 1100, false));
+    check_cases("nearby in 3D", 30, |dice| agrees_with_the_listed_points::<3>(dice, 100, false));
+    check_cases("nearby in 4D", 10, |dice| agrees_with_the_listed_points::<4>(dice, 20, false));
+    check_cases("spaced nearby in 2D", 12, |dice| {
+        agrees_with_the_listed_points::<2>(dice, 300, true)
+    });
+    check_cases("spaced nearby in 3D", 6, |dice| {
+        agrees_with_the_listed_points::<3>(dice, 20, true)
+    });
 }
 
 #[test]

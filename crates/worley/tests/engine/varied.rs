@@ -396,3 +396,19 @@ fn meaningless_combinations_are_refused_by_name() {
         assert!(message.starts_with(start), "{message}");
     }
 }
+
+#[test]
+fn regions_follow_stored_points() {
+    let (plain, grid) = (worley::Worley::new(2), Grid::new([48, 48], 0.05));
+    let graded = plain.with_density(ripples(&mut Dice::new(1), 30.0)).unwrap();
+    for cells in [graded, plain.with_layout(Layout::Spaced).into()] {
+        let mut regions = cells.regions::<2>(0.05).unwrap();
+        regions.fill(&grid).unwrap();
+        for (sample, id) in
+            ids(&cells, &grid, grid.len(), Identity::Nearest).into_iter().enumerate()
+        {
+            let (heaviest, _) = regions.weights(sample).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+            assert_eq!(regions.points()[heaviest].id, id);
+        }
+    }
+}

@@ -33,6 +33,7 @@ struct Lanes {
     across: [[f32; MAX_LANES]; 4],
     across_squared: [f32; MAX_LANES],
     higher: [f32; MAX_LANES],
+    indices: [u32; MAX_LANES],
     /// A bisector is `level - dot(normal, position) - BIAS` beyond a position.
     normal: [[f32; MAX_LANES]; 4],
     level: [f32; MAX_LANES],
@@ -84,21 +85,59 @@ impl Bisectors {
             store(across_squared, &mut to.across_squared, 0);
             store(higher, &mut to.higher, 0);
             store(level, &mut to.level, 0);
+            store(lane_numbers(simd) + (index * lanes::<S>()) as u32, &mut to.indices, 0);
         }
     }
 
     /// Adds those that matter in a box to `to`, unless the owner owns none of it. Says whether it may.
+    #[inline(always)]
+    pub fn cull<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        within: (&View<S, D>, f32),
+        to: &mut Vec<Bisector>,
+    ) -> bool {
+        let Some(len) = self.choose(simd, within) else { return false };
+        self.hand_over::<S, D>(len, to);
+        true
+    }
+
+    /// Forgets those that don't matter in a box, which saves time in the boxes within it.
+    #[simd]
+    #[inline(never)]
+    pub fn narrow<S: Simd, const D: usize>(&mut self, simd: S, within: (&View<S, D>, f32)) -> bool {
+        let Some(len) = self.choose(simd, within) else { return false };
+        self.vectors = len.div_ceil(lanes::<S>());
+        let place = |index: usize| (index / lanes::<S>(), index % lanes::<S>());
+        for index in 0..len {
+            let ((to, at), (from, lane)) = (place(index), place(self.kept[index].into()));
+            macro_rules! copy {
+                ($($field:ident $([$axis:ident])?),*) => {
+                    $(self.all[to].$field$([$axis])?[at] = self.all[from].$field$([$axis])?[lane];)*
+                };
+            }
+            copy!(across_squared, higher, indices, level);
+            for axis in 0..D {
+                copy!(across[axis], normal[axis]);
+            }
+        }
+        for (vector, lane) in (len..self.vectors * lanes::<S>()).map(place) {
+            self.all[vector].level[lane] = f32::NAN;
+        }
+        len > 0
+    }
+
+    /// Lists in `kept` those that matter in a box, and counts them, unless the owner owns none of it.
     ///
     /// The *pivot* is the nearest bisector at the box's centre. Another matters only if it comes
     /// within `blend` of that one. The difference of two such distances is linear, so it is least at
     /// a corner.
     #[inline(always)]
-    pub fn cull<S: Simd, const D: usize>(
+    fn choose<S: Simd, const D: usize>(
         &mut self,
         simd: S,
         (view, blend): (&View<S, D>, f32),
-        to: &mut Vec<Bisector>,
-    ) -> bool {
+    ) -> Option<usize> {
         let all = &mut self.all[..self.vectors];
         // The low bits of a distance are given over to the bisector's index. As unsigned integers,
         // NaNs and negative levels come after every true distance.
@@ -117,7 +156,7 @@ impl Bisectors {
             (some.at_centre[lane], each!(|axis| splat(simd, some.normal[axis][lane])));
         let swing = sum::<S, _, D>(each!(|axis| normal[axis].abs() * view.half[axis]))[0];
         if distance > 0.0 && distance + swing < BIAS - SLACK {
-            return false;
+            return None;
         }
 
         let (limit, mut len) =
@@ -129,8 +168,7 @@ impl Bisectors {
             let matters = (load(simd, &some.at_centre, 0) - swing).simd_le(limit);
             len += list_lanes(simd, matters, index * lanes::<S>(), &mut self.kept[len..]);
         }
-        self.hand_over::<S, D>(len, to);
-        true
+        Some(len)
     }
 
     /// [`Self::cull`] for samples that have frames. A bisector's distance is then divided by a factor
@@ -188,7 +226,7 @@ impl Bisectors {
                 across,
                 across_squared: some.across_squared[lane],
                 higher: some.higher[lane],
-                index,
+                index: some.indices[lane] as u16,
             }
         }));
     }

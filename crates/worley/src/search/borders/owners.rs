@@ -7,6 +7,7 @@ use worley_simd::{align_stack, greatest, least, prelude::*};
 
 use super::bisectors::{Bisector, Bisectors};
 use crate::pattern::geometry::{ABSENT, border_rank, lifted_rank};
+use crate::plan;
 use crate::query::Query;
 use crate::samples::{Frame, FrameRange};
 use crate::search::candidates::{Bounds, Candidates, Lifted, List, View};
@@ -71,6 +72,14 @@ impl Owners {
                 false => query.border_blend(),
             };
             self.bisectors.set_up::<S, D>(simd, (candidates, list), (place, lift));
+            if stretches.is_empty() && plan::narrowing_pays(list.len, boxes.count_ones()) {
+                let own = (0..bounds.len()).filter(|number| boxes >> number & 1 == 1);
+                let view =
+                    View::<S, D>::of(simd, &Bounds::around::<D>(own.map(|number| &bounds[number])));
+                if !self.bisectors.narrow(simd, (&view, blend)) {
+                    continue;
+                }
+            }
             while boxes != 0 {
                 let (number, first) = (boxes.trailing_zeros() as usize, self.kept.len());
                 let view = View::<S, D>::of(simd, &bounds[number]);

@@ -15,6 +15,20 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    /// The box around some boxes, of which there is at least one.
+    #[inline(always)]
+    pub fn around<'a, const D: usize>(mut boxes: impl Iterator<Item = &'a Bounds>) -> Bounds {
+        let mut all = *boxes.next().expect("there is a box");
+        for Bounds { low, high } in boxes {
+            for axis in 0..D {
+                all.low[axis] = if low[axis] < all.low[axis] { low[axis] } else { all.low[axis] };
+                all.high[axis] =
+                    if high[axis] > all.high[axis] { high[axis] } else { all.high[axis] };
+            }
+        }
+        all
+    }
+
     /// Whether samples in it can share a list: see [`FRAME`].
     #[inline(always)]
     pub fn fits_frame<const D: usize>(&self) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd_macros::simd;
 use worley_simd::{greatest, is_tuned, prelude::*};
 
-use super::groups::{Boxes, GROUPS, Groups, extremes, samples_of, union};
+use super::groups::{Boxes, GROUPS, Groups, extremes, samples_of};
 use super::patches;
 use super::shared::Shared;
 use crate::pattern::Metric;
@@ -122,7 +122,7 @@ impl<const D: usize> Search<'_, D> {
 
     #[inline(always)]
     fn bounds(&self, run: Range<usize>) -> Bounds {
-        union::<D>(self.bounds[self.boxes.around(&run)].iter())
+        Bounds::around::<D>(self.bounds[self.boxes.around(&run)].iter())
     }
 
     /// Measures a run's samples from `origin`, and finds its boxes.

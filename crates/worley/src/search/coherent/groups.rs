@@ -6,7 +6,6 @@ use worley_simd::prelude::*;
 
 use crate::plan::GROUP;
 use crate::samples::{BATCH, MAX_LANES, Plane, vectors};
-use crate::search::candidates::Bounds;
 use crate::search::hits::Batch;
 
 pub(super) const GROUPS: usize = BATCH / GROUP;
@@ -113,17 +112,4 @@ pub(super) fn extremes<S: Simd>(
     }
     let ends = [low.reduce_min(), high.reduce_max()];
     each!(|end| f32::from_bits(ends[end] as u32) - 16.0)
-}
-
-/// The box around some boxes, of which there is at least one.
-#[inline(always)]
-pub(super) fn union<'a, const D: usize>(mut boxes: impl Iterator<Item = &'a Bounds>) -> Bounds {
-    let mut all = *boxes.next().expect("a run has a group");
-    for Bounds { low, high } in boxes {
-        for axis in 0..D {
-            all.low[axis] = if low[axis] < all.low[axis] { low[axis] } else { all.low[axis] };
-            all.high[axis] = if high[axis] > all.high[axis] { high[axis] } else { all.high[axis] };
-        }
-    }
-    all
 }
