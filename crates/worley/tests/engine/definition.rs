@@ -26,6 +26,9 @@ fn field(key: u32, number: usize) -> u32 {
     key.wrapping_mul(SPREAD.wrapping_pow(number as u32))
 }
 
+/// A density at a position.
+type Reading<'a> = &'a dyn Fn(&[f64]) -> f32;
+
 /// One stream of a seed, over a lattice with these periods.
 struct Stream {
     settings: Settings,
@@ -133,7 +136,7 @@ impl Stream {
     /// Adds the points of a node of a cell's tree, which has one if its reading is over `threshold`.
     fn grow(
         &self,
-        (cell, density): (&[i64], &dyn Fn(&[f64]) -> f32),
+        (cell, density): (&[i64], Reading),
         (corner, level, slot, threshold): (Vec<f64>, u32, u32, f32),
         points: &mut Vec<(u32, Vec<f64>, u32)>,
     ) {
