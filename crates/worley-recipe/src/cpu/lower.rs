@@ -44,6 +44,16 @@ pub(crate) fn wrap_phase(phase: f32) -> f32 {
     clamp(phase - phase.floor(), 0.0, 1.0)
 }
 
+/// What a graph is built for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Samples,
+    /// Each sample is a [`Pixel`](crate::Pixel).
+    Pixels,
+    /// Only the statistics of its values matter.
+    Spreads,
+}
+
 /// Takes a recipe through its form into a graph, a definition at a time.
 pub(crate) struct Lowering {
     pub(super) graph: Graph,
@@ -99,23 +109,23 @@ impl Lowering {
             outputs.iter().flat_map(|it| if it.is_some() { own.next() } else { normal.clone() });
         let (values, statements): (Vec<Expr>, _) =
             (values.collect(), self.form.finish_filtered(&self.inputs.measure(&program.params)));
-        self.build(&statements, &values, true)
+        self.build(&statements, &values, Purpose::Pixels)
     }
 
     fn nodes(&mut self, values: &[Expr]) -> Vec<Vec<Ref>> {
         let statements = self.form.finish();
-        self.build(&statements, values, false)
+        self.build(&statements, values, Purpose::Samples)
     }
 
     fn build(
         &mut self,
         statements: &[Statement],
         values: &[Expr],
-        on_pixels: bool,
+        purpose: Purpose,
     ) -> Vec<Vec<Ref>> {
         let Self { graph, form, variables, inputs } = self;
         let (module, dimensions) = (&form.library.module, form.library.dimensions);
-        let mut builder = Builder { graph, module, variables, inputs, dimensions, on_pixels };
+        let mut builder = Builder { graph, module, variables, inputs, dimensions, purpose };
         builder.run(statements);
         values.iter().map(|value| builder.value(value)).collect()
     }
@@ -128,10 +138,10 @@ pub(super) fn graph_of(
     dimensions: usize,
     statements: &[Statement],
     exprs: &[Expr],
+    purpose: Purpose,
 ) -> (Graph, Vec<Ref>) {
     let (mut graph, variables) = (Graph::new(inputs.level), &mut Vec::new());
-    let mut builder =
-        Builder { graph: &mut graph, module, variables, inputs, dimensions, on_pixels: false };
+    let mut builder = Builder { graph: &mut graph, module, variables, inputs, dimensions, purpose };
     let returned = builder.run(statements);
     let nodes =
         returned.into_iter().chain(exprs.iter().flat_map(|expr| builder.value(expr))).collect();
@@ -140,7 +150,8 @@ pub(super) fn graph_of(
 
 /// The value that the CPU gives an expression of constants and calls.
 pub(crate) fn evaluate(module: &Module, expr: &Expr) -> Expr {
-    let (graph, nodes) = graph_of(&Inputs::default(), module, 3, &[], std::slice::from_ref(expr));
+    let (graph, nodes) =
+        graph_of(&Inputs::default(), module, 3, &[], std::slice::from_ref(expr), Purpose::Samples);
     let scalar = expr.ty.scalar().expect("a vector");
     let bits = nodes.into_iter().map(|node| match graph.constant(node).expect("constants fold") {
         number if scalar == Scalar::Bool => u32::from(number != 0.0),
@@ -157,8 +168,7 @@ struct Builder<'a> {
     variables: &'a mut Vec<Vec<Ref>>,
     inputs: &'a Inputs,
     dimensions: usize,
-    /// Whether each sample is a [`Pixel`](crate::Pixel).
-    on_pixels: bool,
+    purpose: Purpose,
 }
 
 impl Builder<'_> {
@@ -219,9 +229,18 @@ impl Builder<'_> {
             },
             Kind::Cells(pattern) => {
                 let call = self.pattern(pattern, &given, Source::Cells);
-                vec![self.graph.call(call)]
+                [self.graph.call(call)].into_iter().chain(self.shrinkage(pattern)).collect()
             }
-            Kind::Field(field) => self.field(given[0][0], field)[..width].to_vec(),
+            Kind::Field(field) => {
+                let parts = self.field(given[0][0], field).into_iter().take(width);
+                let factors = given[0][1..].repeat(lengths_in(field));
+                let shrunk = |part| {
+                    factors
+                        .iter()
+                        .fold(part, |part, &by| self.graph.apply(Kernel::Multiply, &[part, by]))
+                };
+                parts.map(shrunk).collect()
+            }
             Kind::Noise(pattern) => {
                 let waves = self.waves(pattern, &given);
                 self.read_waves(&waves, width, Reading::Channel)
@@ -277,8 +296,10 @@ impl Builder<'_> {
             Input::Phase => self.constants([self.inputs.phase]),
             Input::Seed => vec![self.graph.node(Node::Constant(self.inputs.seed))],
             Input::Aspect => self.constants(self.inputs.aspect),
-            Input::Surface if self.on_pixels => self.per_axis(|axis| Node::Axis(3 + axis)),
-            Input::Footprint(side) if self.on_pixels => {
+            Input::Surface if self.purpose == Purpose::Pixels => {
+                self.per_axis(|axis| Node::Axis(3 + axis))
+            }
+            Input::Footprint(side) if self.purpose == Purpose::Pixels => {
                 self.per_axis(|axis| Node::Axis(6 + 3 * side + axis))
             }
             Input::Surface | Input::Footprint(_) => self.constants([0.0; 3]),
@@ -309,9 +330,10 @@ impl Builder<'_> {
             settings.period[axis] = if self.inputs.is_endless { 0 } else { across[axis] };
             position.push(self.graph.apply(Kernel::Multiply, &[tiles[axis], counts[axis]]));
         }
-        let density = density.and_then(|function| {
+        let density = density.filter(|_| self.purpose != Purpose::Spreads).and_then(|function| {
             let body = &self.module.functions[function].body;
-            let (graph, value) = graph_of(self.inputs, self.module, self.dimensions, body, &[]);
+            let (graph, value) =
+                graph_of(self.inputs, self.module, self.dimensions, body, &[], Purpose::Samples);
             super::density::density(&graph, value[0], across)
         });
         let fixed_seed = self.graph.constant(seed[0]).map(f32::to_bits);
@@ -323,6 +345,18 @@ impl Builder<'_> {
             density,
             seeds: fixed_seed.is_none().then_some(seed[0]),
         }
+    }
+
+    /// Scattered samples of a density are slow, since each makes all the points around it. For their
+    /// spread, the lengths of the plain pattern will do, times this.
+    fn shrinkage(&mut self, pattern: usize) -> Option<Ref> {
+        let density =
+            self.module.patterns[pattern].density.filter(|_| self.purpose == Purpose::Spreads)?;
+        let points = self.run(&self.module.functions[density].body)[0];
+        let numbers = self.constants([1.0, -1.0 / self.dimensions as f32]);
+        let points = self.graph.apply(Kernel::Max, &[numbers[0], points]);
+        let doublings = self.graph.apply(Kernel::Log2, &[points]);
+        Some(self.graph.apply(Kernel::Exp2, &[doublings, numbers[1]]))
     }
 
     /// Gradient noise as a sum: calls to the engine, each followed by its weight.
@@ -419,6 +453,20 @@ impl Builder<'_> {
         let nexts = body.into_iter().chain(self.visited().into_iter().skip(1));
         let totals: Vec<_> = starts.into_iter().zip(nexts).map(<[Ref; 2]>::from).collect();
         self.graph.scatter(call, reach, Some(wins), &totals)
+    }
+}
+
+/// The power of a cell's size that a field is in proportion to.
+fn lengths_in(field: Field) -> usize {
+    use PointField::Offset;
+    match field {
+        Field::Distance(Value::F1TimesF2) => 2,
+        Field::Distance(_)
+        | Field::Size
+        | Field::Offset
+        | Field::Second(Offset)
+        | Field::Neighbor(Offset) => 1,
+        _ => 0,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Measures how values are spread over the tile, so that a filter can fade them to that.
 
-use super::lower::{Inputs, graph_of};
+use super::lower::{Inputs, Purpose, graph_of};
 use super::points::AtPoints;
 use crate::form::{Block, Expr, Library, NO_TOP, Spread, Trend};
 use crate::{Param, ParamKind, ParamValue};
@@ -56,7 +56,8 @@ fn spreads(
     exprs: &[Expr],
     tiles: f32,
 ) -> Vec<Spread> {
-    let (graph, nodes) = graph_of(inputs, &library.module, library.dimensions, block, exprs);
+    let (graph, nodes) =
+        graph_of(inputs, &library.module, library.dimensions, block, exprs, Purpose::Spreads);
     let points: Vec<[f32; 3]> =
         (0..SAMPLES).map(|id| [0, 1, 2].map(|axis| tiles * worley::random(id, axis))).collect();
     let outputs: Vec<_> = nodes.into_iter().map(|node| vec![node]).collect();

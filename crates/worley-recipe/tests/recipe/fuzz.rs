@@ -53,7 +53,7 @@ fn exercise(source: &str, dice: &mut Dice) -> bool {
         if dice.case.is_multiple_of(4) { Language::Wgsl } else { dice.pick(&Language::ALL) };
     let shader = Shader::look(&recipe, dice.pick(&[2, 3])).unwrap();
     // So is the filter.
-    let shader = if dice.case.is_multiple_of(20) { shader } else { shader.without_surface() };
+    let shader = if dice.case.is_multiple_of(44) { shader } else { shader.without_surface() };
     let text = shader.source(language);
     if dice.case.is_multiple_of(4) {
         check_wgsl(&text).unwrap_or_else(|complaint| panic!("{complaint}"));

@@ -42,6 +42,7 @@ fn far_away_a_value_is_its_mean() {
         "smoothstep(0, 0.03, cells(p, count: 40).edge)",
         "ramp(random(cells(p, count: 40).id), 0, 1, 0, 0.5)",
         "random(cells(p, count: 40).id) < 0.2 ? 1 : 0",
+        "cells(p, count: 20, density: 4).f1",
         "fract(40 * p.x) + sin(300 * p.y)",
         "scatter(p, count: 40, reach: 1, sum: s => step(length(s.offset), 0.4))",
     ] {
@@ -84,6 +85,15 @@ fn a_name_fades_to_its_true_mean() {
         recipe.set_value("share", share).unwrap();
         assert!(seen(&recipe, "v", 2, &pixels(0.5)).iter().all(|v| (v - share).abs() < 0.04));
     }
+}
+
+#[test]
+fn a_large_cell_keeps_its_id_among_faded_small_ones() {
+    let recipe = parse(
+        "a = cells(p, count: 2); b = cells(p, count: 400); high = 2 - a.f1
+        top = max(high, 0.5 * b.f1); out v = random(top == high ? a.id : b.id)",
+    );
+    assert_eq!(seen(&recipe, "v", 2, &pixels(0.02)), seen(&recipe, "v", 2, &pixels(0.0)));
 }
 
 #[test]

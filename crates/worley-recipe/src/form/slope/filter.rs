@@ -14,7 +14,8 @@ use super::fading::{Fading, Search};
 use super::spread::Spreads;
 use super::{Pass, Row, Rows};
 use crate::form::Operator::{
-    self, Add, And, Greater, GreaterOrEqual, Less, LessOrEqual, Multiply, Not, Or, Select, Subtract,
+    self, Add, And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, Multiply, Not, NotEqual, Or,
+    Select, Subtract,
 };
 use crate::form::{Expr, Kind, Ty};
 use crate::program::Input;
@@ -176,7 +177,17 @@ impl Pass<'_> {
             Kind::Operator(Not) => rest(share(0)),
             Kind::Operator(And) => Expr::operator(Multiply, [share(0), share(1)]),
             Kind::Operator(Or) => rest(Expr::operator(Multiply, [rest(share(0)), rest(share(1))])),
-            Kind::Operator(Select) => product(given[1..].concat())?,
+            Kind::Operator(Select) => {
+                let [a, b] = [1, 2].map(|at| given[at][0].clone().unwrap_or(1f32.into()));
+                Expr::operator(Select, [expr.arguments[0].clone(), a, b])
+            }
+            // A maximum is still to equal the number that it came from, though it has been rounded off.
+            Kind::Operator(operator @ (Equal | NotEqual)) if expr.arguments[0].is_float() => {
+                let sides = [number(0), number(1)];
+                let is_near = self.library.call("worley_is_near", sides);
+                *expr = if operator == Equal { is_near } else { Expr::operator(Not, [is_near]) };
+                return None;
+            }
             Kind::Operator(_) => return None,
             // `worley_whole`
             _ if expr.arguments[0].is_float() => {

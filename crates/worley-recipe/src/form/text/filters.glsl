@@ -32,7 +32,7 @@ vec4 worley_following(vec4 x, float mean, float rise) {
 // Fades a number into one that is spread over `mean`, give or take `range`.
 vec4 worley_faded(vec4 x, float mean, float range, float kept) {
     vec3 hidden = vec3(0.0, 0.0, (1.0 - kept) * range * range);
-    return vec4(mix(mean, x.x, kept), worley_carry(kept, x.yzw) + hidden);
+    return vec4(mix(x.x, mean, 1.0 - kept), worley_carry(kept, x.yzw) + hidden);
 }
 
 /// What a corner at 0 gains when it is averaged.
@@ -45,6 +45,10 @@ inline float worley_corner(float x, float blur) {
 float worley_share(vec4 x, float sharp) {
     float blur = worley_blur(x);
     return blur > 0.0 ? 0.5 + 0.5 * worley_clamp(x.x / max(blur, 1e-15), -1.0, 1.0) : sharp;
+}
+
+bool worley_is_near(vec4 a, vec4 b) {
+    return abs(a.x - b.x) <= worley_blur(worley_minus(a, b));
 }
 
 // a in this share of the pixel, and b in the rest.
