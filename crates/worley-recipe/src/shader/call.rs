@@ -90,15 +90,12 @@ impl Call {
     /// several times as much once the search has to widen, so it pays to start with all that are
     /// often needed.
     fn window(&self, dimensions: usize) -> [i32; 2] {
-        match self.settings.layout {
-            _ if self.has_costly_points() && self.is_tiled => [1, 1],
+        match self.has_costly_points() {
+            true if self.is_tiled => [1, 1],
             // Widening comes to the sample's own cell first, and a compiler has one visit fewer to inline.
-            _ if self.has_costly_points() => [0, 1],
-            _ if self.is_tiled || dimensions > 2 => [3, 3],
-            _ if self.is_varied() || self.reads(Value::Round) => [4, 4],
-            // Its rows slide along x.
-            Layout::Hex if self.has_borders() || self.ranks() > 1 => [4, 3],
-            _ => [3, 3],
+            true => [0, 1],
+            false if self.is_varied() && dimensions == 2 && !self.is_tiled => [4, 4],
+            false => [3, 3],
         }
     }
 

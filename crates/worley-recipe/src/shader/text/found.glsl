@@ -106,6 +106,11 @@ inline float worley_reach(WorleyFound found, WorleyFrame frame, WorleyOptions o)
     if (frame.bordering) {
         // A point at distance r has its border at least (r - F1) / 2 away.
         float radius = sqrt(found.rank[0]) + worley_beyond(found, o);
+        if (o.varied) {
+            // Only the points' distance apart divides their difference in rank, and it has no lift in it.
+            float least = 0.5 * worley_beyond(found, o);
+            radius = least + sqrt(least * (least + 2.0 * length(found.nearest.offset)) + found.rank[0]);
+        }
         reach = radius * radius;
     }
     return reach;

@@ -82,9 +82,8 @@ inline T worley_widen(T found, ivecD low, ivecD high, WorleyFrame frame, WorleyO
 
 // The cells around the sample nearly always hold the answer.
 inline T worley_search(T found, WorleyFrame frame, WorleyOptions o, const int density) {
-    /// A window of an even width leans to the side that the sample is on. It is widest along x.
-    inline ivecD leans = -o.first_hop - o.last_hop;
-    inline ivecD shift = o.first_hop.x < -1 ? leans * ivecD(step(0.5, frame.fraction)) : ivecD(0);
+    /// A window four cells wide leans to the side that the sample is on.
+    inline ivecD shift = o.first_hop.x < -1 ? ivecD(step(0.5, frame.fraction)) : ivecD(0);
     box (place, o.first_hop, o.last_hop) {
         ivecD hop = place + shift;
         inline uvecD cell = o.first_hop.x < -1 ? worley_distant(frame, hop) : worley_adjacent(frame, hop);
