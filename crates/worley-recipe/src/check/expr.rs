@@ -9,6 +9,9 @@ use crate::program::{Expr, ExprKind, Field, PointField, Rate};
 use crate::syntax::{Term, TermKind, Word};
 use worley::Value::Edge;
 
+/// `Field::Second` or `Field::Neighbor`.
+type OtherPoint = fn(PointField) -> Field;
+
 impl Value {
     /// Refuses the kinds that only the checker knows.
     pub(super) fn into_expr(self, span: &Span) -> Result<Expr> {
@@ -145,7 +148,7 @@ impl Checker<'_> {
     }
 
     /// For the id of a second point or a neighbour, its cells and the way to its other fields.
-    fn other_point<'e>(&'e self, id: &'e Expr) -> Option<(&'e Expr, fn(PointField) -> Field)> {
+    fn other_point<'e>(&'e self, id: &'e Expr) -> Option<(&'e Expr, OtherPoint)> {
         match &id.kind {
             ExprKind::Field(cells, Field::Second(PointField::Id)) => Some((cells, Field::Second)),
             ExprKind::Field(cells, Field::Neighbor(PointField::Id)) => {

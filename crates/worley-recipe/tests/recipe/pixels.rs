@@ -20,6 +20,8 @@ fn pixels(width: f32) -> Vec<Pixel> {
 #[test]
 fn with_no_footprint_a_look_is_itself() {
     for (look, dimensions) in LOOKS.iter().zip([2, 3].into_iter().cycle()) {
+        // Scattered samples of a density are slow in a volume.
+        let dimensions = if look.source.contains("density:") { 2 } else { dimensions };
         let recipe = parse(look.source);
         let plain = match dimensions {
             2 => at_points(&recipe, &points::<2>()),

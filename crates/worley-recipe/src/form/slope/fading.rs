@@ -99,7 +99,9 @@ impl Pass<'_> {
         let gain = adjustable.iter().position(|&name| name == "gain");
         let gain = gain.map_or(settings.gain.into(), |at| arguments[3 + at].clone());
         let octaves = [settings.octaves.cast_signed().into(), settings.lacunarity.into(), gain];
-        let ranges = self.library.call("worley_octaves", [&octaves[..], &[blur.clone()]].concat());
+        let ranges = self
+            .library
+            .call("worley_octaves", [&octaves[..], std::slice::from_ref(&blur)].concat());
         let ranges = Expr::operator(Multiply, [(NOISE_RANGE * NOISE_RANGE).into(), ranges]);
         let ranges = self.constant(ranges, "ranges");
         arguments.push(blur);
