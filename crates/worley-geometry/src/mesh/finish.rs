@@ -67,8 +67,9 @@ impl Finish {
             length(between(mesh.positions[a as usize], mesh.positions[b as usize]))
         };
 
-        if has_creases && depth != 0.0 {
+        if has_creases && (depth != 0.0 || recipe.has_borders()) {
             // Flat faces then move straight out, and turn only in a band that is too wide to fold.
+            // A `border` is measured along them too.
             let band = (4.0 * depth.abs()).max(tile / 16.0);
             let urgency = |span: f64| if span > band { (span / band) as f32 } else { 0.0 };
             subdivide(&mut mesh, self.triangles, &mut |mesh, edges| {
@@ -81,7 +82,7 @@ impl Finish {
         let mut values = Vec::new();
         let is_limited = subdivide(&mut mesh, self.triangles, &mut |mesh, edges| {
             done.set((0.9 * mesh.triangles.len() as f64 / self.triangles.max(1) as f64).min(0.9));
-            values.extend(in_jobs(work, &mesh.positions[values.len()..], |at| look.sample(at))?);
+            values.extend(in_jobs(work, &mesh.places_from(values.len()), |at| look.sample(at))?);
             in_jobs(work, edges, |edges| {
                 let spans: Vec<_> = edges.iter().map(|&edge| span(mesh, edge)).collect();
                 let is_open = |n: &usize| spans[*n] > shortest && spans[*n] <= LONGEST_EDGE * tile;
@@ -97,7 +98,7 @@ impl Finish {
                 Ok(urgency)
             })
         })?;
-        values.extend(in_jobs(work, &mesh.positions[values.len()..], |at| look.sample(at))?);
+        values.extend(in_jobs(work, &mesh.places_from(values.len()), |at| look.sample(at))?);
 
         for ((at, normal), value) in mesh.positions.iter_mut().zip(&mut mesh.normals).zip(&values) {
             let (direction, rise) =

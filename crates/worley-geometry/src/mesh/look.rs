@@ -1,8 +1,8 @@
 //! A recipe, sampled in a model's space.
 
-use worley_recipe::{Output, Recipe, Sampler};
+use worley_recipe::{Output, Pixel, PixelSampler, Recipe, Sampler};
 
-use super::vector::{mix, narrow};
+use super::vector::{mix, narrow, unit};
 use super::{Finish, Mesh};
 use crate::Error;
 
@@ -20,14 +20,34 @@ pub(super) struct Value {
     pub height: f32,
 }
 
+/// A position on the model, and the normal there, of any length.
+type Place = [[f32; 3]; 2];
+
+enum Sampling {
+    InVolume(Box<Sampler>),
+    /// For a look whose `border` is measured along the surface.
+    OnSurface(Box<PixelSampler>),
+}
+
 pub(super) struct Look {
-    sampler: Sampler,
+    sampling: Sampling,
     /// The outputs for the colour and the height, if they are wanted.
     outputs: [Option<Output>; 2],
     low: [f64; 3],
     tile: f64,
     /// How far from ½ the height may be before it moves a vertex by the model's whole size.
     reach: f64,
+}
+
+impl Mesh {
+    fn place(&self, vertex: usize) -> Place {
+        [self.positions[vertex], self.normals[vertex]]
+    }
+
+    /// The places of the vertices from `first` on.
+    pub(super) fn places_from(&self, first: usize) -> Vec<Place> {
+        (first..self.positions.len()).map(|vertex| self.place(vertex)).collect()
+    }
 }
 
 impl Look {
@@ -49,22 +69,38 @@ impl Look {
         let outputs = [finish.colors.then(|| color.clone()), height.cloned()];
         let names: Vec<_> = outputs.iter().flatten().map(|output| output.name.as_str()).collect();
         let reach = reach.unwrap_or_default();
-        Ok(Self { sampler: recipe.sampler(&names, 3)?, outputs, low, tile, reach })
+        let sampling = if recipe.has_borders() {
+            Sampling::OnSurface(recipe.pixel_sampler(&names, 3)?.into())
+        } else {
+            Sampling::InVolume(recipe.sampler(&names, 3)?.into())
+        };
+        Ok(Self { sampling, outputs, low, tile, reach })
     }
 
-    pub fn sample(&self, positions: &[[f32; 3]]) -> Result<Vec<Value>, Error> {
-        let in_tile = |at: &[f32; 3]| {
+    pub fn sample(&self, places: &[Place]) -> Result<Vec<Value>, Error> {
+        let in_tile = |[at, _]: &Place| {
             narrow(
                 [0, 1, 2].map(|axis| (f64::from(at[axis]) - self.low[axis]) / self.tile + CORNER),
             )
         };
         let channels =
             self.outputs.each_ref().map(|output| output.as_ref().map_or(0, Output::channels));
-        let mut planes = channels.map(|channels| vec![0.0; channels * positions.len()]);
+        let mut planes = channels.map(|channels| vec![0.0; channels * places.len()]);
         let wanted = planes.iter_mut().zip(channels).filter(|(_, channels)| *channels > 0);
         let mut buffers: Vec<&mut [f32]> = wanted.map(|(plane, _)| &mut plane[..]).collect();
-        self.sampler
-            .fill_points(&positions.iter().map(in_tile).collect::<Vec<_>>(), &mut buffers)?;
+        match &self.sampling {
+            Sampling::InVolume(sampler) => {
+                sampler
+                    .fill_points(&places.iter().map(in_tile).collect::<Vec<_>>(), &mut buffers)?;
+            }
+            Sampling::OnSurface(sampler) => {
+                let pixel = |place: &Place| {
+                    let normal = narrow(unit(place[1].map(f64::from)));
+                    Pixel { position: in_tile(place), normal, ..Pixel::default() }
+                };
+                sampler.fill(&places.iter().map(pixel).collect::<Vec<_>>(), &mut buffers)?;
+            }
+        }
         let is_wild = |height: &&f32| f64::from(**height - 0.5).abs() > self.reach;
         if let Some(height) = planes[1].iter().find(is_wild) {
             let problem = format!(
@@ -82,7 +118,7 @@ impl Look {
             let height = planes[1].get(n).copied().unwrap_or(0.5);
             Value { color: [0, 1, 2].map(channel), height }
         };
-        Ok((0..positions.len()).map(value).collect())
+        Ok((0..places.len()).map(value).collect())
     }
 
     /// How far the look strays, along each edge, from a blend of its ends.
@@ -93,8 +129,8 @@ impl Look {
         edges: impl Iterator<Item = [u32; 2]> + Clone,
     ) -> Result<Vec<f32>, Error> {
         let probes = edges.clone().flat_map(|ends| {
-            let [from, to] = ends.map(|end| mesh.positions[end as usize]);
-            PROBES.map(|share| mix(from, to, share))
+            let [from, to] = ends.map(|end| mesh.place(end as usize));
+            PROBES.map(|share| [0, 1].map(|part| mix(from[part], to[part], share)))
         });
         let found = self.sample(&probes.collect::<Vec<_>>())?;
         let error = |(ends, found): ([u32; 2], &[Value; PROBES.len()])| {

@@ -190,3 +190,16 @@ fn no_damage_to_a_file_causes_a_panic() {
     }
     assert!(refused > 5000);
 }
+
+#[test]
+fn a_border_is_measured_along_the_surface() {
+    // A surface meets most borders at a slant, so along it they are farther away than in the volume.
+    let recipe = "c = cells(p, count: 4)\nout color = vec3(c.border, c.edge / 4, 0)";
+    let (recipe, work) =
+        (worley_recipe::Recipe::parse(recipe).unwrap(), worley_bake::Work::default());
+    let finish = worley_geometry::Finish { triangles: 3000, ..Default::default() };
+    let (mesh, _) = finish.apply(&recipe, &expected(), work).unwrap();
+    assert!(mesh.colors.iter().all(|[along, through, _]| along + 1e-6 >= *through));
+    let farther = mesh.colors.iter().filter(|[along, through, _]| *along > 1.1 * through).count();
+    assert!(farther > mesh.colors.len() / 3, "{farther} of {}", mesh.colors.len());
+}
