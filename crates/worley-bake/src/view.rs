@@ -95,11 +95,11 @@ impl View {
     pub fn on_plane(&self) -> impl Fn([i64; 2], [f64; 3]) -> [f64; 2] {
         let (steps, first) = ([0, 1].map(|x| self.step(x)), [0, 1].map(|x| self.first(x)));
         let inset = self.edges.inset();
-        move |pixel, offset| {
-            [0, 1].map(|axis| {
-                ((pixel[axis] + first[axis]) as f64 + inset + offset[axis]) * steps[axis]
-            })
-        }
+        let along = move |axis: usize, pixel: i64, offset: f64| {
+            ((pixel + first[axis]) as f64 + inset + offset) * steps[axis]
+        };
+        // Spelled out, since `map` isn't always inlined, and this runs for every further sample.
+        move |[x, y], [across, down, _]| [along(0, x, across), along(1, y, down)]
     }
 
     /// The direction of a sample of the sphere.

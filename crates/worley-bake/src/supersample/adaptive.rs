@@ -15,7 +15,7 @@ use crate::view::Window;
 /// The centres that a pixel looks at on each side.
 const REACH: usize = 2;
 /// A pixel that five samples change by this many levels gets all 25.
-const SHARP: f32 = 10.0;
+const SHARP: f32 = 12.0;
 /// The samples of a pixel lie on a turned square lattice, in which no two share an x or a y.
 const LATTICE: usize = 25;
 

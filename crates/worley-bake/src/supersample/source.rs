@@ -90,12 +90,12 @@ impl<'a> Source<'a> {
             Ok(match (&self.engine, view.chart) {
                 (Engine::Cpu(sampler), None) => {
                     let position = view.on_plane();
+                    let narrow = |[x, y]: [f64; 2]| [x as f32, y as f32];
+                    let wrap = |[x, y]: [f64; 2]| [x - x.floor(), y - y.floor()];
                     let points = if view.repeats() {
-                        each(pixels, offsets, |at, by| {
-                            position(at, by).map(|x| (x - x.floor()) as f32)
-                        })
+                        each(pixels, offsets, |at, by| narrow(wrap(position(at, by))))
                     } else {
-                        each(pixels, offsets, |at, by| position(at, by).map(|x| x as f32))
+                        each(pixels, offsets, |at, by| narrow(position(at, by)))
                     };
                     sampler.fill_points(&points, out)
                 }
