@@ -69,7 +69,7 @@ fn runs(mut zeros: usize) -> impl Iterator<Item = (usize, Code)> {
     std::iter::from_fn(move || {
         let length = match zeros {
             0 => return None,
-            ..=LONGEST_RUN => zeros,
+            1..=LONGEST_RUN => zeros,
             _ => LONGEST_RUN.min(zeros - SHORTEST_RUN),
         };
         zeros -= length;
