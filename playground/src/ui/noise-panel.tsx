@@ -183,6 +183,7 @@ export function NoisePanel(): JSX.Element {
             help="Point at the picture, or tap it, to see how the values there come about"
           />
         </div>
+        {now.probe && <Legend />}
         <MenuRow
           label="Slope"
           help="Shows how fast the value changes along an axis. Mid grey is level."
@@ -191,7 +192,6 @@ export function NoisePanel(): JSX.Element {
           disabled={!isDistance(now.value)}
           onChange={(slope) => attempt({ slope })}
         />
-        {now.probe && <Legend />}
       </Section>
       <Section title="Points">
         {rows((name) => !grouped.includes(name))}

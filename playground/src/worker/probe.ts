@@ -45,10 +45,13 @@ function nearestOn(lines: Lines, reach: number): Place | undefined {
   return near.sort((a, b) => Math.hypot(...a) - Math.hypot(...b))[0];
 }
 
-export function probe(request: ProbeRequest): Probe {
-  const { at, radius, samples, value, slope } = request;
+export function probe(asked: ProbeRequest): Probe {
+  const { at, samples, value, slope } = asked;
   const [x, y, z] = at;
-  const pattern = new Worley(request.pattern);
+  const pattern = new Worley(asked.pattern);
+  // Among small cells, contours traced as far as usual would hide the picture.
+  const radius = Math.min(asked.radius, 3 * pattern.value("size", x, y, z));
+  const request = { ...asked, radius };
   const firstOctave = new Worley({ ...request.pattern, octaves: 1 });
   const step = (2 * radius) / samples;
   const grid = { size: [samples, samples], step, origin: [x - radius, y - radius, ...at.slice(2)] };
