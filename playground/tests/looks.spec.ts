@@ -32,10 +32,14 @@ test("it opens moving, with a gallery, and reduced motion holds it still", async
   await expect(control(page, "spinbutton", "Phase, as a number")).not.toHaveValue("0");
   await control(page, "button", "Pause").click();
   const gallery = control(page, "radiogroup", "Gallery");
-  for (const item of await gallery.locator("label").all()) {
-    await item.evaluate((label) => label.scrollIntoView({ block: "nearest" }));
-    await expect(item.locator("img")).toBeAttached();
-  }
+  await expect(gallery.locator("label:has(:checked) img")).toBeAttached();
+  const count = await gallery.getByRole("radio").count();
+  expect(await gallery.locator("img").count()).toBeLessThan(count / 2);
+  // Only those in sight get pictures, and this brings them all into sight at once.
+  const narrow = ".gallery { gap: 0 !important; > label { width: 2px !important } }";
+  const style = await page.addStyleTag({ content: narrow });
+  await expect(gallery.locator("img")).toHaveCount(count);
+  await style.evaluate((element) => element.remove());
 
   await control(page, "radio", "Mosaic").check();
   expect(difference(await picture(page), native(`render mosaic --size ${SIDE}`))).toBeLessThan(
