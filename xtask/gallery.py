@@ -11,6 +11,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 WORLEY, FOLDER = sys.argv[1], Path(sys.argv[2])
 SIDE, GAP = 300, 6
+# The README's picture, row by row. The other looks go on a second sheet.
+BEST = [
+    *("gravel", "foam", "leopard", "mosaic"),
+    *("lava", "terrazzo", "suds", "bark"),
+    *("scales", "playa", "crystals", "rubble"),
+    *("shatter", "leather", "caustics", "paper"),
+]
 VALUES = ["f1", "f2", "f2-f1", "f1*f2", "edge", "round", "smooth", "id"]
 SETTINGS = ["--metric manhattan", "--layout hex --jitter 0.3", "--octaves 4", "--warp 0.5"]
 MAPS = ["albedo", "normal", "height", "ao"]
@@ -65,7 +72,9 @@ def main(scratch: Path) -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     looks = [line.split()[0] for line in worley("looks").splitlines()]
     flat = [look for look in looks if "set volume" not in worley("looks", look)]
-    sheet("looks.webp", {look: bake(f"render {look}", scratch) for look in flat})
+    others = [look for look in flat if look not in BEST]
+    for name, shown in [("looks.webp", BEST), ("more-looks.webp", others)]:
+        sheet(name, {look: bake(f"render {look}", scratch) for look in shown})
 
     noise = {value: f"--value {value}" for value in VALUES} | {line: line for line in SETTINGS}
     sheet(
