@@ -1,6 +1,6 @@
 """Seconds of CPU time that FXC and Godot take over each look, as a table.
 
-WORLEY, FXC and GODOT name the programs, as they do for `cargo xtask test hlsl godot`. Looks may be named as arguments.
+WORLEY, FXC and GODOT name the programs. Looks may be named as arguments.
 """
 
 import os
@@ -34,8 +34,8 @@ def worley(*arguments: str) -> str:
 
 
 def seconds(command: list[str], folder: Path) -> float:
-    """With no cache of compiled shaders."""
-    with tempfile.TemporaryDirectory() as home:
+    """With no cache of compiled shaders. Wine's services outlive a run, and go on writing there."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         homes = {f"XDG_{kind}_HOME": home for kind in ["CONFIG", "DATA", "CACHE"]}
         before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
         quiet = subprocess.DEVNULL
