@@ -44,7 +44,11 @@ export async function drawn(page) {
 /** The finished picture, as a PNG. */
 export async function picture(page) {
   await drawn(page);
-  const url = await page.locator(".picture div canvas").evaluate((canvas) => canvas.toDataURL());
+  // In one step, since a file that is still being read can start a new picture at any moment.
+  const finished = await page.waitForFunction(() =>
+    document.querySelector(".picture[aria-busy=false] div canvas")?.toDataURL(),
+  );
+  const url = await finished.jsonValue();
   return Buffer.from(url.split(",")[1], "base64");
 }
 
