@@ -20,11 +20,17 @@ fn time(rig: &Rig, shader: &Shader, value: &str, grid: &Grid) -> f64 {
 }
 
 pub fn borders(rig: &Rig) {
-    for (size, density) in SIZES.iter().flat_map(|size| SAMPLES_PER_CELL[1..].iter().map(move |it| (size, it))) {
+    for (size, density) in
+        SIZES.iter().flat_map(|size| SAMPLES_PER_CELL[1..].iter().map(move |it| (size, it)))
+    {
         let (grid, dimensions) = (Grid::new(size, 1.0 / density), size.len());
         let workload = format!("grid-{dimensions}d-{density}-exported");
         if wanted(&workload, "edge") {
-            let usual = rig.time_function(include_str!("plain.wgsl"), &format!("two_pass{dimensions}(p)"), &grid);
+            let usual = rig.time_function(
+                include_str!("plain.wgsl"),
+                &format!("two_pass{dimensions}(p)"),
+                &grid,
+            );
             let shader = noise(*Worley::new(1).settings(), &[Value::Edge], dimensions);
             let ours = time(rig, &shader, "worley_cells(p).edge", &grid);
             row(&workload, "edge", &grid, ours, Some(("two-pass shader", usual)));
@@ -34,7 +40,8 @@ pub fn borders(rig: &Rig) {
 
 pub fn features(rig: &Rig) {
     let cases = SIZES.into_iter().zip(SMALL_SIZES);
-    for ((size, small), value) in cases.flat_map(|sizes| [(sizes, Value::F1), (sizes, Value::Edge)]) {
+    for ((size, small), value) in cases.flat_map(|sizes| [(sizes, Value::F1), (sizes, Value::Edge)])
+    {
         let (dimensions, plain) = (size.len(), Settings::default());
         let workload = format!("feature-{dimensions}d-{value}");
         let [grid, small] = [size, small].map(|size| Grid::new(size, 1.0 / 32.0));
@@ -44,7 +51,8 @@ pub fn features(rig: &Rig) {
             let recipe = Recipe::parse(&source).expect("a recipe").with_endless(true);
             Shader::look(&recipe, dimensions).expect("a look").without_surface()
         };
-        let (own, of_look) = (format!("worley_cells(p).{value}"), "worley_look(p, 0.0, worley_defaults()).v");
+        let (own, of_look) =
+            (format!("worley_cells(p).{value}"), "worley_look(p, 0.0, worley_defaults()).v");
         let identity = if value == Value::F1 { Identity::Second } else { Identity::Crack };
         let (name, field) = (identity.to_string(), value.to_string());
         let mut features = vec![
@@ -92,12 +100,16 @@ pub fn surfaces(rig: &Rig) {
         let text = shader.source(Language::Wgsl);
         let time = |call: &str, normal: &str| {
             let sum = format!("length(look.color) + look.height + {normal}");
-            let whole = format!("{text}fn whole(p: vec2f) -> f32 {{ let look = {call}; return {sum}; }}");
+            let whole =
+                format!("{text}fn whole(p: vec2f) -> f32 {{ let look = {call}; return {sum}; }}");
             rig.time_function(&whole, "whole(p)", &grid)
         };
-        let (plain, normal) = ("worley_look(p, 0.3, worley_defaults())", "dot(look.normal, vec3f(1.0))");
+        let (plain, normal) =
+            ("worley_look(p, 0.3, worley_defaults())", "dot(look.normal, vec3f(1.0))");
         // A footprint that changes from pixel to pixel, as it does on a mesh.
-        let filtered = format!("worley_surface(p, {step} * vec2f(1.0, p.x), {step} * vec2f(0.0, 1.0 + p.y), 0.3, worley_defaults())");
+        let filtered = format!(
+            "worley_surface(p, {step} * vec2f(1.0, p.x), {step} * vec2f(0.0, 1.0 + p.y), 0.3, worley_defaults())"
+        );
         let alone = Some(("without", time(plain, "0.0")));
         row("look-4k-normal", look.name, &grid, time(plain, normal), alone);
         row("look-4k-surface", look.name, &grid, time(&filtered, normal), alone);
