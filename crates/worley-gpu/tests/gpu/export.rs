@@ -106,8 +106,9 @@ fn plain_f1_is_short_in_every_language() {
 }
 
 #[test]
-fn every_look_matches_the_cpu_in_glsl() {
-    for look in LOOKS {
+fn every_look_without_an_image_matches_the_cpu_in_glsl() {
+    // `run` binds no textures. `recipes` compares tessera with the CPU, in WGSL.
+    for look in LOOKS.iter().filter(|look| look.name != "tessera") {
         check_look(&Recipe::look(look.name).unwrap(), &[24, 24], Language::Glsl);
     }
 }
