@@ -31,8 +31,8 @@ test("two recipes and a photo, dropped together, are drawn on the GPU and outlas
   page,
 }) => {
   await openRecipe(page, "out a = 1");
-  await dropAll(page, { "shapes.worley": SHAPES, "wall.png": pngOf(wall()), "rain.worley": RAIN });
-  await expect(control(page, "radio", "Rain")).toBeChecked();
+  await dropAll(page, { "shapes.worley": SHAPES, "wall.png": pngOf(wall()), "drop.worley": RAIN });
+  await expect(control(page, "radio", "Drop")).toBeChecked();
   await expect(photo(page)).toContainText("wall.png 24 × 16");
   const rain = new Recipe(RAIN, { files: { "shapes.worley": SHAPES } }).set("photo", wall());
   await expectStage(page, rain, 2);
