@@ -87,12 +87,15 @@ def use_everything(file, vector):
 
 
 def colored_looks():
-    """What to draw, by name: the built-in looks that have a colour, and files that this writes."""
+    """What to draw, by name: the looks that have a colour and need no texture, and two more files."""
     Path("scatters.worley").write_text(EVERY_SCATTER)
     Path("operations.worley").write_text(EVERY_OPERATION)
     names = [line.split()[0] for line in worley("looks").splitlines()]
+    texts = {name: worley("looks", name) for name in names}
     names = [
-        name for name in names if re.search(r"^out color\b", worley("looks", name), re.MULTILINE)
+        name
+        for name, text in texts.items()
+        if re.search(r"^out color\b", text, re.MULTILINE) and not re.search(r"= image\b", text)
     ]
     return {name: name for name in names} | {
         name: f"{name}.worley" for name in ["operations", "scatters"]

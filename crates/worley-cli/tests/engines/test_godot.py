@@ -212,6 +212,16 @@ def test_images_match_the_cpu(renderer):
         assert_same_picture(f"pictured-{scene}.png", "pictured.png", levels)
 
 
+def test_a_density_follows_a_picture():
+    bake_pictured()
+    render("tessera", "tessera.png", "--set", "photo=wall.png")
+    worley("shader", "tessera", "--short", "--seed", SEED, "-o", "tessera.gdshaderinc")
+    godot("--headless", "--import")
+    uniforms = {"worley_image_photo": 'Resource("res://wall.png")'}
+    draw("forward_plus", [shader_job("tessera", "2d") | {"set": uniforms}])
+    assert_same_picture("tessera-2d.png", "tessera.png")
+
+
 def test_a_tilted_material_shows_its_relief():
     worley("material", "crystals", "--for", "godot", "--size", 256, "-o", "maps")
     worley("render", "crystals", "--output", "height", "--size", 256, "-o", "height.npy")
