@@ -214,10 +214,11 @@ def test_images_match_the_cpu(renderer):
 
 def test_a_density_follows_a_picture():
     bake_pictured()
-    render("tessera", "tessera.png", "--set", "photo=wall.png")
+    # Tiles are several pixels wide, as the comparison needs to tell an edge from a fault.
+    render("tessera", "tessera.png", "--set", "photo=wall.png", "--set", "tiles=8")
     worley("shader", "tessera", "--short", "--seed", SEED, "-o", "tessera.gdshaderinc")
     godot("--headless", "--import")
-    uniforms = {"worley_image_photo": 'Resource("res://wall.png")'}
+    uniforms = {"worley_image_photo": 'Resource("res://wall.png")', "worley_param_tiles": "8.0"}
     draw("forward_plus", [shader_job("tessera", "2d") | {"set": uniforms}])
     assert_same_picture("tessera-2d.png", "tessera.png")
 
