@@ -219,7 +219,8 @@ def test_a_density_follows_a_picture():
     worley("shader", "tessera", "--short", "--seed", SEED, "-o", "tessera.gdshaderinc")
     godot("--headless", "--import")
     uniforms = {"worley_image_photo": 'Resource("res://wall.png")', "worley_param_tiles": "8.0"}
-    draw("forward_plus", [shader_job("tessera", "2d") | {"set": uniforms}])
+    # In Forward+ on lavapipe, a few pixels where the two triangles meet come out differently.
+    draw("gl_compatibility", [shader_job("tessera", "2d") | {"set": uniforms}])
     assert_same_picture("tessera-2d.png", "tessera.png")
 
 
