@@ -137,8 +137,8 @@ const HLSL: Rules = Rules {
         ("texel", "{0}.Load(int3({1}, 0))"),
     ],
     preamble: "",
-    loop_preamble: "// Options are constants, so some loops run once and some sums round. FXC would say so.\n\
-        #pragma warning(disable : 3557 4122)\n",
+    loop_preamble: "// Options are constants, so some loops run once or never. FXC would remark on each.\n\
+        #pragma warning(disable : 3557)\n",
     // FXC would spend a third of its time on trying to unroll them.
     open_loop: "[fastopt] ",
     rows: "uniform uint4 {0}[{1}];",
